@@ -1,0 +1,1 @@
+"""One TOML profile per known host or generator."""

@@ -1,0 +1,1 @@
+"""Loopback servers and command runners for the tests."""

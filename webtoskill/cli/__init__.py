@@ -1,0 +1,35 @@
+"""The `webtoskill` command. Each module here adds its commands, and imports its work only when one runs."""
+
+import errno
+import importlib
+import io
+import pkgutil
+import sys
+
+import click
+
+from webtoskill import __version__
+from webtoskill.errors import WebToSkillError, explain
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+        try:
+            return super().invoke(ctx)
+        except (WebToSkillError, OSError) as error:
+            if isinstance(error, OSError) and error.errno == errno.EPIPE:
+                raise
+            raise click.ClickException(explain(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="webtoskill")
+def main() -> None:
+    """Turn public online documentation into an Agent Skill."""
+
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

@@ -1,0 +1,1 @@
+"""Pure functions from HTML to a page."""

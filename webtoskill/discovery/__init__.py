@@ -1,0 +1,1 @@
+"""Where addresses come from, and which of them belong to the manual."""

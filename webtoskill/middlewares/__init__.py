@@ -1,0 +1,1 @@
+"""Download policies, one to a module."""

@@ -1,0 +1,1 @@
+"""Everything made from a finished crawl. Nothing here fetches."""

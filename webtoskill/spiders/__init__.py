@@ -1,0 +1,1 @@
+"""The two spiders and the crawl that they share."""

@@ -1,0 +1,30 @@
+"""The URL list: UTF-8, one address a line."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from webtoskill import urls
+from webtoskill.errors import WebToSkillError
+from webtoskill.store import files
+
+
+def read(path: Path) -> list[str]:
+    """The cleaned addresses in order, each once. Blank lines and `#` comments are skipped."""
+    found = []
+    for number, line in enumerate(files.read_text(path).split("\n"), 1):
+        if not (address := re.sub(r"(^|\s)#.*", "", line.lstrip("\ufeff")).strip()):
+            continue
+        if re.search(r"[\s,;，；]https?://", address):
+            raise WebToSkillError(f"{path}, line {number}: there are several addresses; put each on its own line.")
+        try:
+            found.append(urls.from_user(address))
+        except WebToSkillError as error:
+            raise WebToSkillError(f"{path}, line {number}: {error}") from None
+    if not found:
+        raise WebToSkillError(f"{path} lists no addresses; put one on each line.")
+    return list(dict.fromkeys(found))
+
+
+def write(path: Path, addresses: Iterable[str]) -> None:
+    files.write(path, "".join(f"{url}\n" for url in addresses))

@@ -1,0 +1,144 @@
+"""Addresses: cleaning them, telling when two are one page, and naming files after them."""
+
+import hashlib
+import re
+from collections.abc import Callable, Collection
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
+
+from webtoskill.errors import WebToSkillError
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+TRACKING = re.compile(
+    r"utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|_hs\w+|mkt_tok|spm|scm|ref_src"
+    r"|phpsessid|jsessionid|sessionid|session_id",
+    re.IGNORECASE,
+)
+INDEX_FILE = re.compile(r"(?<=/)(index|default)\.(x?html?|php|aspx?)$", re.IGNORECASE)
+_HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
+_LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
+_URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def from_user(text: str) -> str:
+    """The address that a person meant, cleaned. The scheme may be missing."""
+    typed = text.strip().strip("<>\"'\u200b\ufeff")
+    if not re.match(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))(?![^/]*@)", typed, re.IGNORECASE):
+        typed = ("http://" if _LOCAL_HOST.match(typed) else "https://") + typed.removeprefix("//")
+        host = re.split(r"[/?#]", typed)[2]
+        if not re.search(r"[.:]\w|localhost", host, re.IGNORECASE):
+            typed = ""
+    if url := clean(typed):
+        return url
+    shown = re.sub(r"[^/@\s]*@", "", text.strip())
+    raise WebToSkillError(f"{shown!r} is not a web address; give one such as https://docs.example.com/guide/.")
+
+
+@lru_cache(maxsize=1 << 16)
+def clean(url: str, private: tuple[str, ...] = ()) -> str | None:
+    """An http(s) address without credentials, tracking or `private` parameters, or a fragment that is no route."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in DEFAULT_PORTS or not _HOST.fullmatch(host):
+        return None
+    netloc = f"[{host}]" if ":" in host else host
+    if port not in (None, DEFAULT_PORTS[parts.scheme]):
+        netloc += f":{port}"
+    path = re.sub(r";jsessionid=[^/]*", "", parts.path, flags=re.IGNORECASE) or "/"
+    if "/." in path:
+        path = urlsplit(urljoin("http://host", "/." + path)).path
+    query = "&".join(pair for pair in parts.query.split("&") if pair and not _is_noise(pair, private))
+    return urlunsplit((parts.scheme, netloc, _escape(path), _escape(query), _escape(_route(parts.fragment))))
+
+
+@lru_cache(maxsize=1 << 16)
+def page_key(url: str) -> str:
+    """One name for all spellings of a cleaned address: scheme, `index.html`, trailing slash, query order."""
+    parts = urlsplit(url)
+    key = parts.netloc + INDEX_FILE.sub("", unquote(parts.path, errors="backslashreplace")).rstrip("/")
+    if parts.query:
+        key += "?" + "&".join(sorted(parts.query.split("&")))
+    route = re.sub(r"/README$", "", unquote(parts.fragment).lstrip("!").removesuffix(".md")).rstrip("/")
+    return f"{key}#{route}" if route else key
+
+
+def origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def host_matches(url: str, patterns: Collection[str]) -> bool:
+    """Whether the host is one of `patterns`, where `*` stands for any text."""
+    host = urlsplit(url).hostname or ""
+    return any(fnmatchcase(host, pattern.lower()) for pattern in patterns)
+
+
+def resolver(base: str) -> Callable[[str], str]:
+    """`urljoin` for one page's links, shared with its neighbours. A malformed link gives ""."""
+    page = base.partition("#")[0]
+    directory = _join(page.partition("?")[0], ".")
+
+    def resolve(href: str) -> str:
+        target, mark, fragment = href.strip().partition("#")
+        if not target:
+            return page + mark + fragment
+        joined = _join(page if target[0] == "?" else directory, target)
+        return joined and joined + mark + fragment
+
+    return resolve
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+
+
+def file_stem(url: str) -> str:
+    """A readable ASCII name that no other page shares and that every file system can hold."""
+    key = page_key(url)
+    words = slug(re.sub(r"\.x?html?$", "", re.sub(r"^[^/?#]*", "", key)))[-70:].strip("-")
+    return f"{words or 'index'}-{digest(key, 8)}"
+
+
+def folder_name(url: str) -> str:
+    """The host and path as one name; a digest stands in for what a slug cannot spell."""
+    key = page_key(url)
+    name = slug(key)[:80].strip("-")
+    spelled = key.isascii() and len(key) <= 80 and not _RESERVED_ON_WINDOWS.fullmatch(name)
+    return name if spelled else f"{name}-{digest(key, 8)}"
+
+
+def digest(data: str | bytes, length: int = 32) -> str:
+    return hashlib.sha256(data.encode(errors="replace") if isinstance(data, str) else data).hexdigest()[:length]
+
+
+@lru_cache(maxsize=1 << 16)
+def _join(base: str, target: str) -> str:
+    try:
+        return urljoin(base, target)
+    except ValueError:
+        return ""
+
+
+def _is_noise(pair: str, private: tuple[str, ...]) -> bool:
+    name = pair.partition("=")[0]
+    return name in private or bool(TRACKING.fullmatch(name))
+
+
+def _route(fragment: str) -> str:
+    """The part of a fragment that selects a page; `?id=` and a second `#` only select a heading."""
+    if not fragment.startswith(("/", "!/")):
+        return ""
+    path, _, query = fragment.partition("#")[0].partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair and not _is_noise(pair, ("id", "anchor")))
+    return f"{path}?{kept}" if kept else path
+
+
+def _escape(text: str) -> str:
+    return re.sub(
+        r"%[0-9a-f]{2}", lambda code: code[0].upper(), quote(text, _URL_CHARACTERS, errors="replace"), flags=re.I
+    )
