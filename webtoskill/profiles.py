@@ -1,6 +1,24 @@
 """What is known about a host or a generator, read from TOML."""
 
-from dataclasses import dataclass
+import re
+import tomllib
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any, Self
+
+from cssselect import HTMLTranslator, SelectorError
+
+from webtoskill import urls
+from webtoskill.errors import WebToSkillError
+from webtoskill.store.files import read_text
+
+RENDER_MODES = ("auto", "static", "always")
+# A generator signs a page near its top; further down, the same text may be an example.
+MARKED_LENGTH = 16_384
+_CSS_KEYS = ("body", "title", "drop", "blocked", "navigation", "expand", "navigation_scroller", "body_scroller")
 
 
 @dataclass(frozen=True)
@@ -8,7 +26,7 @@ class Profile:
     name: str = "general"
     # Which pages it is for.
     hosts: tuple[str, ...] = ()  # `*` stands for any text
-    marks: tuple[str, ...] = ()  # text in the HTML that gives the generator away
+    marks: tuple[str, ...] = ()  # text near the top of the HTML that gives the generator away
     # Content.
     body: tuple[str, ...] = ()  # CSS; the first that matches wins
     title: tuple[str, ...] = ()  # CSS, for a title outside the body
@@ -27,3 +45,115 @@ class Profile:
     navigation_scroller: tuple[str, ...] = ()  # CSS of a virtual tree's scrolling box
     body_scroller: tuple[str, ...] = ()  # CSS of a virtual body's scrolling box
     block_key: str = ""  # the attribute that tells a virtual body's blocks apart
+
+
+_DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Profile)}
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """The built-in profiles, and the user's own, which are laid over them."""
+
+    known: tuple[Profile, ...] = ()
+    overlays: tuple[Profile, ...] = ()
+
+    @classmethod
+    def load(
+        cls, user_file: Path | None = None, builtin: bool = True, selector: str = "", drop: tuple[str, ...] = ()
+    ) -> Self:
+        overlays = [_checked(read_text(user_file), user_file)] if user_file else []
+        for option, css in [("--selector", selector), *(("--drop", css) for css in drop)]:
+            if css and (fault := _css_fault(css)):
+                raise WebToSkillError(f"{option}: {fault}.")
+        if selector or any(drop):
+            overlays.append(Profile(body=(selector,) if selector else (), drop=tuple(filter(None, drop))))
+        return cls(_builtin() if builtin else (), tuple(overlays))
+
+    def match(self, url: str, html: str = "") -> Profile:
+        """The host's profile, else the generator's, else the general one, under the user's choices."""
+        top = html[:MARKED_LENGTH]
+        profile = (
+            next((known for known in self.known if _has_host(known, url)), None)
+            or next((known for known in self.known if _has_mark(known, top)), None)
+            or Profile()
+        )
+        for overlay in self.overlays:
+            if not (overlay.hosts or overlay.marks) or _has_host(overlay, url) or _has_mark(overlay, top):
+                profile = _laid_over(profile, overlay)
+        return profile
+
+
+def _has_host(profile: Profile, url: str) -> bool:
+    return bool(profile.hosts) and urls.host_matches(url, profile.hosts)
+
+
+def _has_mark(profile: Profile, html: str) -> bool:
+    return any(mark in html for mark in profile.marks)
+
+
+@cache
+def _laid_over(profile: Profile, overlay: Profile) -> Profile:
+    """Lists add up, except `body`: a user's selector that misses must be noticed."""
+    changes = {key: value for key, value in vars(overlay).items() if value != _DEFAULTS[key]}
+    for key, value in changes.items():
+        if isinstance(value, tuple) and key != "body":
+            changes[key] = tuple(dict.fromkeys(value + getattr(profile, key)))
+    return replace(profile, **changes)
+
+
+@cache
+def _builtin() -> tuple[Profile, ...]:
+    files = {file.name: file for file in resources.files("spiders_config").iterdir() if file.name.endswith(".toml")}
+    return tuple(
+        _profile(name.removesuffix(".toml"), tomllib.loads(files[name].read_text(encoding="utf-8")))
+        for name in sorted(files)
+    )
+
+
+def _profile(name: str, table: dict[str, Any]) -> Profile:
+    values = {key: _as_list(value) if _DEFAULTS[key] == () else value for key, value in table.items()}
+    return replace(Profile(name), **values)
+
+
+def _as_list(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, list) else (value,)
+
+
+def _checked(text: str, path: Path) -> Profile:
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        line = found[0] if (found := re.search(r"\d+", place)) else len(text.rstrip().split("\n"))
+        raise WebToSkillError(f'{path}, line {line}: {cause}; write TOML, such as body = "main".') from None
+    for key, value in table.items():
+        if fault := _fault(key, value):
+            setting = re.compile(rf"""[\s\["']*{re.escape(key)}["']?\s*[=.\]]""")
+            line = next((number for number, row in enumerate(text.split("\n"), 1) if setting.match(row)), 1)
+            raise WebToSkillError(f"{path}, line {line}: {fault}.")
+    return _profile(path.stem, table)
+
+
+def _fault(key: str, value: object) -> str:
+    if key not in _DEFAULTS:
+        return f"{key!r} is not a profile key; use {' or '.join(get_close_matches(key, _DEFAULTS, 1) or _DEFAULTS)}"
+    if key == "render":
+        return "" if value in RENDER_MODES else f"render must be one of {', '.join(RENDER_MODES)}"
+    if isinstance(_DEFAULTS[key], int):
+        return "" if type(value) is int and value >= 0 else f"{key} must be a whole number of seconds"
+    if isinstance(_DEFAULTS[key], str):
+        return "" if isinstance(value, str) else f"{key} must be text in quotes"
+    items = _as_list(value)
+    if not all(isinstance(item, str) and item.strip() for item in items):
+        return f"{key} must be text in quotes, or a list of such texts, none of them empty"
+    if key == "hosts" and any(re.search(r"[/:\s]", host) for host in items):
+        return 'hosts must be bare host names, such as "docs.example.com"'
+    return next(filter(None, map(_css_fault, items)), "") if key in _CSS_KEYS else ""
+
+
+def _css_fault(css: str) -> str:
+    try:
+        HTMLTranslator().css_to_xpath(css)
+    except SelectorError as error:
+        return f"{css!r} is not a usable CSS selector ({error}); give one such as 'div.content'"
+    return ""

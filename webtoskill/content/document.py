@@ -1,0 +1,97 @@
+"""The one parse of a page, nested as a browser would nest it."""
+
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from webtoskill import urls
+from webtoskill.content.tree import Element, text_of
+from webtoskill.errors import WebToSkillError
+
+DEEPEST_NESTING = 2048  # libxml2's own limit
+_CONTROLS = bytes([*range(9), 11, *range(14, 32)])
+_FORM_FEED_AS_SPACE = bytes.maketrans(b"\x0c", b" ")
+# lxml refuses to store these characters, so a tree that holds one cannot be edited.
+_UNSTORABLE = re.compile(
+    rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
+)
+# libxml2 drops what follows these; browsers do not.
+_EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
+# libxml2 ends these at the first block inside them, and then reports their real end tag.
+_CUT_SHORT = re.compile(r"Unexpected end tag : (h[1-6]|pre|a|b|i|u|tt|font|span|small|big|address)$")
+_DISGUISE = "webtoskill-"
+_IN_HEAD = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
+
+
+@dataclass
+class Document:
+    root: Element
+    url: str
+    base_url: str
+    title: str
+
+    @property
+    def body(self) -> Element:
+        body = self.root.find("body")
+        return etree.SubElement(self.root, "body") if body is None else body
+
+    def meta(self, *names: str) -> str:
+        """The content of the first of these meta tags that has any."""
+        found = {(tag.get("name") or tag.get("property") or "").lower(): tag for tag in self.root.iter("meta")}
+        contents = (" ".join(found[name].get("content", "").split()) for name in names if name in found)
+        return next(filter(None, contents), "")
+
+
+def parse(html: str, url: str) -> Document:
+    text = html.lstrip("\ufeff").replace("\ufffe", "").replace("\uffff", "")
+    data = text.encode(errors="replace").translate(_FORM_FEED_AS_SPACE, _CONTROLS)
+    data = _EARLY_END.sub(b"", _UNSTORABLE.sub(b"", data))
+    root, cut_short = _parse(data, url)
+    if cut_short:
+        names = "|".join(cut_short).encode()
+        root, _ = _parse(re.sub(rb"(?i)<(/?)(?=(?:%s)[\s>])" % names, rb"<\1" + _DISGUISE.encode(), data), url)
+        _undisguise(root, cut_short)
+
+    base = root.find("head/base[@href]")
+    title = next((tag for tag in root.iter("title") if next(tag.iterancestors("svg"), None) is None), None)
+    document = Document(
+        root=root,
+        url=url,
+        base_url=(base is not None and urls.resolver(url)(base.get("href", ""))) or url,
+        title="" if title is None else text_of(title),
+    )
+    _repair(document)
+    return document
+
+
+def _parse(data: bytes, url: str) -> tuple[Element, list[str]]:
+    """The tree, and the names of the elements that libxml2 closed too early."""
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    root: Element | None = etree.fromstring(data or b" ", parser)
+    errors = [error.message.strip() for error in parser.error_log]
+    if any("Excessive depth" in error for error in errors):
+        raise WebToSkillError(f"{url} nests elements more than {DEEPEST_NESTING} deep; leave it out with --exclude.")
+    cut_short = sorted({found[1] for error in errors if (found := _CUT_SHORT.match(error))})
+    return etree.Element("html") if root is None else root, cut_short
+
+
+def _undisguise(root: Element, names: list[str]) -> None:
+    for name in names:
+        for element in list(root.iter(_DISGUISE + name)):
+            element.tag = name
+    # These hold their markup as text.
+    for element in root.iter("script", "textarea", "xmp", "title"):
+        element.text = (element.text or "").replace(f"<{_DISGUISE}", "<").replace(f"</{_DISGUISE}", "</")
+
+
+def _repair(document: Document) -> None:
+    """libxml2 leaves newer elements in the head, and lets newer void elements swallow what follows them."""
+    body = document.body
+    strays = [child for child in document.root.iterfind("head/*") if child.tag not in _IN_HEAD]
+    if strays:
+        strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
+        body[:0] = strays
+    etree.strip_tags(body, "wbr")
