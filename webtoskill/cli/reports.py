@@ -1,0 +1,33 @@
+"""`validate` and `outline`: bounded JSON views of a crawl."""
+
+import json
+from pathlib import Path
+
+import click
+
+from webtoskill.cli import main
+
+index_option = click.option(
+    "--index", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The crawl's index.jsonl."
+)
+
+
+@main.command()
+@index_option
+def validate(index: Path) -> None:
+    """Check that a crawl is whole, and report what failed."""
+    from webtoskill.outputs.validate import validate
+
+    report = validate(index)
+    click.echo(json.dumps(report, ensure_ascii=False))
+    if report["status"] == "error":
+        raise click.ClickException(report["errors"][0])
+
+
+@main.command()
+@index_option
+def outline(index: Path) -> None:
+    """Print an even sample of at most 60 of a crawl's pages."""
+    from webtoskill.outputs.outline import outline
+
+    click.echo(json.dumps(outline(index), ensure_ascii=False))

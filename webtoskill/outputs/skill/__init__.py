@@ -1,0 +1,1 @@
+"""The Agent Skill: its metadata, its files, its zip, and installing it."""

@@ -1,0 +1,88 @@
+"""Stage 3: a finished crawl and its metadata become a skill zip."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from webtoskill import __version__
+from webtoskill.errors import WebToSkillError
+from webtoskill.outputs.skill import claude_ai, documents, tree
+from webtoskill.outputs.skill.metadata import Metadata
+from webtoskill.outputs.validate import faults
+from webtoskill.portable.search_store import IndexWriter
+from webtoskill.portable.skill_files import DATABASE
+from webtoskill.store import files
+from webtoskill.store.crawl import CrawlFolder, Row
+
+_NOT_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".db")
+
+
+@dataclass(frozen=True)
+class Built:
+    path: Path
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Crawl:
+    """A crawl whose index, files and last `run.done` agree."""
+
+    folder: Path
+    rows: list[Row]
+    coverage: list[str]
+
+    @classmethod
+    def read(cls, index: Path) -> "Crawl":
+        folder = CrawlFolder.of_index(index)
+        rows = folder.rows()
+        done = next((event for event in folder.last_run() if event.get("event") == "run.done"), None)
+        if (fault := next(faults(folder, rows, done), None)) or not done:
+            raise WebToSkillError(f"{fault}; run the crawl again.")
+        return cls(folder.path, rows, documents.coverage_note(done))
+
+    def files(self) -> tree.Files:
+        """What the rows name, by path in the crawl: Markdown in the rows' order, then snapshots and images."""
+        paths = [row["markdown_path"] for row in self.rows] + [row["html_path"] for row in self.rows]
+        paths += sorted({image for row in self.rows for image in row.get("images", [])})
+        return {path: self.folder / path for path in paths}
+
+
+def build(crawl: Crawl, metadata: Metadata, zip_out: Path, target: str = "default") -> Built:
+    entries = _for_claude_ai(crawl, metadata) if target == "claude-ai" else _whole(crawl, metadata)
+    with files.replacing(zip_out) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for path, content in entries:
+            entry = zipfile.ZipInfo(f"{metadata['name']}/{path}")  # its default date is fixed
+            entry.create_system = 3  # Unix, wherever it is built
+            entry.external_attr = (0o100755 if content.startswith(b"#!") and "scripts/" in path else 0o100644) << 16
+            method = zipfile.ZIP_STORED if path.endswith(_NOT_COMPRESSED) else zipfile.ZIP_DEFLATED
+            archive.writestr(entry, content, method, compresslevel=1)
+        sizes = [entry.file_size for entry in archive.infolist()]
+    return Built(zip_out, claude_ai.warnings(metadata["name"], sizes, target))
+
+
+def fingerprint(crawl: Crawl, metadata: Metadata, target: str) -> str:
+    """A digest of everything that decides the zip's bytes."""
+    digest = hashlib.sha256(json.dumps([__version__, target]).encode())
+    for path, source in (tree.frame(metadata, crawl.rows, crawl.coverage) | crawl.files()).items():
+        content = tree.read(source)
+        digest.update(f"{path}\n{len(content)}\n".encode())
+        digest.update(content)
+    return digest.hexdigest()
+
+
+def _whole(crawl: Crawl, metadata: Metadata) -> Iterator[tuple[str, bytes]]:
+    for path, source in tree.frame(metadata, crawl.rows, crawl.coverage).items():
+        yield path, tree.read(source)
+    with IndexWriter() as index:
+        for row in crawl.rows:
+            index.add(row["title"], (crawl.folder / row["markdown_path"]).read_bytes())
+        for path, source in crawl.files().items():
+            yield f"references/{path}", tree.read(source)
+        yield DATABASE, index.finish().serialize()
+
+
+def _for_claude_ai(crawl: Crawl, metadata: Metadata) -> Iterator[tuple[str, bytes]]:
+    yield from _whole(crawl, metadata)

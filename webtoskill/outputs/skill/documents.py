@@ -1,0 +1,133 @@
+"""The files that introduce a skill to an agent: SKILL.md, the contents list and agents/openai.yaml."""
+
+import json
+import re
+from string import Template
+
+from webtoskill.outputs.outline import by_site
+from webtoskill.outputs.skill import draft, resources
+from webtoskill.outputs.skill.metadata import Metadata, TopicGroup, printable
+from webtoskill.portable.skill_files import FORMAT_VERSION
+from webtoskill.portable.text import clip, clip_bytes
+from webtoskill.store.crawl import Row
+from webtoskill.store.log import Event
+
+MOST_TOKENS = 4800
+_COUNTED = {
+    "partial": "Saved only in part",
+    "stale": "Kept from an earlier crawl because they failed this time",
+    "lost_words": "Pages whose Markdown lacks some words of their HTML snapshot",
+    "robots_excluded": "Pages that robots.txt excluded",
+    "images_failed": "Images that could not be saved",
+}
+
+
+def coverage_note(done: Event) -> list[str]:
+    """What the crawl did and did not get. Nothing here depends on the time or on an earlier run."""
+    note = [
+        f"Of {done['requested']} pages requested: {done['succeeded']} succeeded, {done['failed']} failed, "
+        f"{done['duplicate_final_urls']} redirect duplicates, "
+        f"{done['skipped_pages_after_timeout_stop']} skipped after timeouts."
+    ]
+    if done.get("debug"):
+        note.append("This is a debug build of the first few pages only.")
+    note += [f"{label}: {done[count]}." for count, label in _COUNTED.items() if done.get(count)]
+    return note + [clip_bytes(limit, 200) for limit in done.get("limits", [])[:5]]
+
+
+def skill_md(metadata: Metadata, rows: list[Row], coverage: list[str]) -> str:
+    """SKILL.md, with the metadata's longer texts cut until it fits; the contents file has them whole."""
+    paths = _markdown_paths(rows)
+    for room in (4000, 600, 400, 300, 200, 120, 60, 30):
+        notes = [*coverage, *(clip_bytes(note, room) for note in metadata.get("coverage_notes", []))]
+        topics = [_topic(group, paths, room) for group in metadata["topic_groups"]]
+        if room < 4000:
+            topics.append("\nShortened to fit; references/contents.md has the whole topic map and all notes.")
+        text = Template(resources.template("skill.md")).substitute(
+            quoted_name=_quoted(metadata["name"]),
+            description=_quoted(metadata["description"]),
+            format_version=FORMAT_VERSION,
+            title=_escaped(metadata["title"]),
+            summary=_escaped(clip_bytes(metadata["source_summary"], 3 * room)),
+            facts=_facts(rows),
+            topics="\n".join(topics),
+            coverage=_bullets(notes),
+        )
+        if _tokens(text) <= MOST_TOKENS:
+            break
+    return text
+
+
+def contents(metadata: Metadata, rows: list[Row]) -> str:
+    """Every page in the site's order, nested under its sections, and then the metadata in full."""
+    lines = [f"# {_escaped(metadata['title'])}", "", "## Pages", ""]
+    above: list[str] = []
+    for row in rows:
+        trail = row.get("trail", [])
+        shared = next((depth for depth, title in enumerate(trail) if above[depth : depth + 1] != [title]), len(trail))
+        lines += [f"{'  ' * depth}- {_escaped(trail[depth])}" for depth in range(shared, len(trail))]
+        title = _escaped(row["title"]) or _escaped(row["url"])
+        place = f", line {line}" if (line := row.get("first_line")) else ""
+        lines.append(f"{'  ' * len(trail)}- [{title}]({row['markdown_path']}){place}")
+        above = [*trail, row["title"]]
+    paths = {row["url"]: row["markdown_path"] for row in rows}
+    lines += ["", "## Topics", "", _escaped(metadata["source_summary"]), ""]
+    lines += [_topic(group, paths, 4000) for group in metadata["topic_groups"]]
+    if notes := metadata.get("coverage_notes"):
+        lines += ["", "## Notes", "", _bullets(notes)]
+    return "\n".join(lines) + "\n"
+
+
+def openai_yaml(name: str, title: str, description: str, request: str) -> str:
+    return (
+        "interface:\n"
+        f"  display_name: {_quoted(clip(title, 64))}\n"
+        f"  short_description: {_quoted(clip(description, 64))}\n"
+        f"  default_prompt: {_quoted(f'Use ${name} to {request}.')}\n"
+    )
+
+
+def _markdown_paths(rows: list[Row]) -> dict[str, str]:
+    return {row["url"]: f"references/{row['markdown_path']}" for row in rows}
+
+
+def _facts(rows: list[Row]) -> str:
+    others = len(by_site(rows)) - 1
+    facts = [
+        f"Source: {clip(rows[0]['url'], 300)}" + (f" and {others} more sites" if others else ""),
+        f"Version: {draft.version(rows) or 'not stated by the site'}",
+    ]
+    if date := max(row.get("date", "") for row in rows):
+        facts.append(f"Date of the latest saved change: {date}")
+    return _bullets(facts)
+
+
+def _topic(group: TopicGroup, paths: dict[str, str], room: int) -> str:
+    line = f"- **{_escaped(clip_bytes(group['name'], room))}**: {_escaped(clip_bytes(group['summary'], room))}"
+    if group["query_terms"] and room > 60:
+        line += f"\n  Search for: {_escaped(clip_bytes('|'.join(group['query_terms']), room))}"
+    if pages := group["page_urls"][: room // 200]:
+        line += "\n  Start at: " + ", ".join(f"[{_escaped(url)}]({paths[url]})" for url in pages)
+    return line
+
+
+def _bullets(sentences: list[str]) -> str:
+    return "\n".join(f"- {_escaped(sentence)}" for sentence in sentences)
+
+
+def _escaped(text: str) -> str:
+    """Text that Markdown shows as it is: it cannot start a block, a link, a code span or a tag."""
+    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]|!(?=`)", r"\\\g<0>", printable(text))
+    return re.sub(r"^(\d+)([.)])(?= )", r"\1\\\2", line)
+
+
+def _quoted(text: str) -> str:
+    """A YAML string. Skill loaders refuse angle brackets, and some end the front matter at any three hyphens."""
+    safe = re.sub("-{3,}", "—", printable(text)).replace("<", "‹").replace(">", "›")
+    return json.dumps(safe, ensure_ascii=False)
+
+
+def _tokens(text: str) -> float:
+    """A high estimate: three ASCII characters to a token, and two bytes of anything else."""
+    ascii_bytes = len(text.encode("ascii", errors="ignore"))
+    return ascii_bytes / 3 + (len(text.encode()) - ascii_bytes) / 2

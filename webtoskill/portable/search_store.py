@@ -1,0 +1,60 @@
+"""Writing the search index: SQLite FTS5 over passages, which it knows by line numbers and does not copy."""
+
+from __future__ import annotations
+
+import sqlite3
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from .search_text import TOKENIZER, passages, tokens
+
+_SCHEMA = f"""
+CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages);
+CREATE TABLE spans(id INTEGER PRIMARY KEY, first_line, end_line);
+CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', tokenize='{TOKENIZER}');
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, row);
+"""
+_BATCH = 240  # rows in one statement; old SQLite versions take 999 values
+
+
+class IndexWriter:
+    """Pages are numbered in the order of `add`. SQLite tokenizes on its own thread while the caller goes on."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._database.executescript(_SCHEMA)
+        self._thread = ThreadPoolExecutor(1)
+        self._inserts: list[Future[object]] = []
+        self._batch: list[object] = []
+        self._pages: list[tuple[int, int, int]] = []
+        self._spans: list[tuple[int, int, int]] = []
+
+    def __enter__(self) -> IndexWriter:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def add(self, title: str, markdown: bytes) -> None:
+        first, title = len(self._spans), tokens(title)
+        for first_line, end_line, path, text in passages(markdown.decode(errors="replace")):
+            self._batch += (len(self._spans), title, tokens(path), tokens(text))
+            self._spans.append((len(self._spans), first_line, end_line))
+            if len(self._batch) == 4 * _BATCH:
+                self._flush()
+        self._pages.append((len(self._pages), first, len(self._spans) - first))
+
+    def finish(self) -> sqlite3.Connection:
+        self._flush()
+        for insert in self._inserts:
+            insert.result()
+        self._database.executemany("INSERT INTO pages VALUES (?, ?, ?)", self._pages)
+        self._database.executemany("INSERT INTO spans VALUES (?, ?, ?)", self._spans)
+        self._database.commit()
+        return self._database
+
+    def _flush(self) -> None:
+        # One statement for many rows holds the GIL only while its values are bound.
+        if values := ",".join(["(?,?,?,?)"] * (len(self._batch) // 4)):
+            statement = f"INSERT INTO passages(rowid, title, headings, body) VALUES {values}"
+            self._inserts.append(self._thread.submit(self._database.execute, statement, self._batch))
+        self._batch = []
