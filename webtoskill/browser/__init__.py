@@ -1,0 +1,1 @@
+"""Rendering pages in Chromium. Playwright is imported only when the first page is rendered."""

@@ -1,0 +1,19 @@
+"""How rendering fails, apart from Scrapy's own timeout and size errors."""
+
+from webtoskill.errors import WebToSkillError
+
+
+class BrowserError(Exception):
+    """The browser or its network failed on one page; another try may succeed."""
+
+
+class BrowserMissing(WebToSkillError):
+    """No browser was found, or the one found does not start."""
+
+
+class NotHtml(Exception):
+    """The browser arrived at a file, which plain HTTP fetches better."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(url)
+        self.url = url

@@ -1,0 +1,53 @@
+"""The download handler for rendered pages. It starts a browser on first use, and another if that one breaks."""
+
+import asyncio
+from typing import TYPE_CHECKING
+from urllib.parse import urldefrag
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from webtoskill.browser.errors import BrowserMissing, NotHtml
+from webtoskill.network.tls import VerifyingHandler
+from webtoskill.portable.chromium import VARIABLE, find_browser, how_to_get_one
+
+if TYPE_CHECKING:
+    from webtoskill.browser.session import Session
+
+
+class RenderHandler(VerifyingHandler):
+    lazy = True
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._session: Session | None = None
+        self._starting = asyncio.Lock()
+
+    async def download_request(self, request: Request) -> Response:
+        session = await self._working_session()
+        try:
+            return await session.download_request(request)
+        except NotHtml as file:
+            if urldefrag(file.url).url != urldefrag(request.url).url:
+                return Response(request.url, status=302, headers={"Location": file.url})
+            return await super().download_request(request)
+
+    async def close(self) -> None:
+        await super().close()
+        if self._session:
+            await self._session.close()
+
+    async def _working_session(self) -> "Session":
+        async with self._starting:
+            if self._session and self._session.broken:
+                await self._session.close()
+                self._session = None
+            if not self._session:
+                named = self._crawler.settings.get(VARIABLE)
+                if not (program := find_browser(named)):
+                    raise BrowserMissing(how_to_get_one(named))
+                from webtoskill.browser.session import Session
+
+                self._session = Session(self._crawler, program)
+            return self._session

@@ -1,0 +1,92 @@
+// Copying the live page into an inert document that stands alone: no shadow roots, frames or blob: images.
+
+let inertDocument;
+const inert = () => (inertDocument ??= document.implementation.createHTMLDocument(""));
+
+/** What to copy in place of a live element, such as all the rows that a virtual list has shown. */
+const substitutes = new WeakMap();
+
+function substitute(element, replacement) {
+  substitutes.set(element, replacement);
+  markChanged(element);
+}
+
+function make(tag, attributes = {}, ...children) {
+  const element = inert().createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** The element without its children. */
+function copyShell(element) {
+  if (element.matches("iframe, frame, frameset, body") && element !== document.body && childrenOf(element).length) {
+    return make("div");
+  }
+  if (element.localName === "frameset") return make("body");
+  const shell = inert().importNode(element, false);
+  if (element.ownerDocument !== document) {
+    for (const name of ["href", "src", "data-src", "poster"]) {
+      const value = element.getAttribute(name);
+      if (value) shell.setAttribute(name, URL.parse(value, element.baseURI)?.href ?? value);
+    }
+    if (element.currentSrc && element.srcset) shell.setAttribute("src", element.currentSrc);
+    shell.removeAttribute("srcset");
+  }
+  if (element.localName === "img" && element.src.startsWith("blob:")) readBlob(element);
+  return shell;
+}
+
+/** `twins` is told the copy of each live element that is among its keys. */
+function copy(node, twins) {
+  if (!isElement(node)) return node.nodeType === Node.COMMENT_NODE ? "" : (node.data ?? "");
+  const foreign = node.ownerDocument !== document || (node.localName === "style" && node.getRootNode().host);
+  if (node.localName === "noscript" || node.localName === "noframes" || (foreign && UNREAD.has(node.localName))) return "";
+  if (node.localName === "template") return inert().importNode(node, true);
+  let result = substitutes.get(node)?.cloneNode(true);
+  if (!result) {
+    result = node.localName === "slot" ? inert().createDocumentFragment() : copyShell(node);
+    for (const child of childrenOf(node)) result.append(copy(child, twins));
+  }
+  if (twins?.has(node)) twins.set(node, result);
+  return result;
+}
+
+/** Each blob: address as a promise of a data: URI. Read at once, as a page may revoke it when the image unmounts. */
+const blobs = new Map();
+
+function readBlob(image) {
+  if (blobs.has(image.src)) return;
+  const drawn = () => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.naturalWidth, height: image.naturalHeight });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    return canvas.toDataURL();
+  };
+  const read = async () => {
+    const blob = shared.blobs.get(image.src);
+    if (!blob?.type.startsWith("image/")) return image.decode().then(drawn);
+    const reader = new FileReader();
+    await new Promise((resolve) => ((reader.onloadend = resolve), reader.readAsDataURL(blob)));
+    return reader.result;
+  };
+  blobs.set(image.src, read().catch(() => null));
+}
+
+shared.blobs ??= new Map();
+const createObjectURL = URL.createObjectURL;
+URL.createObjectURL = (blob) => {
+  const url = createObjectURL(blob);
+  if (blob.type?.startsWith("image/")) shared.blobs.set(url, blob);
+  return url;
+};
+
+async function serialize(root) {
+  for (const image of root.querySelectorAll('img[src^="blob:"]')) {
+    const data = await blobs.get(image.getAttribute("src"));
+    if (data) image.setAttribute("src", data);
+    else partial = true;
+  }
+  for (const meta of root.querySelectorAll("meta[charset], meta[http-equiv=content-type i]")) meta.remove();
+  root.querySelector("head")?.prepend(make("meta", { charset: "utf-8" }));
+  return `<!DOCTYPE html>${root.outerHTML}`;
+}

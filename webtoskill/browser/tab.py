@@ -1,0 +1,182 @@
+"""One browser tab: it loads a page, lets the scripts in `scripts/` capture it, and makes the response."""
+
+import asyncio
+import json
+from contextlib import suppress
+from functools import cache, partial
+from importlib.resources import files
+from time import monotonic
+from typing import Any, Self
+
+from playwright.async_api import CDPSession, Page
+from playwright.async_api import Error as PlaywrightError
+from scrapy import Request
+from scrapy.exceptions import DownloadCancelledError
+from scrapy.http import Headers, HtmlResponse
+
+from webtoskill.browser.errors import BrowserError, NotHtml
+from webtoskill.browser.traffic import Event, Load, Traffic
+from webtoskill.middlewares.address_guard import AddressRefused
+from webtoskill.portable.addresses import Refused, endpoint
+from webtoskill.portable.gateway import Gateway
+from webtoskill.profiles import Profile
+
+SCRIPTS = ("clock", "dom", "settle", "copy", "ledger", "widgets", "scroll", "menu", "capture")
+PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key")
+NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
+SKIPPED_TYPES = ("Font", "Media")
+HTML_TYPES = {"text/html", "application/xhtml+xml"}
+# The other headers describe the shell that was sent, not the page that was rendered.
+KEPT_HEADERS = {"content-language", "retry-after", "www-authenticate", "x-robots-tag", "cf-mitigated"}
+MAX_SCRIPT_REDIRECTS = 10
+# The rest of a page's time is for copying it out.
+WORKING_SHARE = 0.85
+
+
+class Tab:
+    def __init__(
+        self, page: Page, devtools: CDPSession, frame: str, gateway: Gateway, logins: dict[tuple[str, str, int], str]
+    ) -> None:
+        self.page, self.pages = page, 0
+        self._devtools, self._frame, self._gateway, self._logins = devtools, frame, gateway, logins
+        self._endless: set[str] = set()
+        self._traffic = Traffic(frame, 0, self._endless)
+
+    @classmethod
+    async def prepare(cls, page: Page, gateway: Gateway, logins: dict[tuple[str, str, int], str]) -> Self:
+        devtools = await page.context.new_cdp_session(page)
+        frame = (await devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+        tab = cls(page, devtools, frame, gateway, logins)
+        for name in NETWORK_EVENTS:
+            devtools.on(f"Network.{name}", partial(tab._on_network, name))
+        devtools.on("Fetch.requestPaused", tab._on_paused)
+        page.on("popup", _close_popup)
+        patterns = [{"urlPattern": "*"}] if logins else [{"resourceType": kind} for kind in SKIPPED_TYPES]
+        await asyncio.gather(
+            devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
+            devtools.send("Fetch.enable", {"patterns": patterns}),
+            page.expose_function("__webtoskillIdle", lambda *wishes: tab._traffic.idle(*wishes)),
+            page.add_init_script(_page_script()),
+        )
+        return tab
+
+    async def render(self, request: Request, seconds: float, max_bytes: int) -> HtmlResponse:
+        self.pages += 1
+        self._traffic = Traffic(self._frame, max_bytes, self._endless)
+        capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
+        overflowing = asyncio.create_task(self._traffic.oversized.wait())
+        try:
+            await asyncio.wait((capturing, overflowing), return_when=asyncio.FIRST_COMPLETED)
+            captured = capturing.result() if capturing.done() else None
+        finally:
+            capturing.cancel()
+            overflowing.cancel()
+        body = captured["html"].encode(errors="replace") if captured else b""
+        if not captured or 0 < max_bytes < len(body):
+            raise DownloadCancelledError(f"The rendered page is larger than download max size ({max_bytes}).")
+        return await self._response(request, captured, body)
+
+    async def _capture(self, request: Request, deadline: float) -> dict[str, Any]:
+        profile = request.meta.get("profile") or Profile()
+        options = {name: getattr(profile, name) for name in PROFILE_FIELDS} | {"explore": request.meta.get("explore")}
+        await self._navigate(request.url)
+        for _ in range(MAX_SCRIPT_REDIRECTS):
+            page = self._arrival()
+            try:
+                await self.page.wait_for_load_state("domcontentloaded", timeout=0)
+                text = await self.page.evaluate(
+                    "options => __webtoskill.capture(JSON.parse(options))",
+                    json.dumps(options | {"seconds": deadline - monotonic()}),
+                )
+            except PlaywrightError as error:
+                if page is self._arrival() and "context was destroyed" not in error.message:
+                    raise
+                continue
+            captured: dict[str, Any] = json.loads(text)
+            if page is self._arrival() or captured.get("pinned"):
+                if captured.get("starved"):
+                    raise TimeoutError
+                return captured | {"page": page}
+        raise BrowserError("The page's scripts keep redirecting.")
+
+    async def _navigate(self, url: str) -> None:
+        self._gateway.forgive(url)
+        # A change of route alone would keep the document, and with it the previous route's content.
+        if "#" in url and self.page.url.partition("#")[0] == url.partition("#")[0]:
+            await self.page.goto("about:blank", wait_until="commit", timeout=0)
+        try:
+            await self.page.goto(url, wait_until="commit", timeout=0)
+        except PlaywrightError as error:
+            if "interrupted by another navigation" not in error.message:
+                if self._traffic.page:
+                    self._traffic.page.error = self._traffic.page.error or error.message.partition("\n")[0]
+                    self._arrival()
+                raise
+
+    def _arrival(self) -> Load:
+        """The tab's latest document, if it can still become a page."""
+        page = self._traffic.page
+        if page is None:
+            raise BrowserError("The browser made no request.")
+        # The browser shows neither a download nor an error without a body, such as a bare 404.
+        if page.status and (page.mime not in HTML_TYPES or "ERR_ABORTED" in page.error):
+            raise NotHtml(page.url)
+        if any(sign in page.error for sign in ("Download is", "HTTP_RESPONSE_CODE", "INVALID_AUTH", "INVALID_RESP")):
+            raise NotHtml(page.url)
+        if page.error and "ERR_ABORTED" not in page.error:
+            failure = self._gateway.failure(page.url)
+            if isinstance(failure, Refused):
+                raise AddressRefused(str(failure))
+            raise BrowserError(f"The browser could not load the page: {failure or page.error}")
+        return page
+
+    async def _response(self, request: Request, captured: dict[str, Any], body: bytes) -> HtmlResponse:
+        page: Load = captured["page"]
+        status = page.status or 200
+        # A request that got no answer counts as 503.
+        errors = [load.status if load.status >= 400 else 503 for load in self._traffic.failed]
+        passing = [code for code in errors if code == 429 or code >= 500]
+        if status == 200 and errors and captured["state"] in ("empty", "error"):
+            status = max(passing or errors) if passing or captured["state"] == "error" else status
+        incomplete = self._traffic.abandon() or bool(passing) or captured["partial"]
+        if exploration := captured.get("exploration"):
+            request.meta["exploration"] = exploration
+        headers = Headers({name: value for name, value in page.headers.items() if name.lower() in KEPT_HEADERS})
+        headers["Content-Type"] = "text/html; charset=utf-8"
+        # Some sites serve a page's images only with the cookies that its scripts earned.
+        for cookie in await self.page.context.cookies(page.url):
+            scope = f"; Domain={cookie['domain']}" if cookie["domain"].startswith(".") else ""
+            scope += "; Secure" if cookie["secure"] else ""
+            headers.appendlist("Set-Cookie", f"{cookie['name']}={cookie['value']}; Path={cookie['path']}{scope}")
+        flags = ["rendered", "partial"] if incomplete else ["rendered"]
+        return HtmlResponse(captured["url"], status=status, headers=headers, body=body, encoding="utf-8", flags=flags)
+
+    def _on_network(self, name: str, event: Event) -> None:
+        getattr(self._traffic, name)(event)
+
+    async def _on_paused(self, event: Event) -> None:
+        """Skips fonts and media, and adds credentials. A header added here does not follow a redirect."""
+        answer = {"requestId": event["requestId"]}
+        with suppress(Exception):  # The tab may be gone.
+            if event["resourceType"] in SKIPPED_TYPES:
+                await self._devtools.send("Fetch.failRequest", answer | {"errorReason": "BlockedByClient"})
+                return
+            with suppress(KeyError, ValueError):
+                headers = {"Authorization": self._logins[endpoint(event["request"]["url"])]} | event["request"][
+                    "headers"
+                ]
+                answer["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
+            await self._devtools.send("Fetch.continueRequest", answer)
+
+
+async def _close_popup(popup: Page) -> None:
+    with suppress(Exception):
+        await popup.close()
+
+
+@cache
+def _page_script() -> str:
+    """The scripts as one, sharing a scope that the page cannot see."""
+    folder = files("webtoskill.browser") / "scripts"
+    source = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in SCRIPTS)
+    return f"(() => {{\n'use strict';\n{source}\n}})();"

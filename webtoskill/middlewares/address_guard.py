@@ -1,0 +1,85 @@
+"""Keeps every download to the addresses that the rule allows, and gives it its proxy and credentials."""
+
+import asyncio
+import socket
+from functools import cached_property
+from typing import Any, Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError, IgnoreRequest
+from scrapy.settings import BaseSettings
+
+from webtoskill.errors import WebToSkillError
+from webtoskill.portable.addresses import AddressRule, Refused, Route, basic_auth, endpoint
+
+
+class AddressRefused(IgnoreRequest):
+    """The address is not public, and the user did not name it."""
+
+
+class SafeNetwork:
+    """The add-on that installs the guard, pinned DNS and verified TLS, and leaves only http and https."""
+
+    @classmethod
+    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
+        settings.set("TWISTED_DNS_RESOLVER", "webtoskill.network.resolver.PinnedResolver", "addon")
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        settings.set("DOWNLOAD_VERIFY_CERTIFICATES", True, "addon")
+        settings.set("HTTPPROXY_AUTH_ENCODING", "utf-8", "addon")
+        settings["DOWNLOAD_HANDLERS"].update(dict.fromkeys(("data", "file", "ftp", "s3")))
+        settings["DOWNLOAD_HANDLERS"].update(
+            dict.fromkeys(("http", "https"), "webtoskill.network.tls.VerifyingHandler")
+        )
+        # After the cache and redirects, and just before Scrapy's proxy middleware, which reads meta["proxy"].
+        settings["DOWNLOADER_MIDDLEWARES"][AddressGuard] = 740
+
+
+class AddressGuard:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._routes: dict[tuple[str, str, int], Route] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @cached_property
+    def rule(self) -> AddressRule:
+        return AddressRule(self._spider.plan.urls, self._spider.plan.allow_host)
+
+    @cached_property
+    def logins(self) -> dict[tuple[str, str, int], str]:
+        """The Authorization header of each origin that has one."""
+        return {endpoint(origin): basic_auth(*login) for origin, login in self._spider.plan.credentials.items()}
+
+    def note_refusal(self, place: str) -> None:
+        self._spider.refused_hosts.add(place)
+
+    async def process_request(self, request: Request) -> None:
+        try:
+            origin = endpoint(request.url)
+        except ValueError:
+            raise AddressRefused("Only http and https addresses are fetched.") from None
+        if origin not in self._routes:
+            self._routes[origin] = await self._find_route(*origin)
+        request.meta["proxy"] = self._routes[origin].proxy
+        # Scrapy's redirect middleware drops this header when the origin changes.
+        if origin in self.logins:
+            request.headers["Authorization"] = self.logins[origin]
+
+    async def _find_route(self, scheme: str, host: str, port: int) -> Route:
+        try:
+            return await asyncio.to_thread(self.rule.route, scheme, host, port)
+        except Refused as refusal:
+            self.note_refusal(refusal.place)
+            raise AddressRefused(str(refusal)) from None
+        except socket.gaierror as error:
+            raise CannotResolveHostError(f"DNS lookup failed for {host} or its proxy: {error}") from None
+        except OSError as error:
+            raise WebToSkillError(str(error)) from None
+
+    @property
+    def _spider(self) -> Any:
+        return self._crawler.spider

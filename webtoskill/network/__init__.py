@@ -1,0 +1,1 @@
+"""Plain HTTP under the address rule: pinned names and verified TLS."""
