@@ -31,7 +31,7 @@ def outline(index: Path) -> dict[str, Any]:
     }
 
 
-def by_site(rows: list[Row]) -> dict[str, list[Row]]:
+def by_site(rows: Sequence[Row]) -> dict[str, list[Row]]:
     """The rows of each host, in the order of the index."""
     sites: dict[str, list[Row]] = {}
     for row in rows:

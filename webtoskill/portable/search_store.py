@@ -12,6 +12,7 @@ CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages);
 CREATE TABLE spans(id INTEGER PRIMARY KEY, first_line, end_line);
 CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', tokenize='{TOKENIZER}');
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, row);
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(passages, instance);
 """
 _BATCH = 240  # rows in one statement; old SQLite versions take 999 values
 

@@ -18,11 +18,15 @@ _HUMP = re.compile(r"[A-Z](?<=[a-z0-9A-Z][A-Z])[a-z]{2,}")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
+def spaced(text: str) -> str:
+    if text.isascii():
+        return text
+    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
+
+
 def tokens(text: str) -> str:
     """`text` as the tokenizer should see it. The later parts of camelCase names are added at its end."""
-    if not text.isascii():
-        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
-    return " ".join([text, *_HUMP.findall(text)])
+    return " ".join([spaced(text), *_HUMP.findall(text)])
 
 
 def body_start(lines: list[str]) -> int:

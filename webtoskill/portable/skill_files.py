@@ -14,7 +14,7 @@ Reader = Callable[[str], bytes]  # the content of a file, by its path from the s
 
 
 class SkillError(Exception):
-    """A skill that cannot be used. The message names the cause and the next step."""
+    """A skill that cannot be used. The message, a clause, names the cause and the next step."""
 
 
 def manifest(read: Reader) -> dict[str, object]:
@@ -22,10 +22,10 @@ def manifest(read: Reader) -> dict[str, object]:
         fields = json.loads(read(MANIFEST))
         newer = fields["format_version"] > FORMAT_VERSION
     except (OSError, KeyError, TypeError, ValueError):
-        raise SkillError(f"This is not a skill that WebToSkill built ({MANIFEST} is missing or damaged).") from None
+        raise SkillError(f"{MANIFEST} is missing or damaged; give a skill that WebToSkill built") from None
     if newer:
         raise SkillError(
-            f"This skill has format {fields['format_version']} and this version reads format {FORMAT_VERSION}; "
-            "upgrade WebToSkill."
+            f"this skill has format {fields['format_version']} and this version reads format {FORMAT_VERSION}; "
+            "upgrade WebToSkill"
         )
     return dict(fields)

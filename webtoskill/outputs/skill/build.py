@@ -6,16 +6,17 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from webtoskill import __version__
 from webtoskill.errors import WebToSkillError
-from webtoskill.outputs.skill import claude_ai, documents, tree
+from webtoskill.outputs.skill import claude_ai, documents, resources, tree
 from webtoskill.outputs.skill.metadata import Metadata
 from webtoskill.outputs.validate import faults
 from webtoskill.portable.search_store import IndexWriter
 from webtoskill.portable.skill_files import DATABASE
 from webtoskill.store import files
-from webtoskill.store.crawl import CrawlFolder, Row
+from webtoskill.store.crawl import CrawlFolder
 
 _NOT_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".db")
 
@@ -31,7 +32,7 @@ class Crawl:
     """A crawl whose index, files and last `run.done` agree."""
 
     folder: Path
-    rows: list[Row]
+    rows: list[documents.SkillRow]
     coverage: list[str]
 
     @classmethod
@@ -41,7 +42,7 @@ class Crawl:
         done = next((event for event in folder.last_run() if event.get("event") == "run.done"), None)
         if (fault := next(faults(folder, rows, done), None)) or not done:
             raise WebToSkillError(f"{fault}; run the crawl again.")
-        return cls(folder.path, rows, documents.coverage_note(done))
+        return cls(folder.path, cast("list[documents.SkillRow]", rows), documents.coverage_note(done))
 
     def files(self) -> tree.Files:
         """What the rows name, by path in the crawl: Markdown in the rows' order, then snapshots and images."""
@@ -51,12 +52,11 @@ class Crawl:
 
 
 def build(crawl: Crawl, metadata: Metadata, zip_out: Path, target: str = "default") -> Built:
-    entries = _for_claude_ai(crawl, metadata) if target == "claude-ai" else _whole(crawl, metadata)
     with files.replacing(zip_out) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for path, content in entries:
+        for path, content in _entries(crawl, metadata, target):
             entry = zipfile.ZipInfo(f"{metadata['name']}/{path}")  # its default date is fixed
             entry.create_system = 3  # Unix, wherever it is built
-            entry.external_attr = (0o100755 if content.startswith(b"#!") and "scripts/" in path else 0o100644) << 16
+            entry.external_attr = (0o100755 if resources.is_launcher(path) else 0o100644) << 16
             method = zipfile.ZIP_STORED if path.endswith(_NOT_COMPRESSED) else zipfile.ZIP_DEFLATED
             archive.writestr(entry, content, method, compresslevel=1)
         sizes = [entry.file_size for entry in archive.infolist()]
@@ -73,16 +73,20 @@ def fingerprint(crawl: Crawl, metadata: Metadata, target: str) -> str:
     return digest.hexdigest()
 
 
-def _whole(crawl: Crawl, metadata: Metadata) -> Iterator[tuple[str, bytes]]:
-    for path, source in tree.frame(metadata, crawl.rows, crawl.coverage).items():
-        yield path, tree.read(source)
+def _entries(crawl: Crawl, metadata: Metadata, target: str) -> Iterator[tuple[str, bytes]]:
+    """Each file of the skill. The search index comes last, so that it is made while the rest is compressed."""
     with IndexWriter() as index:
         for row in crawl.rows:
             index.add(row["title"], (crawl.folder / row["markdown_path"]).read_bytes())
-        for path, source in crawl.files().items():
-            yield f"references/{path}", tree.read(source)
-        yield DATABASE, index.finish().serialize()
-
-
-def _for_claude_ai(crawl: Crawl, metadata: Metadata) -> Iterator[tuple[str, bytes]]:
-    yield from _whole(crawl, metadata)
+        if target == "claude-ai":
+            database: tree.Files = {DATABASE: index.finish().serialize()}
+            everything = claude_ai.fitted(
+                crawl.rows,
+                crawl.files(),
+                lambda rows, notes: tree.frame(metadata, rows, crawl.coverage + notes) | database,
+            )
+        else:
+            everything = tree.frame(metadata, crawl.rows, crawl.coverage) | tree.in_references(crawl.files())
+        yield from ((path, tree.read(source)) for path, source in everything.items())
+        if DATABASE not in everything:
+            yield DATABASE, index.finish().serialize()

@@ -22,6 +22,13 @@ _COUNTED = {
 }
 
 
+class SkillRow(Row, total=False):
+    """A row of the skill's index. Where pages share a file, it has the page's lines, counted from 1."""
+
+    first_line: int
+    last_line: int
+
+
 def coverage_note(done: Event) -> list[str]:
     """What the crawl did and did not get. Nothing here depends on the time or on an earlier run."""
     note = [
@@ -35,7 +42,7 @@ def coverage_note(done: Event) -> list[str]:
     return note + [clip_bytes(limit, 200) for limit in done.get("limits", [])[:5]]
 
 
-def skill_md(metadata: Metadata, rows: list[Row], coverage: list[str]) -> str:
+def skill_md(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> str:
     """SKILL.md, with the metadata's longer texts cut until it fits; the contents file has them whole."""
     paths = _markdown_paths(rows)
     for room in (4000, 600, 400, 300, 200, 120, 60, 30):
@@ -58,7 +65,7 @@ def skill_md(metadata: Metadata, rows: list[Row], coverage: list[str]) -> str:
     return text
 
 
-def contents(metadata: Metadata, rows: list[Row]) -> str:
+def contents(metadata: Metadata, rows: list[SkillRow]) -> str:
     """Every page in the site's order, nested under its sections, and then the metadata in full."""
     lines = [f"# {_escaped(metadata['title'])}", "", "## Pages", ""]
     above: list[str] = []
@@ -87,11 +94,11 @@ def openai_yaml(name: str, title: str, description: str, request: str) -> str:
     )
 
 
-def _markdown_paths(rows: list[Row]) -> dict[str, str]:
+def _markdown_paths(rows: list[SkillRow]) -> dict[str, str]:
     return {row["url"]: f"references/{row['markdown_path']}" for row in rows}
 
 
-def _facts(rows: list[Row]) -> str:
+def _facts(rows: list[SkillRow]) -> str:
     others = len(by_site(rows)) - 1
     facts = [
         f"Source: {clip(rows[0]['url'], 300)}" + (f" and {others} more sites" if others else ""),

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote, urlsplit
 
 from webtoskill import urls
@@ -33,7 +33,7 @@ _HOST_NOISE = {"www", "docs", "doc", "developer", "developers", "help", "wiki", 
 Sections = dict[str, list[Row]]
 
 
-def draft(rows: list[Row], name: str | None = None) -> Metadata:
+def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
     start = rows[0]
     phrases = _phrases(rows)
     site = clip(site_name(rows), 80)
@@ -56,7 +56,7 @@ def draft(rows: list[Row], name: str | None = None) -> Metadata:
     }
 
 
-def site_name(rows: list[Row]) -> str:
+def site_name(rows: Sequence[Row]) -> str:
     names = Counter(printable(row.get("site", "")) for row in rows)
     for name in (names.most_common(1)[0][0], printable(rows[0]["title"])):
         if not _NO_NAME.fullmatch(_MANUAL.sub("", _VERSION.sub("", name)).strip()):
@@ -64,7 +64,7 @@ def site_name(rows: list[Row]) -> str:
     return urlsplit(rows[0]["url"]).hostname or "Documentation"
 
 
-def version(rows: list[Row]) -> str:
+def version(rows: Sequence[Row]) -> str:
     """The version that the site's name, its start page's title or its address states, or ""."""
     path = urlsplit(rows[0]["url"]).path
     found = _VERSION.search(f"{site_name(rows)} {_label(rows[0]['title'])} {path}")
@@ -72,7 +72,7 @@ def version(rows: list[Row]) -> str:
     return clip(found[0] if found else segment[1] if segment else "", 30)
 
 
-def _phrases(rows: list[Row]) -> dict[str, str]:
+def _phrases(rows: Sequence[Row]) -> dict[str, str]:
     """The script of the titles outranks the declared language, which is often a generator's default."""
     table: dict[str, dict[str, str]] = tomllib.loads(resources.template("phrases.toml"))
     declared = Counter(row.get("language", "").lower().replace("_", "-") for row in rows).most_common(1)[0][0]
@@ -105,7 +105,7 @@ def _label(title: str) -> str:
     return _NUMBERING.sub("", printable(title)) or printable(title)
 
 
-def _sections(rows: list[Row]) -> Sections:
+def _sections(rows: Sequence[Row]) -> Sections:
     """Pages by the first level of the hierarchy that divides them: sites, navigation, folders, or else each page."""
     if len(sites := by_site(rows)) > 1:
         return sites

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
@@ -63,7 +63,7 @@ RULES: dict[str, Rule] = {
 }
 
 
-def load(path: Path, rows: list[Row] | None = None) -> Metadata:
+def load(path: Path, rows: Sequence[Row] | None = None) -> Metadata:
     """The checked metadata, or an error listing every wrong field. With `rows`, each page URL must be among them."""
     problems: list[str] = []
     fields = _checked(_parse(path), RULES, "", problems)
@@ -92,7 +92,7 @@ def printable(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
-def match_pages(metadata: Metadata, rows: list[Row]) -> list[tuple[str, str]]:
+def match_pages(metadata: Metadata, rows: Sequence[Row]) -> list[tuple[str, str]]:
     """Respells each page URL as the index has it, and removes and returns those that it lacks, with their fields."""
     exact = {row["url"] for row in rows}
     if all(url in exact for group in metadata["topic_groups"] for url in group["page_urls"]):

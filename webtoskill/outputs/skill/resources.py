@@ -17,6 +17,10 @@ sys.exit(main())
 '''
 
 
+def is_launcher(path: str) -> bool:
+    return path.rpartition("/")[0] == "scripts"
+
+
 def template(path: str) -> str:
     return files("webtoskill.outputs.skill").joinpath(f"templates/{path}").read_text(encoding="utf-8")
 

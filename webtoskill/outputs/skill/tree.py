@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 
 from webtoskill.outputs.skill import documents, resources
+from webtoskill.outputs.skill.documents import SkillRow
 from webtoskill.outputs.skill.metadata import Alias, Metadata
 from webtoskill.portable.skill_files import FORMAT_VERSION, MANIFEST, WEB_INDEX
-from webtoskill.store.crawl import Row
 from webtoskill.store.files import json_line
 
 Files = dict[str, bytes | Path]
 
 
-def frame(metadata: Metadata, rows: list[Row], coverage: list[str]) -> Files:
+def frame(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> Files:
     """By path in the skill. The paths in `rows` are relative to its `references` folder."""
     name, title = metadata["name"], metadata["title"]
     texts = {
@@ -32,11 +32,19 @@ def manifest(name: str, aliases: list[Alias]) -> str:
     return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
 
+def in_references(files: Files) -> Files:
+    return {f"references/{path}": source for path, source in files.items()}
+
+
+def size(source: bytes | Path) -> int:
+    return len(source) if isinstance(source, bytes) else source.stat().st_size
+
+
 def read(source: bytes | Path) -> bytes:
     return source if isinstance(source, bytes) else source.read_bytes()
 
 
-def _index_line(row: Row) -> str:
+def _index_line(row: SkillRow) -> str:
     moved: dict[str, object] = {
         "html_path": row["html_path"] and f"references/{row['html_path']}",
         "markdown_path": f"references/{row['markdown_path']}",

@@ -1,0 +1,71 @@
+"""`build`, `search` and `install`: making a skill from a crawl, and using it."""
+
+from pathlib import Path
+
+import click
+
+from webtoskill.cli import main
+from webtoskill.cli.reports import index_option
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+target_option = click.option(
+    "--target",
+    type=click.Choice(["default", "claude-ai"]),
+    default="default",
+    help="claude-ai fits that uploader's limits of 200 files and 30 MB.",
+)
+
+
+@main.command()
+@index_option
+@click.option("--metadata", "metadata_file", required=True, type=_FILE, help="The skill's metadata, as JSON.")
+@click.option("--zip-out", required=True, type=_FILE, help="The zip to write.")
+@target_option
+def build(index: Path, metadata_file: Path, zip_out: Path, target: str) -> None:
+    """Stage 3: package a crawl as a skill zip."""
+    from webtoskill.outputs.skill import metadata
+    from webtoskill.outputs.skill.build import Crawl, build
+
+    if zip_out.suffix.lower() not in (".zip", ".skill"):
+        raise click.BadParameter("the name must end in .zip.", param_hint="--zip-out")
+    crawl = Crawl.read(index)
+    built = build(crawl, metadata.load(metadata_file, crawl.rows), zip_out, target)
+    for warning in built.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    click.echo(built.path.absolute())
+
+
+# Unknown options are words of the query, such as --dry-run; -h is one too.
+@main.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("skill", type=click.Path(path_type=Path))
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", default=3, show_default=True, help="Pages to return, 1 to 5.")
+def search(skill: Path, query: tuple[str, ...], limit: int) -> None:
+    """Search a skill's zip or folder, as its own script does.
+
+    QUERY is a sentence, an identifier, an error message, or terms written a|b|c.
+    """
+    from webtoskill.outputs.skill.source import library
+    from webtoskill.portable.search_index import as_typed, search
+
+    with library(skill) as pages:
+        click.echo(search(pages, as_typed(" ".join(query)), limit))
+
+
+@main.command()
+@click.argument("skill")
+@click.option("--project", is_flag=True, help="Install under the current folder instead of your home folder.")
+@click.option("--to", type=click.Path(file_okay=False, path_type=Path), help="Install into this skills folder only.")
+def install(skill: str, project: bool, to: Path | None) -> None:
+    """Unpack a skill into .claude/skills and .agents/skills.
+
+    SKILL is a zip, a folder, or web-to-skill: the skill with which an agent builds skills itself.
+    """
+    from webtoskill.outputs.skill.install import AGENT_FOLDERS, install
+
+    if project and to:
+        raise click.UsageError("Give --project or --to, not both.")
+    folders = [to] if to else [(Path.cwd() if project else Path.home()) / folder for folder in AGENT_FOLDERS]
+    for place in install(skill, folders):
+        click.echo(place)

@@ -1,0 +1,120 @@
+"""Unpacking a skill where agents look for it."""
+
+import ctypes
+import os
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from webtoskill.errors import WebToSkillError
+from webtoskill.outputs.skill import documents, metadata, resources, tree
+from webtoskill.outputs.skill.source import Source, opened
+from webtoskill.portable.skill_files import MANIFEST, SkillError, manifest
+
+WORKFLOW = "web-to-skill"
+AGENT_FOLDERS = (".claude/skills", ".agents/skills")
+# No separator, drive, device name or trailing dot: the name means the same on every system.
+_PLAIN_NAME = re.compile(
+    r'(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\x00-\x1f\\/:*?"<>|]{1,200}(?<![. ])', re.IGNORECASE
+)
+
+
+def install(skill: str, folders: list[Path]) -> list[Path]:
+    """Puts the skill into each folder, and returns where. Nothing is replaced until every copy is ready."""
+    with _workflow() if skill == WORKFLOW else opened(Path(skill)) as source, ExitStack() as stack:
+        name = str(manifest(source.read).get("name"))
+        metadata.check_name(name)
+        _check_paths(source.paths)
+        places = _places(name, folders)
+        copies: list[Path] = []
+        for place in places:
+            place.parent.mkdir(parents=True, exist_ok=True)
+            # One level down in a hidden folder, so that no agent loads a half-written copy.
+            copy = Path(stack.enter_context(tempfile.TemporaryDirectory(".part", f".{name}.", place.parent)), name)
+            _unpack(source, copy)
+            copies.append(copy)
+        for copy, place in zip(copies, places, strict=True):
+            _swap(copy, place)
+    return places
+
+
+@contextmanager
+def _workflow() -> Iterator[Source]:
+    script = shutil.which("webtoskill", path=sysconfig.get_path("scripts"))
+    command = shlex.join([script] if script else [sys.executable, "-m", "webtoskill"])
+    texts = {
+        "SKILL.md": resources.template("workflow/SKILL.md").replace("{{webtoskill}}", command),
+        "references/metadata.md": resources.template("workflow/references/metadata.md"),
+        "agents/openai.yaml": documents.openai_yaml(
+            WORKFLOW, "Web to Skill", "Turn online documentation into an Agent Skill", "make a skill from this URL"
+        ),
+        MANIFEST: tree.manifest(WORKFLOW, []),
+    }
+    yield Source(list(texts), lambda path: texts[path].encode(errors="surrogateescape"))
+
+
+def _check_paths(paths: list[str]) -> None:
+    if "SKILL.md" not in paths:
+        raise SkillError("SKILL.md is missing; build the skill again")
+    taken = {path[: slash.start()].casefold() for path in paths for slash in re.finditer("/", path[:1000])}
+    for path in paths:
+        if len(path) > 1000 or path.casefold() in taken or not all(map(_PLAIN_NAME.fullmatch, path.split("/"))):
+            raise SkillError(f"the file name {path[:200]!r} is unsafe or taken twice; do not use this skill")
+        taken.add(path.casefold())
+
+
+def _places(name: str, folders: list[Path]) -> list[Path]:
+    """Each place once, since people link one agent's folder to another's."""
+    places = list(dict.fromkeys(folder.resolve() / name for folder in folders))
+    real = [place for place in places if not place.is_symlink()]
+    for place in places:
+        if place.resolve() not in real or (place.exists() and not _is_build(place, name)):
+            raise WebToSkillError(
+                f"{place} exists and is not an earlier build of this skill; move it away, or install with --to."
+            )
+    return real
+
+
+def _is_build(folder: Path, name: str) -> bool:
+    try:
+        return manifest(lambda path: (folder / path).read_bytes()).get("name") == name
+    except SkillError:
+        return False
+
+
+def _unpack(source: Source, folder: Path) -> None:
+    for parent in {path.rpartition("/")[0] for path in source.paths}:
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+    for path in source.paths:
+        (folder / path).write_bytes(source.read(path))
+        if resources.is_launcher(path):
+            (folder / path).chmod(0o755)
+
+
+def _swap(new: Path, place: Path) -> None:
+    """Moves `new` to `place`, and what was there to beside `new`."""
+    if not place.exists():
+        new.rename(place)
+    elif not _exchanged(new, place):
+        old = place.rename(new.with_name(".old"))
+        try:
+            new.rename(place)
+        except BaseException:
+            old.rename(place)
+            raise
+
+
+def _exchanged(one: Path, other: Path) -> bool:
+    """Swaps two folders in one step, where the system can."""
+    current_folder, exchange = -100, 2
+    library = None if os.name == "nt" else ctypes.CDLL(None)
+    if linux := getattr(library, "renameat2", None):
+        return bool(linux(current_folder, bytes(one), current_folder, bytes(other), exchange) == 0)
+    macos = getattr(library, "renamex_np", None)
+    return bool(macos and macos(bytes(one), bytes(other), exchange) == 0)

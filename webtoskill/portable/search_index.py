@@ -1,0 +1,141 @@
+"""Search a skill's pages. Prints JSON with the best excerpts of the best pages."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import sys
+from urllib.parse import quote
+
+from .search_blocks import Block, Page
+from .search_excerpts import Candidate, candidates
+from .search_library import Library
+from .search_query import Query
+from .search_rank import Ranking
+from .skill_files import WEB_INDEX, SkillError
+from .text import clip_bytes
+
+DEFAULT_LIMIT = 3
+MOST_RESULTS = 5
+BYTES_PER_RESULT = 1500  # and once more for the reply: 6,000 for three results
+
+
+def search(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> str:
+    """The reply as one line of JSON."""
+    limit = min(max(limit, 1), MOST_RESULTS)
+    query = Query(text, library.aliases)
+    ranking = Ranking(library.database, query.terms, library.lines)
+    shown = {source: clip_bytes(source, 60) for source in _first_bytes(query.sources, 240)}
+    reply: dict[str, object] = {"query_terms": list(shown.values()), "result_count": 0, "results": []}
+    found = set().union(*ranking.matched.values())
+    if (missing := [source for source in shown if source not in found]) and (near := library.near_terms(missing)):
+        reply["suggestions"] = near
+    if not ranking.pages:
+        reply["message"] = (
+            "No page matches. Try other words in the documentation's language, or references/contents.md."
+        )
+        reply["suggestions"] = reply.get("suggestions") or library.common_keywords()
+        return _line(reply)
+
+    pages = {number: Page(library.lines(number)) for number in ranking.pages[:limit]}
+
+    def result(number: int, blocks: list[Block]) -> dict[str, object]:
+        matched = [short for source, short in shown.items() if source in ranking.matched[number]]
+        summary = {"score": round(ranking.scores[number], 1), "matched_terms": matched}
+        return summary | _result(library.row(number), pages[number], blocks)
+
+    def rendered(chosen: list[Candidate]) -> str:
+        blocks = {number: [each.block for each in chosen if each.page == number] for number in pages}
+        results = [result(number, blocks[number]) for number in pages if blocks[number]]
+        return _line(reply | {"result_count": len(results), "results": results})
+
+    offered = candidates(ranking, query.terms, pages)
+    # Every page is quoted once before any is quoted twice.
+    leads = [
+        next(each for each in offered if each.page == number)
+        for number in pages
+        if any(e.page == number for e in offered)
+    ]
+    chosen: list[Candidate] = []
+    budget = room = BYTES_PER_RESULT * (limit + 1) - 2  # a line break may take two bytes
+    for candidate in dict.fromkeys([*leads, *offered]):
+        if len(candidate.block.text.encode()) < room:
+            if (left := budget - len(rendered([*chosen, candidate]).encode())) >= 0:
+                chosen.append(candidate)
+                room = left
+            elif len(chosen) > len(leads):
+                room -= 20  # so that a nearly full reply is not rendered once for every small block
+    return rendered(chosen)
+
+
+def _result(row: dict, page: Page, blocks: list[Block]) -> dict[str, object]:
+    """The first of `blocks` is the best; the heading path and the anchor are its own."""
+    passage, ranges = page.quote(blocks)
+    section = [heading for heading in page.section(blocks[0].first) if heading[1] > 1]
+    ids = row.get("heading_ids", {})
+    anchor = next((ids[slug] for *_, slug in reversed(section) if ids.get(slug)), "")
+    offset = row.get("first_line", 1)
+    return {
+        "title": clip_bytes(row["title"], 150),
+        "description": clip_bytes(row["description"], 100),
+        "keywords": _first_bytes(row["keywords"], 50),
+        "url": row["url"],
+        "source_url": _with_anchor(row["url"], anchor),
+        "heading_path": [clip_bytes(text, 80) for _, _, text, _ in section],
+        "html_path": row["html_path"],
+        "markdown_path": row["markdown_path"],
+        "lines": ",".join(f"{first + offset}-{end + offset - 1}" for first, end in ranges),
+        "passage": passage,
+    }
+
+
+def _with_anchor(url: str, anchor: str) -> str:
+    """On a site whose pages are hash routes, the fragment is taken, and `id` names the heading."""
+    if not anchor:
+        return url
+    route = url.partition("#")[2]
+    mark = "#" if not route else "&id=" if "?" in route else "?id="
+    return url + mark + "".join(quote(each, safe="/:@!$'*+,;=%") if each.isascii() else each for each in anchor)
+
+
+def _first_bytes(texts: list[str], limit: int) -> list[str]:
+    """The first texts, up to the one that passes `limit` bytes."""
+    taken = []
+    for text in texts:
+        if limit > 0:
+            taken.append(text)
+        limit -= len(text.encode(errors="replace")) + 3
+    return taken
+
+
+def _line(reply: dict[str, object]) -> str:
+    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+
+
+def as_typed(argument: str) -> str:
+    """A command's argument, with the bytes that an ASCII locale could not decode read as UTF-8."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def main() -> int:
+    import argparse
+
+    skill = os.path.dirname(os.path.dirname(os.path.realpath(sys.argv[0])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--query", required=True, help="a sentence, an identifier, an error message, or a|b|c")
+    parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, help=f"pages to return, 1 to {MOST_RESULTS}")
+    parser.add_argument("--index", default=os.path.join(skill, WEB_INDEX), help="another skill's or crawl's index")
+    arguments = sys.argv[1:]
+    if "--query" in arguments[:-1]:  # joined, so that the query may start with a hyphen
+        position = arguments.index("--query")
+        arguments[position : position + 2] = [f"--query={arguments[position + 1]}"]
+    options = parser.parse_args(arguments)
+    query = as_typed("--" if options.query == [] else options.query)  # argparse swallows a lone "--"
+    try:
+        reply = search(Library.of_index(options.index), query, options.limit)
+    except (SkillError, OSError, sqlite3.Error) as error:
+        print(f"Cannot search: {error}.", file=sys.stderr)
+        return 1
+    sys.stdout.buffer.write(f"{reply}\n".encode())
+    return 0
