@@ -1,41 +1,84 @@
 """A document becomes a page."""
 
-import html_to_markdown
-from lxml import etree
+import re
+from urllib.parse import unquote, urlsplit
 
 from webtoskill import urls
-from webtoskill.content import keywords, links
+from webtoskill.content import keywords, markdown, quality, snapshot, title
+from webtoskill.content.body import extract
 from webtoskill.content.document import Document
+from webtoskill.content.simplify import ADDRESS, simplify
 from webtoskill.content.template import Template
-from webtoskill.content.tree import select, text_of
+from webtoskill.content.tree import Element, holds, link_size, text_of
 from webtoskill.items import Page
+from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
+
+LONGEST_DESCRIPTION = 300
+_SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7af]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[а-я]"))
 
 
 def convert(document: Document, profile: Profile, template: Template) -> Page:
-    body = next(found for css in (*profile.body, "main,[role=main]", "body") for found in select(document.root, css))
-    etree.strip_elements(body, "script", "style", "nav", with_tail=False)
-    resolve = urls.resolver(document.base_url)
-    for tag, name in (("a", "href"), ("img", "src")):
-        for element in body.iterfind(f".//{tag}[@{name}]"):
-            address = links.spelled(resolve(element.get(name, "")))
-            element.attrib.clear()
-            element.set(name, address)
-    heading = body.find(".//h1")
-    title = document.title if heading is None else text_of(heading)
-    etree.strip_elements(body, "h1", with_tail=False)
-    html = etree.tostring(body, method="html", encoding=str)
-    markdown = f"# {title}\n\n{html_to_markdown.convert(html).content}"
-    description = document.meta("description")
+    """Changes the document."""
+    body = extract(document, profile)
+    template.remove_from(body)
+    root = body.root
+    name = title.put_first(root, body.heading, document.title or _name_in(document.url))
+    root.tag, root.tail = "div", None
+    simplify(root, body.found, urls.resolver(document.base_url))
+    text = " ".join(root.itertext())
+    written = markdown.write(root)
+
+    outline = list(headings(written.markdown.split("\n")))
+    slugs = [slug for *_, slug in outline]
+    name = outline[0][2] if outline else name
+    description = _description(document, root)
+    language = _language(document, text)
+    images = list(dict.fromkeys(image.get(ADDRESS, "") for image in root.iter("img")))
+    subjects = " ".join(heading for _, _, heading, _ in outline[1:])
     return Page(
-        title,
-        description,
-        document.root.get("lang", ""),
-        markdown,
-        f"<!DOCTYPE html>{html}",
-        list(dict.fromkeys(image.get("src", "") for image in body.iterfind(".//img[@src]"))),
-        {},
-        {},
-        keywords.candidates(title, description, "", text_of(body), document.meta("keywords")),
-        urls.digest(text_of(body)),
+        title=name,
+        description=description,
+        language=language,
+        markdown=written.markdown,
+        html=snapshot.write(root, name, language),
+        images=images,
+        anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
+        heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
+        keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
+        # The same page at another address has the same file names, but perhaps in other folders.
+        fingerprint=urls.digest(" ".join([*text.split(), *(image.rpartition("/")[2] for image in images)])),
+        lost_words=quality.lost_words(text, written.markdown),
+        notes=body.notes,
     )
+
+
+def _name_in(url: str) -> str:
+    parts = urlsplit(url)
+    return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.netloc or "Untitled"
+
+
+def _description(document: Document, root: Element) -> str:
+    text = document.meta("description", "og:description") or _opening_sentence(root)
+    if len(text) <= LONGEST_DESCRIPTION:
+        return text
+    return re.sub(r" \S{0,20}$", "", text[: LONGEST_DESCRIPTION - 1]) + "…"
+
+
+def _opening_sentence(root: Element) -> str:
+    for block in root.iter("p", "div"):
+        if not holds(block, "p", "div", "pre", "li", "dt", "table", "h1", "h2", "h3", "h4"):
+            text = text_of(block)
+            if len(text.encode()) >= 30 and link_size(block) * 2 < len(text):
+                return text
+    return ""
+
+
+def _language(document: Document, text: str) -> str:
+    declared = (document.root.get("lang") or document.root.get("xml:lang") or "").strip().replace("_", "-")
+    if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z\d]{1,8}){0,3}", declared):
+        return declared
+    sample = "".join(text[:4000].split())
+    if sample.isascii():
+        return ""
+    return next((code for code, letter in _SCRIPTS if len(re.findall(letter, sample)) * 20 > len(sample)), "")

@@ -1,5 +1,6 @@
 """Small operations on lxml trees."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -7,6 +8,9 @@ from cssselect import HTMLTranslator
 from lxml import etree
 
 Element: TypeAlias = etree._Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+GONE = "x-gone"
 
 
 def raw_text(element: Element) -> str:
@@ -17,8 +21,81 @@ def text_of(element: Element) -> str:
     return " ".join(raw_text(element).split())
 
 
+def size(element: Element) -> int:
+    return len(text_of(element))
+
+
+def link_size(element: Element) -> int:
+    return sum(size(link) for link in element.iter("a") if link.get("href") is not None)
+
+
+def prose_size(element: Element) -> int:
+    """The length of the text outside links."""
+    return max(size(element) - link_size(element), 0)
+
+
+def first(element: Element, *tags: str) -> Element | None:
+    return next(element.iterdescendants(*tags), None)
+
+
+def holds(element: Element, *tags: str) -> bool:
+    return first(element, *tags) is not None
+
+
+def within(element: Element, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
+def lineage(element: Element, root: Element) -> Iterator[Element]:
+    """The element and its ancestors below `root`, innermost first."""
+    current: Element | None = element
+    while current is not None and current is not root:
+        yield current
+        current = current.getparent()
+
+
+def is_inside(element: Element, root: Element) -> bool:
+    return any(ancestor is root for ancestor in element.iterancestors())
+
+
+def discard(element: Element) -> None:
+    """Empties an element. The husk keeps its place, the text after it, and the name that links may point to."""
+    name = element.get("id") or element.get("name")
+    rewrite(element, GONE)
+    if name:
+        element.set("id", name)
+
+
+def rewrite(element: Element, tag: str, text: str | None = None) -> None:
+    element.clear(keep_tail=True)
+    element.tag, element.text = tag, text
+
+
+def set_text(element: Element, text: str) -> None:
+    """Replaces the content, keeping husks for the ids in it."""
+    husks = [etree.Element(GONE, id=name) for name in _IDS(element)]
+    element[:] = husks
+    element.text = text
+
+
+def wrap_content(element: Element, tag: str) -> Element:
+    wrapper = etree.Element(tag)
+    wrapper.text, element.text = element.text, None
+    wrapper.extend(list(element))
+    element.append(wrapper)
+    return wrapper
+
+
+def prepend(parent: Element, child: Element) -> None:
+    child.tail, parent.text = parent.text, None
+    parent.insert(0, child)
+
+
 def select(root: Element, css: str) -> list[Element]:
     return list(_compiled(css)(root))
+
+
+_IDS = etree.XPath("descendant::*/@id", smart_strings=False)
 
 
 @lru_cache(maxsize=512)

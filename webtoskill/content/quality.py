@@ -1,0 +1,31 @@
+"""A page checks itself: which of its words did not reach the Markdown?"""
+
+import string
+from collections import Counter
+
+_SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+# Each look at a doubtful word reads the whole page.
+_MOST_LOOKS = 200
+
+
+def lost_words(text: str, markdown: str) -> int:
+    """`text` has a space wherever the page had a tag."""
+    expected, written = Counter(_words(text)), _words(markdown)
+    found = Counter(written)
+    doubtful = [(word, count) for word, count in expected.items() if found.get(word, 0) < count]
+    if not doubtful:
+        return 0
+    # Where a tag vanished, two pieces of the text are one word of the Markdown.
+    joined = b"".join(written)
+    lost = [
+        max(count - joined.count(word), 0)
+        for word, count in doubtful[:_MOST_LOOKS]
+        if word.decode().isalnum() or len(word) > 6
+    ]
+    return sum(lost)
+
+
+def _words(text: str) -> list[bytes]:
+    if not text.isascii():
+        text = " ".join(text.replace("\u200b", "").split())
+    return text.encode().translate(_SEPARATORS).split()
