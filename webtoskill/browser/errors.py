@@ -7,6 +7,10 @@ class BrowserError(Exception):
     """The browser or its network failed on one page; another try may succeed."""
 
 
+class BrowserGone(BrowserError):
+    """The tab or the browser had died before the page was asked for, so the page has not had its try."""
+
+
 class BrowserMissing(WebToSkillError):
     """No browser was found, or the one found does not start."""
 

@@ -1,6 +1,7 @@
 """The download handler for rendered pages. It starts a browser on first use, and another if that one breaks."""
 
 import asyncio
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag
 
@@ -8,12 +9,15 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from webtoskill.browser.errors import BrowserMissing, NotHtml
+from webtoskill.browser.errors import BrowserGone, BrowserMissing, NotHtml
 from webtoskill.network.tls import VerifyingHandler
 from webtoskill.portable.chromium import VARIABLE, find_browser, how_to_get_one
 
 if TYPE_CHECKING:
     from webtoskill.browser.session import Session
+
+# One for a dead tab, one for the dead browser behind it.
+RESTARTS = 2
 
 
 class RenderHandler(VerifyingHandler):
@@ -25,9 +29,11 @@ class RenderHandler(VerifyingHandler):
         self._starting = asyncio.Lock()
 
     async def download_request(self, request: Request) -> Response:
-        session = await self._working_session()
         try:
-            return await session.download_request(request)
+            for _ in range(RESTARTS):
+                with suppress(BrowserGone):
+                    return await self._render(request)
+            return await self._render(request)
         except NotHtml as file:
             if urldefrag(file.url).url != urldefrag(request.url).url:
                 return Response(request.url, status=302, headers={"Location": file.url})
@@ -37,6 +43,10 @@ class RenderHandler(VerifyingHandler):
         await super().close()
         if self._session:
             await self._session.close()
+
+    async def _render(self, request: Request) -> Response:
+        session = await self._working_session()
+        return await session.download_request(request)
 
     async def _working_session(self) -> "Session":
         async with self._starting:

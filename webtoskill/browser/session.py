@@ -1,10 +1,11 @@
 """One browser from start to end: scrapy-playwright's handler, with tabs that are kept and time limits that hold."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import cast
 
 from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
@@ -15,7 +16,7 @@ from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
-from webtoskill.browser.errors import BrowserError, BrowserMissing, NotHtml
+from webtoskill.browser.errors import BrowserError, BrowserGone, BrowserMissing, NotHtml
 from webtoskill.browser.tab import Tab
 from webtoskill.middlewares.address_guard import AddressGuard, AddressRefused
 from webtoskill.portable.chromium import VARIABLE, context_options, launch_choices
@@ -27,12 +28,12 @@ CLOSE_SECONDS = 5
 PAGES_PER_TAB = 25
 
 
-class Provider(PlaywrightBrowserProvider):
+class Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
     async def launch_browser(self) -> Browser:
         assert self.browser_type
         for options in self.config.launch_options["choices"]:
             try:
-                return await self.browser_type.launch(**options)
+                return cast(Browser, await self.browser_type.launch(**options))
             except PlaywrightError as error:
                 cause = _first_line(error)
         raise BrowserMissing(
@@ -41,7 +42,7 @@ class Provider(PlaywrightBrowserProvider):
         )
 
 
-class Session(ScrapyPlaywrightDownloadHandler):
+class Session(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     """Replaces the parent's way of loading a page, which turns the browser's cache off and can wait for ever."""
 
     def __init__(self, crawler: Crawler, program: str) -> None:
@@ -54,7 +55,7 @@ class Session(ScrapyPlaywrightDownloadHandler):
         self._gateway = Gateway(guard.rule, guard.note_refusal)
         self._scratch = TemporaryDirectory(prefix="webtoskill-", ignore_cleanup_errors=True)
         self._launching: asyncio.Task[None] | None = None
-        self._idle: list[Tab] = []
+        self._idle: list[tuple[Tab, asyncio.Task[bool]]] = []
 
     async def download_request(self, request: Request) -> Response:
         response: Response = await self._maybe_future_from_coro(self._render(request))
@@ -62,8 +63,8 @@ class Session(ScrapyPlaywrightDownloadHandler):
 
     async def _render(self, request: Request) -> Response:
         seconds = request.meta.get("download_timeout") or self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        max_bytes = request.meta.get("download_maxsize", self._default_maxsize)
-        tab = self._idle.pop() if self._idle else await self._open_tab(request)
+        max_bytes = int(request.meta.get("download_maxsize", self._crawler.settings.getint("DOWNLOAD_MAXSIZE")))
+        tab = await self._kept_tab() or await self._open_tab(request)
         reusable = False
         try:
             async with asyncio.timeout(seconds):
@@ -75,12 +76,24 @@ class Session(ScrapyPlaywrightDownloadHandler):
         except (AddressRefused, BrowserError, DownloadCancelledError, NotHtml):
             raise
         except Exception as error:  # Playwright reports a dead driver as a bare Exception.
-            raise BrowserError(_first_line(error)) from error
+            raise (BrowserError if tab.has_asked else BrowserGone)(_first_line(error)) from error
         finally:
             if reusable:
-                self._idle.append(tab)
-            elif not await _ends_in_time(tab.page.close()):
-                self.broken = True
+                self._idle.append((tab, asyncio.create_task(_ends_in_time(tab.clear()))))
+            else:
+                await self._discard(tab)
+
+    async def _kept_tab(self) -> Tab | None:
+        while self._idle:
+            tab, clearing = self._idle.pop()
+            if await clearing:
+                return tab
+            await self._discard(tab)
+        return None
+
+    async def _discard(self, tab: Tab) -> None:
+        if not await _ends_in_time(tab.close()):
+            self.broken = True
 
     async def _open_tab(self, request: Request) -> Tab:
         self._launching = self._launching or asyncio.create_task(self._start())
@@ -99,7 +112,7 @@ class Session(ScrapyPlaywrightDownloadHandler):
             self.broken = True
             if isinstance(error, BrowserMissing):
                 raise
-            raise BrowserError(f"The browser opened no tab: {_first_line(error)}") from error
+            raise BrowserGone(f"The browser opened no tab: {_first_line(error)}") from error
 
     async def _start(self) -> None:
         choices = asyncio.to_thread(launch_choices, self._program, self._gateway.url, Path(self._scratch.name))
@@ -109,6 +122,8 @@ class Session(ScrapyPlaywrightDownloadHandler):
         self.broken = True
 
     async def _close(self) -> None:
+        for _, clearing in self._idle:
+            clearing.cancel()
         if hasattr(self, "browser"):
             await _ends_in_time(self.browser.close())
         if hasattr(self, "browser_provider"):
@@ -117,7 +132,7 @@ class Session(ScrapyPlaywrightDownloadHandler):
         self._scratch.cleanup()
 
 
-async def _ends_in_time(closing: Any) -> bool:
+async def _ends_in_time(closing: Awaitable[object]) -> bool:
     with suppress(Exception):
         await asyncio.wait_for(closing, CLOSE_SECONDS)
         return True

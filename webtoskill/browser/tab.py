@@ -25,10 +25,10 @@ SCRIPTS = ("clock", "dom", "settle", "copy", "ledger", "widgets", "scroll", "men
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 SKIPPED_TYPES = ("Font", "Media")
-HTML_TYPES = {"text/html", "application/xhtml+xml"}
+# Chromium's errors for an attachment, and for an HTTP error without a body.
+NOTHING_TO_SHOW = ("Download is starting", "HTTP_RESPONSE_CODE_FAILURE", "INVALID_AUTH", "INVALID_RESPONSE")
 # The other headers describe the shell that was sent, not the page that was rendered.
 KEPT_HEADERS = {"content-language", "retry-after", "www-authenticate", "x-robots-tag", "cf-mitigated"}
-MAX_SCRIPT_REDIRECTS = 10
 # The rest of a page's time is for copying it out.
 WORKING_SHARE = 0.85
 
@@ -64,23 +64,45 @@ class Tab:
         self.pages += 1
         self._traffic = Traffic(self._frame, max_bytes, self._endless)
         capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
-        overflowing = asyncio.create_task(self._traffic.oversized.wait())
+        giving_up = asyncio.create_task(self._traffic.hopeless.wait())
         try:
-            await asyncio.wait((capturing, overflowing), return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait((capturing, giving_up), return_when=asyncio.FIRST_COMPLETED)
             captured = capturing.result() if capturing.done() else None
         finally:
             capturing.cancel()
-            overflowing.cancel()
+            giving_up.cancel()
+        if not captured and not self._traffic.oversized:
+            self._arrival()
+            raise BrowserError("The page keeps redirecting.")
         body = captured["html"].encode(errors="replace") if captured else b""
         if not captured or 0 < max_bytes < len(body):
             raise DownloadCancelledError(f"The rendered page is larger than download max size ({max_bytes}).")
         return await self._response(request, captured, body)
 
+    @property
+    def has_asked(self) -> bool:
+        return self._traffic.page is not None
+
+    async def clear(self) -> None:
+        """Stops the page. Otherwise a change of hash route would keep the document, and the last route's content."""
+        await self.page.goto("about:blank", wait_until="commit", timeout=0)
+
+    async def close(self) -> None:
+        """Chromium forgets a request to close that meets a navigation, so it is repeated."""
+        closing = asyncio.create_task(self.page.close())
+        try:
+            while not (await asyncio.wait([closing], timeout=1))[0]:
+                with suppress(PlaywrightError):
+                    await self._devtools.send("Target.closeTarget", {"targetId": self._frame})
+            closing.result()
+        finally:
+            closing.cancel()
+
     async def _capture(self, request: Request, deadline: float) -> dict[str, Any]:
         profile = request.meta.get("profile") or Profile()
         options = {name: getattr(profile, name) for name in PROFILE_FIELDS} | {"explore": request.meta.get("explore")}
         await self._navigate(request.url)
-        for _ in range(MAX_SCRIPT_REDIRECTS):
+        while True:
             page = self._arrival()
             try:
                 await self.page.wait_for_load_state("domcontentloaded", timeout=0)
@@ -93,17 +115,13 @@ class Tab:
                     raise
                 continue
             captured: dict[str, Any] = json.loads(text)
-            if page is self._arrival() or captured.get("pinned"):
+            if page is self._arrival():
                 if captured.get("starved"):
                     raise TimeoutError
                 return captured | {"page": page}
-        raise BrowserError("The page's scripts keep redirecting.")
 
     async def _navigate(self, url: str) -> None:
         self._gateway.forgive(url)
-        # A change of route alone would keep the document, and with it the previous route's content.
-        if "#" in url and self.page.url.partition("#")[0] == url.partition("#")[0]:
-            await self.page.goto("about:blank", wait_until="commit", timeout=0)
         try:
             await self.page.goto(url, wait_until="commit", timeout=0)
         except PlaywrightError as error:
@@ -118,10 +136,7 @@ class Tab:
         page = self._traffic.page
         if page is None:
             raise BrowserError("The browser made no request.")
-        # The browser shows neither a download nor an error without a body, such as a bare 404.
-        if page.status and (page.mime not in HTML_TYPES or "ERR_ABORTED" in page.error):
-            raise NotHtml(page.url)
-        if any(sign in page.error for sign in ("Download is", "HTTP_RESPONSE_CODE", "INVALID_AUTH", "INVALID_RESP")):
+        if page.is_file or any(sign in page.error for sign in NOTHING_TO_SHOW):
             raise NotHtml(page.url)
         if page.error and "ERR_ABORTED" not in page.error:
             failure = self._gateway.failure(page.url)

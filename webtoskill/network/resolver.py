@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from scrapy.resolver import HostResolution
 from twisted.internet.address import IPv4Address, IPv6Address
-from twisted.internet.interfaces import IHostnameResolver, IHostResolution, IResolutionReceiver
-from zope.interface import implementer
+from twisted.internet.interfaces import IHostnameResolver
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 from webtoskill.portable.addresses import ascii_host, pinned
 
@@ -24,12 +24,12 @@ class PinnedResolver:
 
     def resolveHostName(
         self,
-        resolutionReceiver: IResolutionReceiver,
+        resolutionReceiver: Any,
         hostName: str,
         portNumber: int = 0,
         addressTypes: object = None,
         transportSemantics: str = "TCP",
-    ) -> IHostResolution:
+    ) -> HostResolution:
         resolution = HostResolution(hostName)
         resolutionReceiver.resolutionBegan(resolution)
         for address in pinned.get(ascii_host(hostName), ()):

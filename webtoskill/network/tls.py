@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
 from twisted.internet.ssl import Certificate, optionsForClientTLS, trustRootFromCertificates
 from twisted.web.iweb import IPolicyForHTTPS
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 
 class VerifyingHandler(HTTP11DownloadHandler):
@@ -27,7 +27,7 @@ class _Policy:
 
 @cache
 def _options(host: str) -> IOpenSSLClientConnectionCreator:
-    return optionsForClientTLS(host, trustRootFromCertificates(_authorities()))
+    return optionsForClientTLS(host, trustRootFromCertificates(_authorities()))  # type: ignore[no-untyped-call]
 
 
 @cache

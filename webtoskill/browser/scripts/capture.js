@@ -1,8 +1,57 @@
+// The entry point: wait for the page, unfold it, copy it, then explore its menus.
+
+// A later copy with less than this share of an earlier one's text has lost content.
+const KEPT_SHARE = 0.9;
+
+function snapshot() {
+  const twins = new Map(wish.explore ? menus().map((menu) => [menu, null]) : []);
+  const root = copy(document.documentElement, twins);
+  return { root, twins, url: location.href, changes: shared.changes, state: contentState() };
+}
+
+function lengthOf({ root }) {
+  const unread = [...root.querySelectorAll("head, body script, body style")];
+  return unread.reduce((length, element) => length - element.textContent.length, root.textContent.length);
+}
+
+/** From here on the tab stays on this document, whatever a click or a timer tries. */
+function pin() {
+  shared.pinned = true;
+  window.navigation?.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
+}
+
 async function capture(options) {
   wish = { ...options, deadline: real.now() + options.seconds * 1000 };
-  if (!(await settleLoad())) return JSON.stringify({ starved: true });
-  const exploration = wish.explore ? { passes: 1, converged: true, truncated: false } : null;
-  const html = await serialize(copy(document.documentElement));
-  return JSON.stringify({ url: location.href, html, state: contentState(), partial, exploration });
+  for (const frame of findAll("iframe[loading=lazy]")) frame.loading = "eager";
+  let early = null;
+  const remember = () => void (early?.changes === shared.changes || showsNothing() || (early = snapshot()));
+  if (!(await settleLoad(remember))) return JSON.stringify({ starved: true });
+  pin();
+
+  let best = early?.changes === shared.changes && early.url === location.href ? early : snapshot();
+  // A script that fails late can wipe a page that was whole.
+  if (best.state === "empty" && early?.url === best.url) best = early;
+  if (document.body) {
+    await unfoldWidgets(document.body);
+    await unfoldScrollers(document.body);
+  }
+  if (shared.changes !== best.changes) {
+    const last = { ...snapshot(), url: best.url };
+    if (lengthOf(last) >= lengthOf(best) * KEPT_SHARE) best = last;
+  }
+  const incomplete = partial || best.state === "loading";
+
+  // The body is copied by now, so a click that changes the route cannot harm it.
+  const report = { passes: 1, clicks: 0, truncated: false };
+  for (const [menu, find, twin] of [...best.twins].map(([menu, twin]) => [menu, tracker(menu), twin])) {
+    const explored = find() && (await exploreMenu(find(), report));
+    if (explored && twin) twin.replaceWith(explored);
+    else if (explored) best.root.querySelector("body")?.append(explored);
+  }
+  partial = incomplete;
+  const html = await serialize(best.root);
+  const exploration = wish.explore && { passes: report.passes, converged: !report.truncated, truncated: report.truncated };
+  return JSON.stringify({ url: best.url, html, state: best.state, partial, exploration });
 }
+
 Object.defineProperty(window, "__webtoskill", { value: { shared, capture } });

@@ -1,1 +1,163 @@
+// A ledger remembers all that an element has held, in order and once each, while its children come and go.
 
+const KEYS = ["data-record-id", "data-block-id", "data-node-uid", "data-index", "data-item-index", "data-row-key", "aria-rowindex"];
+const WHOLE = "pre, p, tr, svg, h1, h2, h3, h4, h5, h6, a, button";
+
+function keyOf(node) {
+  const name = isElement(node) && [wish.block_key, ...KEYS].find((name) => name && node.hasAttribute(name));
+  return name ? `${name}=${node.getAttribute(name)}` : null;
+}
+
+/** The first words in a node: a menu row's own label, whether or not its children are shown. */
+function labelOf(node) {
+  if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? squeeze(node.data) : "";
+  for (const child of childrenOf(node)) {
+    const label = labelOf(child);
+    if (/[\p{L}\p{N}]/u.test(label)) return label;
+  }
+  return "";
+}
+
+const scrollsWindow = (scroller) => scroller === scroller.ownerDocument.scrollingElement;
+const windowHeight = (scroller) => (scrollsWindow(scroller) ? scroller.ownerDocument.defaultView.innerHeight : scroller.clientHeight);
+
+const heightOf = ({ top, bottom }) => bottom - top;
+const overlapOf = (a, b) => (Math.abs(a.left - b.left) < 50 ? Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) : 0);
+const overlaps = (a, b) => overlapOf(a, b) > Math.min(heightOf(a), heightOf(b)) / 2;
+const isSpacer = (entry) => entry.name === "DIV" && !childrenOf(entry.node).length && (heightOf(entry) > 100 || !heightOf(entry));
+
+class Ledger {
+  /**
+   * In a body, rows stay in their place, and an entry keeps its fullest form. In a menu, rows move as groups
+   * open and close, so they are known by their labels.
+   */
+  constructor(element, scroller, isMenu) {
+    Object.assign(this, { find: tracker(element), scroller, isMenu });
+    this.update();
+  }
+
+  update() {
+    const element = this.find();
+    if (!element) return;
+    this.height = windowHeight(this.scroller);
+    this.origin = (scrollsWindow(this.scroller) ? 0 : this.scroller.getBoundingClientRect().top) - this.scroller.scrollTop;
+    this.root = this.merge(this.root, this.look(element), true);
+  }
+
+  /** A copy of everything seen. */
+  toElement(entry = this.root) {
+    const element = entry.copy.cloneNode?.(true) ?? entry.copy;
+    for (const child of entry.children ?? []) element.append(this.toElement(child));
+    return element;
+  }
+
+  look(node) {
+    const entry = { node, name: node.nodeName, key: keyOf(node), text: node.textContent, top: 0, bottom: 0, left: 0 };
+    if (isElement(node)) {
+      const box = node.getBoundingClientRect();
+      Object.assign(entry, { top: box.top - this.origin, bottom: box.bottom - this.origin, left: box.left });
+      entry.link = node.getAttribute("href") ?? node.querySelector("[href]")?.getAttribute("href");
+      if (this.isMenu) entry.label = labelOf(node);
+    }
+    return entry;
+  }
+
+  /** Whether to follow an element's children one by one, rather than keep it whole. */
+  holdsRows({ node, top, bottom }) {
+    if (!isElement(node) || substitutes.has(node) || isFrame(node) || node.matches(WHOLE)) return false;
+    if (this.isMenu || (wish.block_key && node.querySelector(`[${CSS.escape(wish.block_key)}]`))) return true;
+    if ([...node.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim())) return false;
+    return Math.max(bottom - top, node.scrollHeight) > this.height / 2 || (!node.clientHeight && node.childElementCount > 0);
+  }
+
+  merge(old, now, isRoot = false) {
+    const { node } = now;
+    now.seenAt = shared.changes;
+    if (old?.node === node && !(shared.changedAt.get(node) > old.seenAt)) {
+      return Object.assign(old, { top: now.top, bottom: now.bottom });
+    }
+    if (isRoot || (old?.children && isElement(node) && !substitutes.has(node)) || this.holdsRows(now)) {
+      const onScreen = this.isOnScreen(now);
+      if (old && !old.children && !onScreen && now.text.length < old.text.length) return old;
+      return Object.assign(now, { copy: copyShell(node), children: this.mergeChildren(old?.children ?? [], node) });
+    }
+    // Off screen, a block may be back to its placeholder.
+    const fuller = !old || now.text.length >= old.text.length + !this.isOnScreen(now);
+    const filled = this.isOnScreen(now) && (squeeze(now.text) || node.querySelector?.("img"));
+    return fuller || filled ? Object.assign(now, { copy: copy(node) }) : Object.assign(old, { node, seenAt: now.seenAt });
+  }
+
+  isOnScreen({ top, bottom }) {
+    return bottom > this.scroller.scrollTop && top < this.scroller.scrollTop + this.height;
+  }
+
+  mergeChildren(olds, parent) {
+    const nodes = [...childrenOf(parent)].filter((node) => isElement(node) || node.nodeType === Node.TEXT_NODE);
+    const nows = nodes.map((node) => this.look(node)).filter((now) => !isSpacer(now));
+    // A list that recycles its rows places them by style, in any order.
+    const rows = nows.filter(({ node }) => isElement(node));
+    const isPlaced = ({ node }) => getComputedStyle(node).position === "absolute";
+    if (rows.filter(({ text }) => text).every(isPlaced) && rows.some(isPlaced)) nows.sort((a, b) => a.top - b.top);
+
+    const pairs = this.pair(olds, nows);
+    const runs = new Map(olds.map((old) => [old, [old]]));
+    let [waiting, previous] = [[], null];
+    for (const now of nows) {
+      const old = pairs.get(now);
+      const merged = this.merge(old, now);
+      if (old) {
+        runs.set(old, [...waiting, merged]);
+        [waiting, previous] = [[], old.label ? runs.get(old) : null];
+      } else {
+        // A group's rows follow the row that opened them; in a body, new blocks follow all earlier ones.
+        (previous ?? waiting).push(merged);
+      }
+    }
+    return [...runs.values(), waiting].flat();
+  }
+
+  /** Which earlier entry each present child is: by its key, else by its text, else by its place or label. */
+  pair(olds, nows) {
+    const [pairs, free] = [new Map(), new Set(olds)];
+    const match = (name, accepts = () => true) => {
+      const groups = Map.groupBy(free, name);
+      const rivals = Map.groupBy(nows, name);
+      for (const now of nows) {
+        const group = (name(now) && !pairs.has(now) && groups.get(name(now))) || [];
+        const unique = group.length === 1 && rivals.get(name(now)).length === 1;
+        const candidates = group.filter((old) => free.has(old) && accepts(old, now, unique));
+        if (!candidates.length) continue;
+        const nearest = candidates.reduce((a, b) => (Math.abs(b.top - now.top) < Math.abs(a.top - now.top) ? b : a));
+        pairs.set(now, nearest);
+        free.delete(nearest);
+      }
+    };
+    const byWording = ({ key, name, link, text }) => !key && `${name} ${link} ${text}`;
+    const byElement = ({ key, node }) => !key && node;
+    const byTag = ({ key, name }) => !key && name;
+    const isWrapper = (entry) => heightOf(entry) > this.height / 2;
+    const isBlank = ({ text }) => !squeeze(text);
+    const floats = ({ node }) => !isElement(node) || /fixed|sticky/.test(getComputedStyle(node).position);
+
+    match(({ key }) => key);
+    match(byElement, (old, now) => floats(now) || (byWording(old) === byWording(now) && (this.isMenu || old.top === now.top)));
+    match(byWording, (old, now, unique) => {
+      if (overlaps(old, now) || old.top === now.top) return true;
+      if (this.isMenu) return now.link || !now.label || !isScrollable(this.scroller);
+      // Measuring rows shifts them a little.
+      return unique && Math.abs(old.top - now.top) < this.height / 2;
+    });
+    // An element with other text in it is the same entry, unless a list has recycled it for another row.
+    if (this.isMenu) {
+      match(byElement, (old, now) => !old.label || !now.label || old.label === now.label || isWrapper(now));
+      match((entry) => entry.label && `${byTag(entry)} ${entry.label}`, (old, now) => !old.key && !now.key && (!old.link || !now.link || old.link === now.link));
+    } else {
+      match(byElement, (old, now) => isBlank(old) || isBlank(now) || overlaps(old, now));
+    }
+    // A wrapper of the visible rows moves along with them.
+    match(byTag, (old, now) => isWrapper(old) && isWrapper(now) && overlapOf(old, now) > this.height / 10);
+    const grew = (old, now) => isBlank(old) || LOADING.test(old.text) || now.text.includes(old.text);
+    if (!this.isMenu) match(byTag, (old, now) => overlaps(old, now) && grew(old, now));
+    return pairs;
+  }
+}

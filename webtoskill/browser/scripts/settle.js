@@ -53,6 +53,7 @@ async function nextFrame() {
   await nextTask();
 }
 
+let growths = 0;
 let measured = { changes: -1 };
 function contentSize() {
   if (measured.changes !== shared.changes) {
@@ -72,7 +73,7 @@ function finishAnimations() {
 }
 
 /** Waits for the network; a page with nothing to show waits longer than one that may just be polling. */
-const networkIdle = (desperate = false) => __webtoskillIdle(timeLeft() / 1000, desperate, Boolean(shared.pinned));
+const networkIdle = (desperate = false) => __webtoskillIdle(timeLeft() / 1000, desperate, Boolean(shared.pinned), growths);
 
 /**
  * Returns when the page is at rest, or out of time. Only timers born at `since` or later are run early.
@@ -84,7 +85,7 @@ async function settle(limits, since, onQuiet) {
   let [largest, grewAt, calmAt, framesAhead] = [0, start, real.now(), 0];
   const isNews = () => {
     const { text, elements } = contentSize();
-    if (text > largest + GROWTH_CHARACTERS) [largest, grewAt] = [text, pageTime()];
+    if (text > largest + GROWTH_CHARACTERS) [largest, grewAt, growths] = [text, pageTime(), growths + 1];
     return sizes.size < sizes.add(`${text} ${elements}`).size;
   };
   isNews();
@@ -131,9 +132,9 @@ async function settleLoad(onQuiet) {
   }
   await settle(AFTER_LOAD, 0, onQuiet);
   for (const giveUp = real.now() + EMPTY_PAGE_MS; showsNothing(); ) {
-    const { waited, busy } = await networkIdle(true);
+    const { waited, busy, refused } = await networkIdle(true);
     if (busy) return false;
-    if (timeLeft() <= 0 || (!waited && real.now() > giveUp)) break;
+    if (timeLeft() <= 0 || (!waited && (refused || real.now() > giveUp))) break;
     await settle(AFTER_LOAD, 0, onQuiet);
     if (!showsNothing()) await settle(AFTER_LOAD, 0, onQuiet);
   }

@@ -1,0 +1,101 @@
+"""Exploring menus for the pages they hide."""
+
+# ruff: noqa: E501  (the pages' scripts)
+
+import pytest
+
+TREE = """const tree = ['a', 'b', 'c'].map(id => ({id, kids: [{id: id + '1'}, {id: id + '2', name: 'More', kids: [{id: id + '21'}]}, {id: id + '3'}]}));
+const opened = new Set(), link = node => `<a href="/${node.id}">${node.name ?? 'Page ' + node.id}</a>`;"""
+EVERY_PAGE = [f"/{top}{rest}" for top in "abc" for rest in ("", "1", "2", "21", "3")]
+REDRAWN = """const list = nodes => `<ul>${nodes.map(node => node.kids ? group(node, opened.has(node.id)) : `<li>${link(node)}</li>`).join('')}</ul>`;
+const draw = () => side.innerHTML = list(tree); draw();"""
+BUTTON = """const group = (node, open) => `<li>${link(node)}<button aria-expanded=${open} onclick="toggle('${node.id}')"></button>${open ? list(node.kids) : ''}</li>`;"""
+TOGGLE = "window.toggle = id => { opened.delete(id) || opened.add(id); draw() };"
+MENUS = {
+    "buttons": BUTTON + TOGGLE + REDRAWN,
+    "accordion": BUTTON + "window.toggle = id => { opened.clear(); opened.add(id).add(id[0]); draw() };" + REDRAWN,
+    "fetched": BUTTON + "window.toggle = id => fetch('/?' + id).then(() => { opened.add(id); setTimeout(draw, 200) });" + REDRAWN,
+    "classes": """const group = (node, open) => `<li class="${open ? '' : 'is-collapsed'}"><div><i class=arrow onclick="toggle('${node.id}')">▸</i>${link(node)}</div>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
+    "links": """const group = (node, open) => `<li><a href=/${node.id} aria-expanded=${open} onclick="toggle('${node.id}')">${node.id}</a>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
+    "details": """const fill = (parent, nodes) => nodes.forEach(node => {
+      parent.insertAdjacentHTML('beforeend', node.kids ? `<details><summary>${link(node)}</summary></details>` : link(node));
+      const element = parent.lastChild; element.ontoggle = () => fill(element, node.kids) }); fill(side, tree)""",
+}  # fmt: skip
+LAYOUT = "<aside id=side></aside><main><h1>Start</h1><p>Welcome.</p></main>"
+
+
+@pytest.mark.parametrize("kind", MENUS)
+def test_collapsed_groups_are_opened(show, kind):
+    result = show(LAYOUT, TREE + MENUS[kind], explore=True)
+    assert result.css("aside a::attr(href)").getall() == EVERY_PAGE
+    assert result.exploration == {"passes": 1, "converged": True, "truncated": False}
+    assert result.url == result.site.url()
+    assert not set(EVERY_PAGE) & set(result.site.paths)
+
+
+def test_nothing_is_opened_unless_asked(show):
+    result = show(LAYOUT, TREE + MENUS["buttons"])
+    assert (result.css("aside a::attr(href)").getall(), result.exploration) == (["/a", "/b", "/c"], None)
+
+
+def test_a_group_that_is_only_hidden_is_not_clicked(show):
+    menu = """<nav><ul><li><button aria-expanded=false onclick="fetch('/clicked')">Guide</button><ul hidden><li><a href=/a>A</a></ul></ul>
+      <button aria-expanded=false aria-haspopup=menu onclick="fetch('/clicked')">Account</button></nav>"""
+    result = show(
+        menu + """<main><button aria-expanded=false onclick="fetch('/clicked')">Run</button>Text</main>""", explore=True
+    )
+    assert "/clicked" not in result.site.paths
+    assert result.exploration["converged"]
+
+
+def test_a_click_that_changes_the_route_leaves_the_body_alone(show):
+    script = (
+        TREE
+        + BUTTON
+        + "window.toggle = id => { opened.add(id); draw(); history.pushState(0, '', id); document.querySelector('h1').textContent = id };"
+    )
+    result = show(LAYOUT, script + REDRAWN, explore=True)
+    assert (result.url, result.texts("h1")) == (result.site.url(), ["Start"])
+    assert result.css("aside a::attr(href)").getall() == EVERY_PAGE
+
+
+VIRTUAL_TREE = """const opened = new Set(), H = 30;
+const rows = () => [...Array(tops).keys()].flatMap(n => [{id: `${n}`, group: n %% 10 == 0}, ...(opened.has(`${n}`) ? [...Array(25).keys()].map(k => ({id: `${n}-${k}`})) : [])]);
+function draw() {
+  const all = rows(), first = Math.floor(box.scrollTop / H);
+  list.style.height = all.length * H + 'px';
+  list.innerHTML = all.slice(first, first + 12).map((row, n) => `<div style="position:absolute;height:30px;top:${(first + n) * H}px" %s</div>`).join('');
+}
+box.onscroll = draw; draw();"""
+VIRTUAL_BOX = "<div id=box style='height:300px;overflow:auto'><div id=list style='position:relative'></div></div>"
+
+
+def every_row(tops):
+    return [row for n in range(tops) for row in [f"{n}", *(f"{n}-{k}" for k in range(25 * (n % 10 == 0)))]]
+
+
+@pytest.mark.parametrize("tops", [3, 40])
+def test_a_virtual_tree_gives_every_row_in_order(show, tops):
+    row = """>${row.group ? `<button aria-expanded=${opened.has(row.id)} onclick="opened.add('${row.id}');draw()"></button>` : ''}<a href=${row.id}>${row.group ? 'Group' : 'Page'}</a>"""
+    result = show(
+        f"<nav>{VIRTUAL_BOX}</nav><main>Text</main>", f"const tops = {tops};" + VIRTUAL_TREE % row, explore=True
+    )
+    assert result.css("nav a::attr(href)").getall() == every_row(tops)
+    assert result.exploration == {"passes": 2, "converged": True, "truncated": False}
+
+
+def test_a_profile_names_the_controls_of_a_tree_without_links(show):
+    row = """data-node-uid=${row.id}>${row.group && !opened.has(row.id) ? `<i class=shut onclick="opened.add('${row.id}');draw()"></i>` : ''}Page"""
+    profile = {"expand": [".shut"], "navigation_scroller": ["#box"]}
+    result = show(
+        f"{VIRTUAL_BOX}<main>Text</main>", "const tops = 40;" + VIRTUAL_TREE % row, explore=True, profile=profile
+    )
+    assert result.css("::attr(data-node-uid)").getall() == every_row(40)
+
+
+def test_a_tree_without_end_is_truncated(show):
+    script = """let n = 0; window.more = () => side.insertAdjacentHTML('beforeend',
+      `<div><a href=/${++n}>${n}</a><button aria-expanded=false onclick="this.ariaExpanded = true; more()"></button></div>`); more()"""
+    result = show(LAYOUT, script, explore=True, download_timeout=5)
+    assert (result.exploration["converged"], result.exploration["truncated"]) == (False, True)
+    assert (result.texts("h1"), result.flags) == (["Start"], ["rendered"])
