@@ -2,6 +2,17 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
+
+# Reasons for a failure that code acts on; the others are only shown.
+BLOCKED = "blocked"
+EMPTY = "empty"
+NEEDS_BROWSER = "needs a browser"
+NOT_FOUND = "not found"
+NOT_HTML = "not HTML"
+REFUSED = "refused"
+TIMEOUT = "timeout"
+UNREACHABLE = "unreachable"
 
 
 class Verdict(StrEnum):
@@ -29,3 +40,92 @@ class Page:
     fingerprint: str  # equal for the same content at another address
     lost_words: int = 0  # words of the body that the Markdown lacks
     notes: list[str] = field(default_factory=list)  # for the log, such as a selector that missed
+
+
+class MenuEntry(NamedTuple):
+    url: str  # "" for a label that only groups other entries
+    label: str
+    parent: int  # index of the entry above it, or -1
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a page says about the site around it. Addresses are cleaned, and on the page's own site."""
+
+    title: str = ""  # the <title>, which often names the site
+    menu: list[MenuEntry] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)  # those outside the menu
+    up: str = ""
+    canonical: str = ""
+    has_scripts: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that is taken from one response. Only an ok or a partly loaded one has a page."""
+
+    url: str
+    verdict: Verdict
+    reason: str
+    survey: Survey
+    page: Page | None
+    rendered: bool
+
+
+@dataclass(frozen=True)
+class Saved:
+    """An address that has a page."""
+
+    url: str
+    final_url: str
+    page: Page
+    site_title: str
+    fetched_by: str
+    image_referer: str
+    partial: bool = False
+    stale: str = ""  # why the last good copy stands in for today's
+
+
+@dataclass(frozen=True)
+class Failed:
+    url: str
+    reason: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.reason} ({self.detail.rstrip('.')})" if self.detail else self.reason
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether the site itself says that there is no such page."""
+        return self.reason in ("HTTP 404", "HTTP 410", NOT_FOUND)
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether another day is likely to go better."""
+        return self.reason.startswith((TIMEOUT, UNREACHABLE, "network", "browser", "HTTP 5", "HTTP 429"))
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    url: str
+    duplicate_of: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """An address that was not tried, because the crawl stopped after a streak of timeouts."""
+
+    url: str
+
+
+Outcome = Saved | Failed | Duplicate | Skipped
+
+
+@dataclass(frozen=True)
+class Visit:
+    """An outcome with what discovery needs to go on from it."""
+
+    outcome: Outcome
+    survey: Survey = field(default_factory=Survey)
+    html: str = ""

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
@@ -70,6 +71,22 @@ def page_key(url: str) -> str:
 def origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"
+
+
+@lru_cache(maxsize=1 << 16)
+def site(url: str) -> str:
+    """The host and port of a cleaned address, with or without `www.`."""
+    return url.split("/", 3)[2].removeprefix("www.")
+
+
+def credentials(text: str) -> dict[str, tuple[str, str]]:
+    """The user and password of each origin that `text` names with them."""
+    found = re.finditer(r"(?:^|(?<=\s))((?:https?://)?)([^\s/:@]+)(?::([^\s/]*))?@([^\s/?#@]+)", text, re.IGNORECASE)
+    logins = {}
+    for scheme, user, password, host in (login.groups("") for login in found):
+        with suppress(WebToSkillError):
+            logins[origin(from_user(scheme + host))] = (unquote(user), unquote(password))
+    return logins
 
 
 def host_matches(url: str, patterns: Collection[str]) -> bool:

@@ -1,14 +1,23 @@
 """A crawl folder: the index, the snapshots and the log."""
 
 import json
+import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
+from webtoskill import urls
 from webtoskill.errors import WebToSkillError
 from webtoskill.store import files, log, url_list
 
+if TYPE_CHECKING:
+    from webtoskill.items import Saved
+
 FORMAT_VERSION = 1
 DEBUG_PAGES = 5
+MOST_KEYWORDS = 12
+# Only files named as ours are ever deleted: the folder may hold the user's too.
+_OWN_FILE = re.compile(r"[a-z0-9-]+-[0-9a-f]{8}\.(md|html)|[0-9a-f]{16}\.[a-z]+|\..+\.\d+\.part")
 
 
 class Row(TypedDict):
@@ -24,6 +33,7 @@ class Row(TypedDict):
     trail: NotRequired[list[str]]  # titles of the sections above this page, outermost first
     language: NotRequired[str]
     date: NotRequired[str]  # YYYY-MM-DD on which the content last changed
+    digest: NotRequired[str]  # of the Markdown, to tell a change
     fetched_by: NotRequired[str]  # "plain" or "browser"
     heading_ids: NotRequired[dict[str, str]]  # Markdown heading slug -> id on the live page
     images: NotRequired[list[str]]
@@ -58,6 +68,23 @@ class RunDone(TypedDict):
     removed: NotRequired[int]
 
 
+def new_row(saved: "Saved") -> Row:
+    """What is known of a page before the rest of the site is."""
+    page, stem = saved.page, urls.file_stem(saved.final_url)
+    return {
+        "url": saved.final_url,
+        "title": page.title,
+        "description": page.description,
+        "keywords": page.keywords[:MOST_KEYWORDS],
+        "html_path": f"html/{stem}.html",
+        "markdown_path": f"markdown/{stem}.md",
+        "language": page.language,
+        "fetched_by": saved.fetched_by,
+        "partial": saved.partial,
+        "stale": bool(saved.stale),
+    }
+
+
 class CrawlFolder:
     def __init__(self, path: Path, index_name: str = "index.jsonl") -> None:
         self.path = path
@@ -83,6 +110,40 @@ class CrawlFolder:
             rows.append(row)
         return rows  # type: ignore[return-value]
 
+    def finished_rows(self) -> list[Row]:
+        """The rows of the last crawl that got to its end. Only the last pass gives a row its date."""
+        try:
+            return [row for row in self.rows() if "date" in row]
+        except WebToSkillError:
+            return []
+
+    def append_row(self, row: Row, first: bool) -> None:
+        with self.index.open("w" if first else "a", encoding="utf-8", newline="\n") as index:
+            index.write(files.json_line(row))
+
+    def replace_index(self, rows: list[Row]) -> None:
+        """Also removes the files that no row names any more."""
+        files.write(self.index, "".join(map(files.json_line, rows)))
+        named = set(_paths(rows))
+        for folder in ("html", "markdown", "images"):
+            for file in (self.path / folder).glob("*"):
+                if f"{folder}/{file.name}" not in named and _OWN_FILE.fullmatch(file.name):
+                    file.unlink()
+
+    def has_files(self, rows: Iterable[Row]) -> bool:
+        return all((self.path / path).is_file() for path in _paths(rows))
+
+    def write_page(self, url: str, markdown: str, html: str) -> None:
+        stem = urls.file_stem(url)
+        files.write(self.path / f"markdown/{stem}.md", markdown)
+        files.write(self.path / f"html/{stem}.html", html)
+
+    def write_image(self, data: bytes, ending: str) -> str:
+        path = f"images/{urls.digest(data, 16)}.{ending}"
+        if not (self.path / path).exists():
+            files.write(self.path / path, data)
+        return path
+
     def last_run(self) -> list[log.Event]:
         return log.last_run(self.log)
 
@@ -91,3 +152,7 @@ class CrawlFolder:
         start = run[0] if run else {}
         listed = url_list.read(self.path / start.get("url_list", self.url_list.name))
         return listed[:DEBUG_PAGES] if start.get("debug") else listed
+
+
+def _paths(rows: Iterable[Row]) -> list[str]:
+    return [path for row in rows for path in (row["html_path"], row["markdown_path"], *row.get("images", ()))]

@@ -1,0 +1,85 @@
+"""What a run saved, failed and skipped, in a few lines."""
+
+from collections.abc import Iterator
+
+import click
+
+from webtoskill import urls
+from webtoskill.cli.display.progress import printable, say
+from webtoskill.engine.result import Result
+from webtoskill.items import Failed, Saved
+from webtoskill.plan import Plan
+from webtoskill.store.site import SiteRecord
+
+EXAMPLES = 5
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def show_summary(plan: Plan, result: Result) -> None:
+    done = result.done
+    assert done
+    say(
+        f"Saved {counted(done['succeeded'], 'page')} and {counted(done['images'], 'image')}; {done['failed']} failed, "
+        f"{done['skipped_pages_after_timeout_stop']} skipped, {counted(done['duplicate_final_urls'], 'duplicate')}."
+    )
+    if result.is_refresh:
+        say(f"Since the last run: {done['added']} added, {done['changed']} changed, {done['removed']} removed.")
+    if done["stopped_by_consecutive_timeouts"]:
+        say(f"The crawl stopped after {done['max_consecutive_timeouts']} timeouts in a row; run it again later.")
+    saved = [page for page in result.outcomes if isinstance(page, Saved)]
+    _show_pages(plan, "Failed", [f"{item.url}: {item}" for item in result.outcomes if isinstance(item, Failed)])
+    _show_pages(plan, "Stale, kept from the last run", [f"{page.url}: {page.stale}" for page in saved if page.stale])
+    _show_pages(plan, "Partial, may be incomplete", [page.url for page in saved if page.partial])
+    lossy = [f"{page.url}: {page.page.lost_words}" for page in saved if page.page.lost_words]
+    _show_pages(plan, "Lost words in conversion", lossy)
+    if plan.options.selector or plan.options.profile:
+        _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
+    if done["images_failed"]:
+        say(f"{counted(done['images_failed'], 'image')} could not be saved, and stay linked to the web.")
+    if refused := done["refused_hosts"]:
+        say(f"Refused as not public: {', '.join(refused[:20])}; allow one with --allow-host.")
+    if plan.task and not plan.discover:
+        say("The URLs were saved as given; --discover would take each one's whole manual.")
+    for note in (*_discovery_notes(result.site), *result.warnings):
+        say(note)
+
+
+def show_listing(plan: Plan, result: Result) -> None:
+    say(f"Listed {counted(len(result.outcomes) if plan.discover else len(plan.urls), 'URL')}.")
+    for note in (*_discovery_notes(result.site), *result.warnings):
+        say(note)
+
+
+def show_tree(plan: Plan, result: Result) -> None:
+    """Each page under the sections that lead to it."""
+    shown: list[str] = []
+    for outcome in result.outcomes:
+        if not isinstance(outcome, Saved):
+            click.echo(printable(f"{outcome.url}  ({outcome if isinstance(outcome, Failed) else 'skipped'})"))
+            continue
+        trail = result.site.trails.get(urls.page_key(outcome.final_url), [])
+        for depth, section in enumerate(trail):
+            if shown[: depth + 1] != trail[: depth + 1]:
+                click.echo(printable("  " * depth + section))
+        click.echo(printable(f"{'  ' * len(trail)}{outcome.page.title}  {outcome.final_url}"))
+        shown = [*trail, outcome.page.title]
+    if not plan.discover:
+        click.echo("\n".join(plan.urls))
+    show_listing(plan, result)
+
+
+def _discovery_notes(site: SiteRecord) -> Iterator[str]:
+    if site.robots_excluded:
+        yield f"robots.txt excludes {counted(site.robots_excluded, 'page')}."
+    if site.other_files:
+        yield f"Left out {counted(site.other_files, 'link')} to other kinds of file."
+    yield from site.limits
+
+
+def _show_pages(plan: Plan, heading: str, lines: list[str]) -> None:
+    if lines:
+        more = [f"and {len(lines) - EXAMPLES} more, in {plan.crawl.log}"] if lines[EXAMPLES:] else []
+        say("\n  ".join([f"{heading} ({len(lines)}):", *lines[:EXAMPLES], *more]))

@@ -1,0 +1,124 @@
+"""A page's navigation tree, whatever markup draws it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from webtoskill.content.document import Document
+from webtoskill.content.tree import Element, select, text_of
+from webtoskill.items import MenuEntry
+from webtoskill.profiles import Profile
+
+FEWEST_ENTRIES = 2
+DEEPEST_MARKUP = 100
+LONGEST_LABEL = 120
+_NAMED_AS_MENU = re.compile(
+    r"side-?_?(bar|nav)|menu|nav(?!head|foot)|book-summary|catalog|tree(?!-wrapper)", re.IGNORECASE
+)
+_NOT_THE_TREE = re.compile(
+    r"breadcrumb|pag(er|inat)|prev|footer|related|version|lang|navbar|top-?nav|docnav", re.IGNORECASE
+)
+_SILENT = frozenset({"script", "style", "svg", "select", "form", "input", "img", "template", "noscript"})
+_LISTS = frozenset({"ul", "ol", "dl", "dd", "nav"})
+_ITEMS = frozenset({"li", "dt", "a"})
+_REMEMBERED = 64
+
+
+@dataclass
+class _Node:
+    url: str
+    label: str
+    children: list["_Node"] = field(default_factory=list)
+
+
+# Neighbouring pages repeat one menu, which can be far larger than their content.
+_known: dict[tuple[str, ...], list[MenuEntry]] = {}
+
+
+def find_menu(document: Document, profile: Profile, address: Callable[[str], str]) -> list[MenuEntry]:
+    """The entries of the box that leads to the most other pages."""
+    named = (box for css in profile.navigation for box in select(document.root, css))
+    for boxes in (named, _likely_boxes(document.body)):
+        best, best_links = None, tuple[str, ...]()
+        for box in boxes:
+            hrefs = (link.get("href", "#") for link in box.iter("a"))
+            links = tuple(filter(None, map(address, filter(_leaves_page, hrefs))))
+            if len(set(links)) > len(set(best_links)):
+                best, best_links = box, links
+        if best is not None and len(set(best_links)) >= FEWEST_ENTRIES:
+            if best_links not in _known:
+                if len(_known) == _REMEMBERED:
+                    _known.clear()
+                _known[best_links] = _flattened(_nodes(best, address, 0))
+            return _known[best_links]
+    return []
+
+
+def _leaves_page(href: str) -> bool:
+    return not href.startswith("#") or href.startswith(("#/", "#!/"))
+
+
+def _likely_boxes(body: Element) -> Iterator[Element]:
+    """The outermost boxes that are named as navigation and do not wrap the content."""
+    content = next(body.iter("main", "article"), None)
+    heading = next((body if content is None else content).iter("h1", "h2"), content)
+    wrappers = set(heading.iterancestors()) if heading is not None and content is not None else set()
+    wrappers.update(box for paragraph in body.iter("pre") for box in paragraph.iterancestors() if not wrappers)
+    stack = [(child, 0) for child in reversed(body)]
+    while stack:
+        box, depth = stack.pop()
+        name = f"{box.get('class', '')} {box.get('id', '')} {box.get('role', '')} {box.get('aria-label', '')}"
+        is_wrapper = box in wrappers
+        if not is_wrapper and (box.tag in ("header", "footer") or _NOT_THE_TREE.search(name)) and "side" not in name:
+            continue
+        if not is_wrapper and (box.tag in ("nav", "aside") or _NAMED_AS_MENU.search(name)):
+            yield box
+        elif (
+            is_wrapper
+            or (depth < 8 and box.tag in ("div", "main", "table", "tbody", "tr", "td"))
+            or "-" in str(box.tag)
+        ):
+            stack += [(child, depth + 1) for child in reversed(box)]
+
+
+def _nodes(element: Element, address: Callable[[str], str], depth: int) -> list[_Node]:
+    if element.tag in _SILENT or depth > DEEPEST_MARKUP:
+        return []
+    if element.tag == "a" or element.find(".//a") is None:
+        href, label = element.get("href", "#"), text_of(element)[:LONGEST_LABEL]
+        url = address(href) if _leaves_page(href) else ""
+        is_other_link = not url and element.tag == "a" and href != "#" and not href.startswith("javascript:")
+        return [_Node(url, label)] if (url or label) and not is_other_link else []
+
+    own_label = " ".join((element.text or "").split())[:LONGEST_LABEL]
+    nodes = [_Node("", own_label)] if own_label else []
+    head, head_markup = (nodes[0] if nodes else None), ""
+    for child in element:
+        found = _nodes(child, address, depth + 1)
+        if not found or (
+            head and len(found) == 1 and not found[0].url and found[0].label == head.label and not found[0].children
+        ):
+            continue
+        markup = f"{child.tag!s} {child.get('class', '').partition(' ')[0]}"
+        is_lone = len(found) == 1 and not found[0].children
+        is_label = is_lone and not found[0].url
+        is_sublist = child.tag in _LISTS or (child.tag not in _ITEMS and markup != head_markup and not is_lone)
+        if head and not is_label and (is_sublist or (not head.url and markup != head_markup)):
+            # Some themes repeat a section's name at the top of its list.
+            repeats_head = len(found) == 1 and not found[0].url and found[0].label == head.label
+            head.children += found[0].children if repeats_head else found
+        else:
+            nodes += found
+            head, head_markup = (found[0] if is_lone else None), markup
+    return nodes
+
+
+def _flattened(nodes: list[_Node]) -> list[MenuEntry]:
+    entries: list[MenuEntry] = []
+    stack = [(node, -1) for node in reversed(nodes)]
+    while stack:
+        node, parent = stack.pop()
+        if node.url or node.children:
+            entries.append(MenuEntry(node.url, node.label, parent))
+            stack += [(child, len(entries) - 1) for child in reversed(node.children)]
+    return entries

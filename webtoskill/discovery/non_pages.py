@@ -1,0 +1,90 @@
+"""Addresses and responses that are not pages of a manual."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from webtoskill.items import Page
+from webtoskill.portable.headings import headings, plain
+
+# Pages are also named `node.js` or `package.json`, so only the answer's type tells about such endings.
+_FILE = re.compile(
+    r"\.(pdf|epub|mobi|chm|ps|docx?|xlsx?|pptx?|od[tsp]|rtf|zip|t?gz|bz2|xz|zst|tar|7z|rar|jar|war|whl|egg|deb|rpm|apk"
+    r"|dmg|pkg|exe|msi|iso|bin|png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|eps|mp[34]|m4[av]|mov|avi|webm|og[gv]|wav"
+    r"|woff2?|[ot]tf|eot|css|map|rss|atom|md|mdx|rst|adoc|txt|csv|tsv|ipynb|inv|asc|sig|patch|diff|wasm)$",
+    re.IGNORECASE,
+)
+_TOOL = re.compile(
+    r"/(genindex(-[^/]*)?|404|cdn-cgi/.*|log-?out|sign-?out)(\.html?|/)?$|/_print/|/Special:"
+    r"|[?&](action=(edit|history|raw|info|diff|print)|do=(edit|login|export\w*|revisions|diff|media|index|backlink)"
+    r"|oldid=|diff=|print(able)?(=(1|y|yes|true))?(&|$)|replytocom=)",
+    re.IGNORECASE,
+)
+_SEARCH = re.compile(r"/(search|search[-_]results?|搜索)(\.\w+|/(index\.html)?)?$", re.IGNORECASE)
+_QUERY = re.compile(r"(^|&)(q|s|query|search|keywords?|wd)=", re.IGNORECASE)
+_ALL_IN_ONE = re.compile(
+    r"/([^/]*[-_.])?(print(able|_page)?|all|full|single|one)([-_]?(in[-_]one|pages?|html))*(\.html?|/(index\.html)?)?$",
+    re.IGNORECASE,
+)
+_NOT_FOUND_TITLE = re.compile(
+    r"\W*((oops|sorry|error|抱歉|对不起)\W*)?(404(\W*error)?\W*)?((the |this )?(page|document|file|article) ?)?"
+    r"(404|not found|(could ?not|cannot|can.t) be found|does ?n.t exist|404错误页"
+    r"|(您访问的|你访问的|该)?(页面|网页|文档)(不存在|未找到|没有?找到|找不到|走丢)了?|(找不到|未找到)(该)?(页面|网页)"
+    r"|ページが見つかりません)(\W*404)?(\W*|\s*[-|–—·_].*)",
+    re.IGNORECASE,
+)
+_APOLOGY = re.compile(
+    r"looking for|you requested|sorry|home ?page|go (back )?home|返回首页|抱歉|您访问|你访问", re.IGNORECASE
+)
+_NOTICE_LENGTH = 400
+_BARE_NOTICE_LENGTH = 100
+_SEARCH_FORM_LENGTH = 300
+
+
+def is_file(url: str) -> bool:
+    parts = urlsplit(url)
+    return not parts.fragment and bool(_FILE.search(parts.path))
+
+
+def is_tool(url: str) -> bool:
+    """An editor, a history, a generated word index or a list of search results."""
+    query = urlsplit(url).query
+    return bool(
+        _TOOL.search(url.split("/", 2)[2]) or (_QUERY.search(query) and (is_search_address(url) or query[:2] == "s="))
+    )
+
+
+def is_search_address(url: str) -> bool:
+    return bool(_SEARCH.search(urlsplit(url).path))
+
+
+def is_search_form(url: str, page: Page) -> bool:
+    """A manual may also have a page about searching, which says more."""
+    if not is_search_address(url) or "```" in page.markdown or len(text := _text(page)) > _SEARCH_FORM_LENGTH:
+        return False
+    asks = re.search(
+        r"results?|type|enter|javascript|keywords?|search the|searching for|结果|输入|关键", text, re.IGNORECASE
+    )
+    return bool(asks) or len(text) < 30
+
+
+def may_be_all_in_one(url: str) -> bool:
+    return bool(_ALL_IN_ONE.search(urlsplit(url).path))
+
+
+def is_all_in_one(page: Page, other_titles: Collection[str]) -> bool:
+    own = {text for _, _, text, _ in headings(page.markdown.split("\n"))}
+    repeated = sum(title in own for title in other_titles)
+    return repeated >= 2 and 2 * repeated >= len(other_titles)
+
+
+def says_not_found(page: Page) -> bool:
+    """A page about the status 404 explains more than a notice does, and does not apologise."""
+    if not _NOT_FOUND_TITLE.fullmatch(page.title[:200]) or "```" in page.markdown:
+        return False
+    text = _text(page)
+    return len(text) < (_NOTICE_LENGTH if _APOLOGY.search(text) else _BARE_NOTICE_LENGTH)
+
+
+def _text(page: Page) -> str:
+    return plain(page.markdown[:4000].partition("\n")[2])

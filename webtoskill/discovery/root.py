@@ -1,0 +1,134 @@
+"""Which folder holds the manual that a page belongs to, judged from that page alone."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote, urlsplit
+
+from webtoskill import urls
+from webtoskill.content.document import Document
+from webtoskill.discovery import editions
+from webtoskill.discovery.survey import address_reader
+from webtoskill.items import Survey
+from webtoskill.profiles import Profile
+
+Steps = tuple[str, ...]
+
+MANUAL_FOLDER = re.compile(r"docs?|documentation|manuals?|handbook|help|wiki|kb|文档", re.IGNORECASE)
+OUTSIDE_MANUAL = re.compile(
+    r"blogs?|news|posts|pricing|about|contact|careers|login|sign-?(in|up)|register|community|forums?|downloads?"
+    r"|showcase|privacy|terms|legal|team|support|home",
+    re.IGNORECASE,
+)
+_ROOT_RELATIONS = frozenset({"home", "start", "top", "first", "index", "contents", "toc", "search"})
+
+
+def steps(url: str) -> Steps:
+    """The folders and then the file of an address, a hash route's included. A folder's own file is ""."""
+    parts = urlsplit(url)
+    path = urls.INDEX_FILE.sub("", parts.path)
+    if route := parts.fragment.lstrip("!").partition("?")[0]:
+        path = path.rstrip("/") + route
+    return tuple(unquote(path).split("/")[1:])
+
+
+def find_root(document: Document, survey: Survey, profile: Profile) -> Steps:
+    here = steps(document.url)
+    menu = [steps(entry.url) for entry in survey.menu if entry.url]
+    linked = [*menu, *map(steps, survey.links)]
+    # `/docs` is a folder if anything lies below it, or if it is named like a manual.
+    is_folder = bool(MANUAL_FOLDER.fullmatch(here[-1])) or any(link[:-1][: len(here)] == here for link in linked)
+    folder = here if is_folder else here[:-1]
+    wall = _wall(folder, menu)
+
+    if "#" in document.url:
+        return max(steps(document.url.partition("#")[0] + "#/")[:-1], wall, key=len)
+    root = _declared_root(document, profile, folder)
+    if root is None and profile.marks:
+        root = _asset_root(document, folder, relative_only=False)
+    if root is None and (inside := _manual_links(menu, folder, wall)):
+        root = _shared([folder, *inside])
+    if root is None:
+        root = _root_above(document, survey, folder, wall, is_index=is_folder or not here[-1])
+    return max(root, wall, key=len)
+
+
+def _wall(folder: Steps, menu: list[Steps]) -> Steps:
+    """The innermost folder that names a manual, a language or a version, unless the menu spans more."""
+    for end in range(len(folder), 0, -1):
+        wall, name = folder[:end], folder[end - 1]
+        if not (kind := editions.kind(name)) and not MANUAL_FOLDER.fullmatch(name):
+            continue
+        beside = {
+            link for link in menu if link[: end - 1] == wall[:-1] and link[:end] != wall and link[end - 1 :] != ("",)
+        }
+        beside = {link for link in beside if link[end - 1 :] and not _is_elsewhere(link[end - 1])}
+        # Without a language of its own, the rest of the site is in another one.
+        if kind == editions.LANGUAGE and editions.is_sure(name):
+            return wall
+        if len(beside) < (2 if kind else max(3, len(set(menu)) / 2)):
+            return wall
+    return ()
+
+
+def _is_elsewhere(name: str) -> bool:
+    return bool(OUTSIDE_MANUAL.fullmatch(name.partition(".")[0]) or editions.is_sure(name))
+
+
+def _manual_links(menu: list[Steps], folder: Steps, wall: Steps) -> list[Steps]:
+    """The folders of the menu's pages, without the links that any site has: home, blog, other editions."""
+    inside = []
+    for link in menu:
+        shared = len(_shared([folder, link]))
+        leaves = shared < len(folder) and (link == ("",) or _is_elsewhere((*link, "")[shared]))
+        if shared >= len(wall) and not leaves:
+            inside.append(link if link == folder[: len(link)] else link[:-1])
+    return inside
+
+
+def _declared_root(document: Document, profile: Profile, folder: Steps) -> Steps | None:
+    address = address_reader(document, profile)
+    hrefs = [str(href) for href in document.root.xpath("/html/@data-content_root | //script/@data-url_root")]
+    for link in document.root.iter("link"):
+        if link.get("rel", "").lower() in _ROOT_RELATIONS and not link.get("type", "text/html").endswith("xml"):
+            hrefs.append(link.get("href", ""))
+    found = [steps(url)[:-1] for url in map(address, hrefs) if url]
+    return _shared([folder, *found]) if found else None
+
+
+def _asset_root(document: Document, folder: Steps, relative_only: bool) -> Steps | None:
+    """A generator puts its style sheets at the top of what it builds."""
+    resolve, found = urls.resolver(document.base_url), []
+    for link in document.root.iter("link"):
+        href = link.get("href", "")
+        url = urls.clean(resolve(href)) if "stylesheet" in link.get("rel", "").lower() else None
+        if url and urls.site(url) == urls.site(document.url) and not (relative_only and re.match(r"/|\w+:", href)):
+            found.append(_shared([folder, steps(url)[:-1]]))
+    return max(found, key=found.count, default=None)
+
+
+def _root_above(document: Document, survey: Survey, folder: Steps, wall: Steps, is_index: bool) -> Steps:
+    """With no menu: as far up as the page's links to the folders above it go."""
+    linked = [steps(url) for url in survey.links]
+    has_own_pages = any(link[: len(folder)] == folder and link[len(folder) :] not in ((), ("",)) for link in linked)
+    if is_index and has_own_pages and not survey.up and not wall:
+        return folder
+    above = [link[:-1] if not link[-1] else link for link in linked]
+    above = [link for link in above if link == folder[: len(link)] and len(link) >= max(len(wall), 1)]
+    if survey.up:
+        above.append(_shared([folder, steps(survey.up)[:-1]]))
+    if (assets := _asset_root(document, folder, relative_only=True)) is not None:
+        above.append(assets)
+    if not above and not has_own_pages:
+        above = [_shared([folder, link]) for link in _manual_links(linked, folder, wall)] or [
+            () if ("",) in linked else folder
+        ]
+    return min(above, key=len, default=folder)
+
+
+def _shared(paths: Iterable[Steps]) -> Steps:
+    shared = []
+    for names in zip(*paths, strict=False):
+        if len(set(names)) > 1:
+            break
+        shared.append(names[0])
+    return tuple(shared)

@@ -1,0 +1,68 @@
+"""The addresses on a page."""
+
+import re
+from collections.abc import Callable
+
+from webtoskill import urls
+from webtoskill.content.document import Document
+from webtoskill.content.tree import Element
+from webtoskill.discovery.menu import find_menu
+from webtoskill.items import Survey
+from webtoskill.profiles import Profile
+
+_PRINTS_ALL = re.compile(r"(print|打印)\s*(this|the|entire|whole|本|整|全)", re.IGNORECASE)
+_SEQUENCE = ("next", "prev", "up")
+
+
+def survey(document: Document, profile: Profile) -> Survey:
+    root, address = document.root, address_reader(document, profile)
+    hrefs: dict[str, None] = {}
+    related: dict[str, str] = {}
+    unwanted = {"", urls.clean(document.url)}
+    for element in root.iter("a", "area", "link", "frame", "iframe"):
+        href = element.get("href") or element.get("src") or ""
+        # Most links differ only in their fragment, and those that are no route need resolving once.
+        href = href if "#/" in href or "#!" in href else href.partition("#")[0]
+        if not href:
+            continue
+        relation = _relation(element)
+        if relation:
+            related.setdefault(relation, href)
+        if relation == "search" or (element.tag == "a" and _PRINTS_ALL.match(element.get("title", ""))):
+            unwanted.add(address(href))
+        if element.tag != "link" or relation in _SEQUENCE:
+            hrefs[href] = None
+
+    menu = find_menu(document, profile, address)
+    unwanted.update(entry.url for entry in menu)
+    return Survey(
+        title=document.title,
+        menu=menu,
+        links=[url for url in dict.fromkeys(map(address, hrefs)) if url not in unwanted],
+        up=address(related["up"]) if "up" in related else "",
+        canonical=address(related["canonical"]) if "canonical" in related else "",
+        has_scripts=any("json" not in script.get("type", "") for script in root.iter("script")),
+    )
+
+
+def address_reader(document: Document, profile: Profile) -> Callable[[str], str]:
+    """Turns an href into a cleaned address on the page's own site, else ""."""
+    resolve, site = urls.resolver(document.base_url), urls.site(document.url)
+    anchors: list[set[str]] = []
+
+    def address(href: str) -> str:
+        target, mark, fragment = href.partition("#")
+        if fragment.startswith("/") and not target:
+            anchors[:] = anchors or [set(document.root.xpath("//@id[starts-with(., '/')]"))]
+            mark = "" if fragment in anchors[0] else mark  # API references name their headings after paths
+        is_route = mark and fragment.startswith(("/", "!/"))
+        url = urls.clean(resolve(href if is_route else target), profile.private_parameters)
+        return url if url and urls.site(url) == site else ""
+
+    return address
+
+
+def _relation(element: Element) -> str:
+    if relation := element.get("rel"):
+        return relation.strip().lower()
+    return "up" if element.get("accesskey") in ("u", "U") else ""

@@ -1,0 +1,83 @@
+"""Endless address spaces. A trap shows itself by pages of one shape that lead to more and say nothing new."""
+
+import re
+from collections import Counter
+from urllib.parse import unquote
+
+MOST_REPEATS = 20  # pages of a suspicious shape that say nothing new
+LONGEST_CHAIN = 150  # pages of one shape, each known only from the one before
+MOST_EQUAL_FOLDERS = 4
+LONGEST_ADDRESS = 2000
+_SHORT_PAGE = 20_000
+_DATE = re.compile(r"(?<!\d)(1[89]|2\d)\d\d[-/_]?[01]?\d(?!\d)|calendar|(?<!\d)\d{8}(?!\d)")
+_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{8,}|[0-9a-f]{4,}(-[0-9a-f]{4,}){2,}")
+_CALENDAR_WORD = re.compile(
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+    r"|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
+)
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._texts: set[int] = set()
+        self._repeats = Counter[str]()
+        self._chain: dict[str, int] = {}
+        self._from_repeat: set[str] = set()
+
+    def visited(self, url: str, markdown: str, links: list[str]) -> None:
+        """Takes note of a page and of the addresses that were first found on it."""
+        shape = shape_of(url)
+        if shape == url:
+            return
+        is_repeat = False
+        if len(markdown) < _SHORT_PAGE:
+            text = hash(_vocabulary(markdown) - _vocabulary(unquote(url)))
+            is_repeat = text in self._texts
+            self._texts.add(text)
+        if is_repeat and _is_suspicious(url):
+            self._repeats[shape] += 1
+            self._from_repeat.update(links)
+        if is_repeat or _DATE.search(_path(url)):
+            self._chain |= {link: self._chain.get(url, 0) + 1 for link in links if shape_of(link) == shape}
+
+    def is_endless(self, url: str) -> bool:
+        if len(url) > LONGEST_ADDRESS or _most_equal_folders(url) > MOST_EQUAL_FOLDERS:
+            return True
+        if url in self._from_repeat and self._repeats[shape_of(url)] >= MOST_REPEATS:
+            return True
+        return self._chain.get(url, 0) >= LONGEST_CHAIN
+
+
+def shape_of(url: str) -> str:
+    """The address with `*` for all that varies between the pages of a trap."""
+    page, _, query = _path(url).partition("?")
+    folders = page.split("/")
+    if _most_equal_folders(url) > 1:
+        first = next((number for number, name in enumerate(folders) if name and folders.count(name) > 1), len(folders))
+        page = "/".join([*folders[:first], "*"])
+    names = sorted({pair.partition("=")[0] for pair in query.split("&") if pair})
+    shape = re.sub(r"-?\d+", "*", _TOKEN.sub("*", page)) + (
+        "?" + "&".join(f"{name}=*" for name in names) if names else ""
+    )
+    return url.removesuffix(_path(url)) + shape
+
+
+def _path(url: str) -> str:
+    return url[url.index("/", 8) :]
+
+
+def _is_suspicious(url: str) -> bool:
+    path = _path(url)
+    return "?" in path or bool(_DATE.search(path) or _TOKEN.search(path)) or _most_equal_folders(url) > 1
+
+
+def _most_equal_folders(url: str) -> int:
+    folders = [name for name in _path(url).partition("?")[0].split("/") if name and not name.isdecimal()]
+    return max(Counter(folders).values()) if len(set(folders)) < len(folders) else 1
+
+
+def _vocabulary(text: str) -> frozenset[str]:
+    words = set(
+        re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", re.sub(r"\]\([^)\n]*\)", " ", _TOKEN.sub(" ", text)).lower())
+    )
+    return frozenset(word for word in words if word.isalpha() and not _CALENDAR_WORD.fullmatch(word))

@@ -1,0 +1,58 @@
+"""Why a download failed, in words for the user."""
+
+import re
+
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    DownloadConnectionRefusedError,
+    DownloadTimeoutError,
+    ResponseDataLossError,
+)
+
+from webtoskill.browser.errors import BrowserError, BrowserMissing
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import BLOCKED, NEEDS_BROWSER, REFUSED, TIMEOUT, UNREACHABLE, Failed, Saved, Skipped
+from webtoskill.middlewares.address_guard import AddressRefused
+
+LONGEST_DETAIL = 300
+
+
+def describe(url: str, error: Exception) -> Failed:
+    text = " ".join(str(error).split())[:LONGEST_DETAIL]
+    match error:
+        case DownloadTimeoutError():
+            return Failed(url, TIMEOUT, "no whole answer came in time")
+        case CannotResolveHostError():
+            return Failed(url, UNREACHABLE, "the host name is unknown")
+        case DownloadConnectionRefusedError():
+            return Failed(url, UNREACHABLE, "the connection was refused")
+        case ResponseDataLossError():
+            return Failed(url, "network error", "the answer was cut short")
+        case AddressRefused():
+            return Failed(url, REFUSED, text)
+        case BrowserMissing():
+            return Failed(url, NEEDS_BROWSER, str(error))
+        case BrowserError():
+            return Failed(url, "browser error", text)
+    if re.search(r"max ?size", text, re.IGNORECASE):
+        return Failed(url, "too large", "it is over the size limit")
+    if "max redirections" in text:
+        return Failed(url, "too many redirects")
+    if re.search(r"certificate|VerificationError", str(error)) and not isinstance(error, WebToSkillError):
+        return Failed(url, "TLS error", "its certificate is not trusted; name your authority in SSL_CERT_FILE")
+    # Twisted wraps the cause in the repr of its own Failure objects.
+    return Failed(url, "network error", re.sub(r"\[?<twisted\S+ \S+ |>\]", "", text) or type(error).__name__)
+
+
+def of_status(url: str, status: int) -> Failed:
+    if status in (401, 403, 407):
+        return Failed(url, BLOCKED, f"HTTP {status}: it needs a login or refuses crawlers; only public pages are saved")
+    return Failed(url, f"HTTP {status}")
+
+
+def start_failure(outcome: Failed | Saved | Skipped) -> WebToSkillError:
+    if isinstance(outcome, Skipped):
+        return WebToSkillError(f"{outcome.url} was skipped after too many timeouts; try again later.")
+    why = outcome.stale if isinstance(outcome, Saved) else str(outcome)
+    step = "" if ";" in why else "; check the address in a browser and try again"
+    return WebToSkillError(f"The start page {outcome.url} failed: {why}{step}.")

@@ -1,0 +1,83 @@
+"""How a run ends: refused if it would spoil a good crawl, else published, counted and checked."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from webtoskill import urls
+from webtoskill.engine.publish import publish
+from webtoskill.engine.run import Run
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import Duplicate, Failed, Saved, Skipped
+from webtoskill.store.crawl import RunDone
+
+if TYPE_CHECKING:
+    from webtoskill.pipelines.images import Images
+
+
+async def finish(run: Run, images: "Images", timeout_limit: int, refused_hosts: set[str]) -> RunDone:
+    saved = run.ledger.all(Saved)
+    fresh = [page for page in saved if not page.stale]
+    if run.previous and (refusal := _refusal(run, fresh)):
+        run.state.end_run()
+        raise WebToSkillError(refusal)
+    wanted = {url for page in saved for url in page.page.images}
+    paths = await images.paths(wanted)
+    changes = await publish(run, paths) if saved else {}
+
+    kinds = Counter(map(type, run.ledger.outcomes.values()))
+    done: RunDone = {
+        "requested": kinds.total(),
+        "attempted": kinds.total() - kinds[Skipped],
+        "succeeded": kinds[Saved],
+        "failed": kinds[Failed],
+        "duplicate_final_urls": kinds[Duplicate],
+        "max_consecutive_timeouts": timeout_limit,
+        "stopped_by_consecutive_timeouts": run.stopped_by_timeouts,
+        "skipped_pages_after_timeout_stop": kinds[Skipped],
+        "partial": sum(page.partial for page in saved),
+        "stale": len(saved) - len(fresh),
+        "lost_words": sum(bool(page.page.lost_words) for page in saved),
+        "images": len(set(paths.values())),
+        "images_failed": len(wanted) - len(paths),
+        "robots_excluded": run.site.robots_excluded,
+        "other_files": run.site.other_files,
+        "limits": run.site.limits,
+        "refused_hosts": sorted(refused_hosts),
+        "debug": run.plan.options.debug,
+    }
+    done.update(changes)  # type: ignore[typeddict-item]
+    if not saved:
+        run.plan.crawl.replace_index([])
+    elif not run.plan.options.debug:
+        run.state.prune(
+            [url for url in wanted if url[:5] != "data:"], [urls.page_key(page.final_url) for page in saved]
+        )
+    run.log("run.done", **done)
+    run.state.end_run()
+    if not saved:
+        raise WebToSkillError(f"No page was saved, and {_usual_failure(run)}; see {run.plan.crawl.log}.")
+    return done
+
+
+def _refusal(run: Run, fresh: list[Saved]) -> str:
+    """Why this run must not replace the one before it, if so."""
+    if not fresh:
+        return f"No page could be read, and {_usual_failure(run)}; the last crawl was kept, so try again later."
+    options = run.plan.options
+    # A site that only moved its pages has lost none.
+    if run.plan.task and not options.fresh and not options.debug and 2 * len(fresh) < len(run.previous):
+        return (
+            f"Only {len(fresh)} pages could be read, where the last crawl had {len(run.previous)}, so the last skill "
+            "was kept; pass --fresh to accept the site as it is now."
+        )
+    return ""
+
+
+def _usual_failure(run: Run) -> str:
+    failures = [
+        (item.url, item.stale if isinstance(item, Saved) else str(item))
+        for item in run.ledger.outcomes.values()
+        if isinstance(item, Saved | Failed)
+    ]
+    usual = Counter(why for _, why in failures).most_common(1)[0][0]
+    return next(f"{url} failed: {why}" for url, why in failures if why == usual)

@@ -1,0 +1,54 @@
+"""What a crawl learns about each host: its template, and whether its pages need the browser."""
+
+import asyncio
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from webtoskill.content.template import Template
+from webtoskill.items import Page
+
+SAMPLE_PAGES = 12
+PROBES = 2
+SHORTEST_CONTENT = 200  # characters outside links; a page with fewer is a poor probe
+FEWEST_MISSING_WORDS = 4
+_LINK = re.compile(r"\[[^\[\]\n]*\]\([^)\n]*\)")
+_ADDRESS = re.compile(r"\]\([^)\n]*\)")
+_WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\d_\u3040-\u9fff\uac00-\ud7af]+|\d+")
+
+
+@dataclass
+class Host:
+    render: bool = False
+    probes_left: int = PROBES
+    unprobed: list[str] = field(default_factory=list)  # pages to fall back on if no content page turns up
+    plain_pages: dict[str, None] = field(default_factory=dict)  # to read again if the browser proves necessary
+    shells: int = 0
+
+    template: Template = field(default_factory=Template)
+    has_template: asyncio.Event = field(default_factory=asyncio.Event)
+    samples: dict[str, str | None] = field(default_factory=dict)  # address -> HTML; None until it is read
+
+    def is_sample(self, url: str) -> bool:
+        """The first pages are read without a template, since it is learned from them."""
+        if not self.has_template.is_set() and len(self.samples) < SAMPLE_PAGES:
+            self.samples.setdefault(url, None)
+        return not self.has_template.is_set() and url in self.samples
+
+    @property
+    def has_all_samples(self) -> bool:
+        return len(self.samples) == SAMPLE_PAGES and None not in self.samples.values()
+
+
+def is_content(page: Page) -> bool:
+    return len(_LINK.sub("", page.markdown)) >= SHORTEST_CONTENT
+
+
+def gains_from_scripts(plain: Page, rendered: Page) -> bool:
+    missing = words(rendered.markdown) - words(plain.markdown)
+    gains_code = rendered.markdown.count("```") > plain.markdown.count("```")
+    return gains_code or missing.total() >= FEWEST_MISSING_WORDS
+
+
+def words(markdown: str) -> Counter[str]:
+    return Counter(_WORD.findall(_ADDRESS.sub(" ", markdown)))

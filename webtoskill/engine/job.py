@@ -1,0 +1,112 @@
+"""One run from start to end: lock the folder, walk, publish, check, and build what the plan asks for."""
+
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import ExitStack, aclosing, contextmanager
+from dataclasses import asdict
+
+from scrapy.crawler import Crawler
+
+from webtoskill import urls
+from webtoskill.discovery.route import Route
+from webtoskill.engine.fetcher import Fetcher
+from webtoskill.engine.manual import Manual
+from webtoskill.engine.reader import Reader
+from webtoskill.engine.result import Watcher
+from webtoskill.engine.run import Run
+from webtoskill.engine.walk import Walk
+from webtoskill.engine.workers import Workers
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import Outcome, Saved
+from webtoskill.plan import Plan
+from webtoskill.profiles import Profiles
+from webtoskill.store import state, url_list
+from webtoskill.store.crawl import FORMAT_VERSION
+from webtoskill.store.site import SiteRecord
+from webtoskill.store.task import state_beside
+
+
+@contextmanager
+def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> Iterator[Run]:
+    """The run, holding its folder. An interrupted one stays open in the state, so that the next resumes it."""
+    options = plan.options
+    builtin = crawler.settings.getbool("WEBTOSKILL_BUILTIN_PROFILES")
+    profiles = Profiles.load(options.profile, builtin, options.selector, options.drop)
+    if plan.task:
+        _check_skill_options(plan)
+    with ExitStack() as stack:
+        for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
+            stack.enter_context(state.locked(folder))
+        stored = stack.enter_context(state.opened(plan.state))
+        previous = {urls.page_key(row["url"]): row for row in plan.crawl.finished_rows()} if plan.save else {}
+        if plan.task:
+            plan.task.claim(plan.urls)
+        stored.begin_run()
+        earlier_site = SiteRecord(**stored.note("site") or {})
+        run = Run(plan, profiles, stored, Fetcher(crawler, plan.parallel), workers, watcher, previous, earlier_site)
+        if not plan.discover and plan.save and earlier_site.start == plan.urls[0]:
+            run.site, run.follows_discovery = earlier_site, True
+        if plan.save:
+            is_cut_list = options.debug and not plan.discover
+            run.log("run.start", format=FORMAT_VERSION, url_list=plan.list_file.name, debug=is_cut_list)
+        try:
+            yield run
+        except WebToSkillError as error:
+            run.log("error", detail=str(error))
+            raise
+
+
+async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
+    """Visits what the plan names, and leaves the ledger in the order of the list."""
+    plan, reader = run.plan, Reader(run)
+    for site in run.site.rendered_hosts:
+        reader.hosts[site].render = True
+    if not plan.discover and not plan.route:
+        if plan.list_file != plan.source_list:
+            url_list.write(plan.list_file, plan.urls)
+        if not plan.save:
+            run.log("list.written", urls=len(plan.urls))
+            return
+
+    order: list[str] = []
+    routes = (
+        [plan.route()]
+        if plan.route
+        else [Manual(run, url) for url in plan.urls]
+        if plan.discover
+        else [Route(plan.urls)]
+    )
+    try:
+        for route in routes:
+            async with aclosing(Walk(run, reader, route).outcomes()) as walk:
+                async for outcome in walk:
+                    if plan.save:
+                        yield outcome
+            order += route.arranged()
+    except WebToSkillError:
+        run.state.end_run()
+        raise
+    run.ledger.arrange(order)
+    if plan.discover or plan.route:
+        _write_discovered(run, reader)
+
+
+def _write_discovered(run: Run, reader: Reader) -> None:
+    found = run.ledger.outcomes.values()
+    listed = [
+        outcome.final_url if isinstance(outcome, Saved) and run.plan.discover else outcome.url for outcome in found
+    ]
+    url_list.write(run.plan.list_file, listed)
+    run.site.start, run.site.aliases = listed[0], run.ledger.aliases
+    run.site.rendered_hosts = [site for site, host in reader.hosts.items() if host.render]
+    run.state.set_note("site", asdict(run.site))
+    run.log("list.written", "prepare", urls=len(listed))
+
+
+def _check_skill_options(plan: Plan) -> None:
+    """A wrong name or metadata file is refused before the crawl, not after it."""
+    from webtoskill.outputs.skill import metadata
+
+    if plan.options.name is not None:
+        metadata.check_name(plan.options.name)
+    if plan.options.metadata:
+        metadata.load(plan.options.metadata)

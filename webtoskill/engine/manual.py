@@ -1,0 +1,239 @@
+"""The route through a whole manual: its menus and links first, then what the site's own lists add."""
+
+from collections.abc import Iterable
+
+from protego import Protego
+from scrapy.http import Response
+
+from webtoskill import urls
+from webtoskill.content.document import parse
+from webtoskill.discovery import directories, editions, non_pages
+from webtoskill.discovery.frontier import ROBOT_NAME, Frontier
+from webtoskill.discovery.hierarchy import Hierarchy
+from webtoskill.discovery.route import Route
+from webtoskill.discovery.scope import Place, Scope
+from webtoskill.discovery.traps import Traps, shape_of
+from webtoskill.engine import copies
+from webtoskill.engine.failures import start_failure
+from webtoskill.engine.run import Run
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import (
+    EMPTY,
+    NEEDS_BROWSER,
+    NOT_FOUND,
+    NOT_HTML,
+    Duplicate,
+    Failed,
+    Outcome,
+    Saved,
+    Skipped,
+    Visit,
+)
+
+
+class Manual(Route):
+    def __init__(self, run: Run, start: str) -> None:
+        super().__init__([start])
+        self._run, self._start = run, start
+        self._hierarchy, self._traps = Hierarchy(), Traps()
+        self._sitemaps: list[str] = []
+        self._out: set[str] = set()  # handed out, and not yet visited
+        self._visited: dict[str, None] = {}
+        self._unlinked: set[str] = set()  # known only from a list, which may be out of date
+        self._postponed: dict[str, bool] = {}  # true while it still waits for its second visit
+        self._held: dict[str, Failed] = {}  # by page key, until no other spelling can turn up
+        self._passes = 0
+        self._is_complete = True
+
+    def next(self) -> str | None:
+        while (
+            self.queue and len(self._run.ledger.outcomes) + len(self._held) + len(self._out) < self._run.plan.max_pages
+        ):
+            url = self.queue.popleft()
+            if url != self._start and self._traps.is_endless(url):
+                self._run.reached_limit(f"Addresses like {shape_of(url)[:200]} seem endless; the rest were left out.")
+                continue
+            self._out.add(url)
+            return url
+        return None
+
+    def is_start(self, url: str) -> bool:
+        return url == self._start
+
+    async def visited(self, visit: Visit) -> Outcome | None:
+        outcome, url = visit.outcome, visit.outcome.url
+        self._out.discard(url)
+        if not self._visited:
+            await self._begin(visit)
+        self._visited[url] = None
+        self.menu_grew = False
+        match outcome:
+            case Saved():
+                return self._page(visit, outcome)
+            case Failed():
+                return self._failure(visit, outcome)
+            case Duplicate():
+                self._run.ledger.alias(url, outcome.duplicate_of)
+                if url == self._start:
+                    self.take_links(visit)
+                self._leave_out(url, f"it is the same page as {outcome.duplicate_of}")
+                return None
+        return outcome
+
+    def take_links(self, visit: Visit) -> bool:
+        if not isinstance(page := visit.outcome, Saved):
+            return bool(self._frontier.add([*(entry.url for entry in visit.survey.menu), *visit.survey.links]))
+        self._hierarchy.add(page.final_url, visit.survey)
+        from_menu = self._frontier.add(entry.url for entry in visit.survey.menu)
+        found = from_menu + self._frontier.add(visit.survey.links)
+        if found:
+            self._traps.visited(page.url, page.page.markdown, found)
+        self.menu_grew = bool(from_menu)
+        return bool(found)
+
+    async def refill(self) -> bool:
+        if self.queue:
+            if not self._run.plan.options.debug:
+                limit = self._run.plan.max_pages
+                self._run.reached_limit(f"The limit of {limit} pages was reached; raise --max-pages for the rest.")
+            return False
+        self._passes += 1
+        if self._passes == 1:
+            self._unlinked.update(self._frontier.add_listed(await self._published()))
+        for key, failure in list(self._held.items()):
+            if self._frontier.respell(failure.url):
+                del self._held[key]
+        if not self.queue and not self._frontier.release_doubtful() and not self._frontier.bridge():
+            self.queue += [url for url, waits in self._postponed.items() if waits]
+            self._postponed = dict.fromkeys(self._postponed, False)
+        if not self.queue and (not self._is_complete or self._run.site.limits or self._run.stopped_by_timeouts):
+            # A page is removed only when it has left a site that was seen whole.
+            known = (row["url"] for key, row in self._run.previous.items() if self._run.previous_key(row["url"]))
+            self._unlinked.update(
+                self._frontier.add(url for url in known if urls.site(url) == urls.site(self._scope.start))
+            )
+        return bool(self.queue)
+
+    def leftovers(self) -> Iterable[Outcome]:
+        site, frontier = self._run.site, self._frontier
+        site.other_files += len(frontier.files)
+        site.robots_excluded += len(frontier.robots_excluded)
+        converged = not (self.queue or site.limits or self._run.stopped_by_timeouts)
+        self._run.log("discovery.done", "prepare", visited=len(self._visited), passes=self._passes, converged=converged)
+        if frontier.robots_excluded and not frontier.admitted:
+            raise WebToSkillError(
+                f"The site's robots.txt excludes all {len(frontier.robots_excluded)} pages that were found; "
+                "if the site is yours, pass --ignore-robots."
+            )
+        return self._held.values()
+
+    def arranged(self) -> list[str]:
+        ledger = self._run.ledger
+        outcomes = (ledger.outcomes.get(url) for url in self._visited)
+        pages = {urls.page_key(page.final_url): page for page in outcomes if isinstance(page, Saved)}
+        titles = {key: page.page.title for key, page in pages.items()}
+        start, root = urls.page_key(self._scope.start), urls.page_key(str(self._scope))
+        trails = self._hierarchy.trails(root if root in pages else start, titles, ledger.aliases)
+        self._run.site.trails |= trails
+        return [self._start, *(pages[key].url for key in trails), *self._visited]
+
+    async def _begin(self, visit: Visit) -> None:
+        run, outcome = self._run, visit.outcome
+        has_links = (
+            isinstance(outcome, Failed) and outcome.reason == EMPTY and bool(visit.survey.menu or visit.survey.links)
+        )
+        if (isinstance(outcome, Failed | Skipped) and not has_links) or (isinstance(outcome, Saved) and outcome.stale):
+            raise start_failure(outcome)
+        start = outcome.final_url if isinstance(outcome, Saved) else outcome.url
+        language = outcome.page.language if isinstance(outcome, Saved) else ""
+        profile = run.profiles.match(start, visit.html)
+        self._scope = Scope(parse(visit.html, start), visit.survey, profile, language)
+        run.log("scope", "prepare", url=start, scope=str(self._scope))
+
+        robots = Protego.parse((await self._get(f"{self._scope.origin}/robots.txt")).decode("utf-8-sig", "replace"))
+        self._sitemaps = list(map(urls.resolver(start), robots.sitemaps))
+        options = run.plan.options
+        if not options.ignore_robots and (delay := robots.crawl_delay(ROBOT_NAME)):
+            run.crawl_delays[self._scope.origin] = delay
+        self._frontier = Frontier(
+            self.queue, self._scope, None if options.ignore_robots else robots, options.include, options.exclude
+        )
+        self._frontier.mark(self._start)
+        self._frontier.mark(start)
+
+    def _page(self, visit: Visit, page: Saved) -> Saved | None:
+        url, final_url = page.url, page.final_url
+        if url != self._start and (why := self._why_no_page(page)):
+            self._leave_out(url, why)
+            return None
+        self._frontier.mark(final_url)
+        self.take_links(visit)
+        self._held.pop(urls.page_key(url), None)
+        if url == self._start:
+            return page
+        return page if self._frontier.wants(final_url) and self._is_original(page, visit.survey.canonical) else None
+
+    def _why_no_page(self, page: Saved) -> str:
+        if urls.page_key(page.final_url) != urls.page_key(page.url) and not self._frontier.wants(page.final_url):
+            return f"it leads out of the manual, to {page.final_url}"
+        if non_pages.is_search_form(page.final_url, page.page):
+            return "it is a search page"
+        return "it is in another language" if self._is_translation(page) else ""
+
+    def _is_original(self, page: Saved, canonical: str) -> bool:
+        """A page that may be a copy waits until the real ones are known."""
+        canonical = canonical and self._scope.adopted(canonical)
+        if canonical and not (copies.names_another(page.final_url, canonical) and self._frontier.wants(canonical)):
+            canonical = ""
+        if not canonical and not non_pages.may_be_all_in_one(page.final_url):
+            return True
+        if self._postponed.setdefault(page.url, True):
+            self._unlinked.update(self._frontier.add([canonical]))
+        elif canonical and copies.is_variant(self._run, page, canonical):
+            self._run.ledger.alias(page.url, canonical)
+            self._leave_out(page.url, f"it is a copy of {canonical}")
+        elif copies.is_print_edition(self._run, page):
+            self._leave_out(page.url, "it repeats the whole manual")
+        else:
+            return True
+        return False
+
+    def _is_translation(self, page: Saved) -> bool:
+        if self._scope.place(page.final_url) is not Place.DOUBTFUL:
+            return False
+        language = editions.primary(page.page.language)
+        return language != self._scope.language and f"/{language}/" in page.final_url
+
+    def _failure(self, visit: Visit, failure: Failed) -> Failed | None:
+        url, has_no_text = failure.url, failure.reason in (EMPTY, NEEDS_BROWSER)
+        if has_no_text:
+            self.take_links(visit)
+        if failure.reason == NOT_HTML:
+            self._frontier.files.add(urls.page_key(url))
+        elif has_no_text and non_pages.is_search_address(url):
+            self._leave_out(url, "it is a search page")
+        elif failure.reason == NOT_FOUND or (failure.is_gone and url in self._unlinked):
+            self._leave_out(url, str(failure))
+        elif failure.is_gone or "HTTP 403" in failure.detail:
+            self._held[urls.page_key(url)] = failure
+        else:
+            self._is_complete &= not failure.may_pass
+            return failure
+        return None
+
+    def _leave_out(self, url: str, why: str) -> None:
+        self._run.log("link.left_out", "prepare", url=url, detail=why)
+
+    async def _published(self) -> list[str]:
+        origin, root = self._scope.origin, self._scope.root
+        listed = await directories.sitemap_pages(origin, root, self._sitemaps, self._get, self._run.reached_limit)
+        return [*listed, *await directories.llms_pages(origin, root, self._get), str(self._scope)]
+
+    async def _get(self, url: str) -> bytes:
+        response = await self._run.fetcher.directory(url)
+        if isinstance(response, Failed) and not response.is_gone:
+            self._is_complete &= not response.may_pass
+            self._run.log("directory.failed", "prepare", url=url, reason=response.reason)
+            if response.reason == "too large":
+                self._run.reached_limit(f"{url} is over the size limit and was not read.")
+        return response.body if isinstance(response, Response) else b""

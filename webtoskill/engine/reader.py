@@ -1,0 +1,123 @@
+"""From one address to its visit: plain if that is enough, rendered if not, the last good copy if both fail."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from scrapy.http import HtmlResponse
+
+from webtoskill import __version__, urls
+from webtoskill.discovery import non_pages
+from webtoskill.engine import reading
+from webtoskill.engine.hosts import Host
+from webtoskill.engine.run import Run
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import BLOCKED, EMPTY, NEEDS_BROWSER, NOT_FOUND, Failed, Reading, Saved, Skipped, Verdict, Visit
+from webtoskill.middlewares.cache import cache_key
+from webtoskill.profiles import Profile
+from webtoskill.store.state import StoredReading
+
+
+class Reader:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._mode = run.plan.options.render_mode
+        self.hosts = defaultdict[str, Host](Host)
+
+    def host(self, url: str) -> Host:
+        return self.hosts[urls.site(url)]
+
+    def wants_browser(self, url: str) -> bool:
+        if self._mode != "auto":
+            return self._mode == "always"
+        return self.host(url).render or "#" in url or self._run.profiles.match(url).render == "always"
+
+    async def visit(self, url: str, explore: bool = False) -> Visit:
+        self.host(url).is_sample(url)
+        rendered = self.wants_browser(url)
+        visit, wants_browser = await self._attempt(url, render=rendered, explore=explore and rendered)
+        if wants_browser and self._mode == "auto":
+            self.host(url).shells += 1
+            visit, _ = await self._attempt(url, render=True, explore=explore)
+        return visit if isinstance(visit.outcome, Saved) else self._last_good(visit)
+
+    async def probe(self, url: str) -> Visit:
+        """The page in the browser with its menu opened, for comparison only: nothing is kept of it."""
+        return (await self._attempt(url, render=True, explore=True, kind="probe"))[0]
+
+    async def _attempt(self, url: str, **meta: Any) -> tuple[Visit, bool]:
+        """The visit, and whether the browser could do better."""
+        profile = self._run.profiles.match(url)
+        if meta["explore"] and profile.navigation_timeout:
+            meta["download_timeout"] = profile.navigation_timeout
+        response = await self._run.fetcher.page(url, profile, **meta)
+        if not isinstance(response, HtmlResponse):
+            if isinstance(response, Failed) and response.reason == EMPTY:
+                self._forget(url, url)
+            return Visit(response), False
+        if response.request and (exploration := response.request.meta.get("exploration")):
+            self._run.explored(url, **exploration)
+
+        profile = self._run.profiles.match(response.url, response.text)
+        try:
+            found = await self._read(url, response, profile, keep="kind" not in meta)
+        except WebToSkillError as error:
+            return Visit(Failed(url, "too large", str(error))), False
+        except (RuntimeError, ValueError, MemoryError) as error:
+            return Visit(Failed(url, "conversion error", f"{type(error).__name__}: {error}")), False
+
+        if found.page and non_pages.says_not_found(found.page):
+            return Visit(Failed(url, NOT_FOUND, "the page says so")), False
+        if found.page:
+            visit = Visit(self._saved(url, found, profile, "partial" in response.flags), found.survey, response.text)
+            return visit, False
+        if found.verdict is Verdict.SHELL and not found.rendered:
+            failure = Failed(url, NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
+            return Visit(
+                failure, found.survey, response.text
+            ), not self._run.plan.discover or not non_pages.is_search_address(url)
+        self._forget(url, response.url)
+        if found.verdict is Verdict.BLOCKED:
+            return Visit(Failed(url, BLOCKED, found.reason)), False
+        return Visit(Failed(url, EMPTY, found.reason), found.survey, response.text), False
+
+    async def _read(self, url: str, response: HtmlResponse, profile: Profile, keep: bool) -> Reading:
+        host, state = self.host(url), self._run.state
+        rendered = "rendered" in response.flags
+        if not (is_sample := host.is_sample(url)):
+            await host.has_template.wait()
+        final_url = urls.clean(response.url, profile.private_parameters) or url
+        key = urls.page_key(final_url)
+        source = urls.digest(f"{urls.digest(response.body)} {final_url} {rendered} {profile} {__version__}")
+        template = urls.digest(repr(host.template))
+        stored = state.reading(key) if keep else None
+        # A crawl keeps what discovery made of a page, although its own first pages differ.
+        any_template = is_sample or (stored and stored.is_current and self._run.follows_discovery)
+        if stored and stored.source == source and (any_template or stored.template == template):
+            return stored.reading
+        found = await self._run.workers.run(reading.read, response.text, final_url, rendered, profile, host.template)
+        if keep and found.page and not non_pages.says_not_found(found.page):
+            state.keep_reading(key, StoredReading(found, source, template))
+        return found
+
+    def _saved(self, url: str, found: Reading, profile: Profile, partial: bool = False) -> Saved:
+        assert found.page
+        fetched_by = "browser" if found.rendered else "plain"
+        referer = profile.image_referer or found.url.partition("#")[0]
+        partial = partial or found.verdict is not Verdict.OK
+        return Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, partial)
+
+    def _forget(self, *addresses: str) -> None:
+        """A wall or a blank must not be served again when the user comes back."""
+        for url in addresses:
+            for key in (cache_key(url), cache_key(url, rendered=True), cache_key(url, explored=True)):
+                self._run.state.forget_response(key)
+
+    def _last_good(self, visit: Visit) -> Visit:
+        failure = visit.outcome
+        key = self._run.previous_key(failure.url)
+        if not key or (isinstance(failure, Failed) and failure.is_gone) or not (stored := self._run.state.reading(key)):
+            return visit
+        saved = self._saved(failure.url, stored.reading, self._run.profiles.match(failure.url))
+        why = "skipped after timeouts" if isinstance(failure, Skipped) else str(failure)
+        return Visit(replace(saved, stale=why), stored.reading.survey)

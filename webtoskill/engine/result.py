@@ -1,0 +1,33 @@
+"""What a run tells whoever started it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from webtoskill.items import Outcome
+from webtoskill.store.crawl import RunDone
+from webtoskill.store.log import Event
+from webtoskill.store.site import SiteRecord
+
+OUTCOME_MARK = "Outcome: "  # in a spider's log, before one JSON object with `error` and `zip`
+
+
+class Watcher:
+    """Told how a run goes. The command line shows it; `crawl.log` has it anyway."""
+
+    def event(self, event: Event) -> None:
+        pass
+
+    def progress(self, done: int, total: int) -> None:
+        pass
+
+
+@dataclass
+class Result:
+    error: str = "The run was interrupted; the same command continues it."
+    crash: Exception | None = None
+    outcomes: list[Outcome] = field(default_factory=list)  # in the list's order; pages are without their text
+    site: SiteRecord = field(default_factory=SiteRecord)
+    done: RunDone | None = None
+    is_refresh: bool = False
+    warnings: list[str] = field(default_factory=list)
+    zip: Path | None = None

@@ -1,0 +1,72 @@
+"""Processes that convert pages while the next one downloads."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from webtoskill.plan import Plan
+
+MOST_WORKERS = 4
+Result = TypeVar("Result")
+
+
+class Workers:
+    """Made before Scrapy is imported, so that both start side by side. One page is not worth a process."""
+
+    def __init__(self, wanted: bool = True) -> None:
+        self.count = min(os.cpu_count() or 1, MOST_WORKERS) if wanted else 1
+        self._pool = _started(self.count) if wanted else None
+        self._alone = asyncio.Lock()
+
+    @classmethod
+    def for_plan(cls, plan: "Plan") -> "Workers":
+        return cls(wanted=plan.discover or plan.route is not None or (plan.save and len(plan.urls) > 2))
+
+    async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """Raises BrokenProcessPool only if this very job kills its process."""
+        if not (pool := self._pool):
+            return job(*arguments)
+        try:
+            return await asyncio.wrap_future(pool.submit(job, *arguments))
+        except BrokenProcessPool:
+            if pool is self._pool:
+                self._pool = _started(self.count)
+        async with self._alone:
+            with _started(1) as pool:
+                return await asyncio.wrap_future(pool.submit(job, *arguments))
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool = None
+
+
+def _started(count: int) -> ProcessPoolExecutor:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare)
+    for _ in range(count):
+        pool.submit(int)  # the pool starts a process only for a job
+    return pool
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    import webtoskill.engine.reading  # noqa: F401
+
+    if hasattr(os, "nice"):
+        os.nice(5)  # downloads are the serial part, so they go first
+    gc.freeze()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

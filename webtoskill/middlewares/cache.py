@@ -1,0 +1,65 @@
+"""Answers from `.state/` within a run, and asks conditionally after it.
+
+Scrapy's own cache cannot do this: it serves an old copy when a download fails, which hides the failure.
+"""
+
+from scrapy import Request
+from scrapy.http import Headers, Response
+from scrapy.responsetypes import responsetypes
+
+from webtoskill.engine.component import RunComponent
+from webtoskill.store.state import StoredResponse
+
+KEPT_STATUSES = (200, 404, 410)
+KEPT_FLAGS = ("rendered", "partial", "download_stopped")
+VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+def cache_key(url: str, rendered: bool = False, explored: bool = False) -> str:
+    return f"explored {url}" if explored else f"rendered {url}" if rendered else url
+
+
+class ResponseCache(RunComponent):
+    def process_request(self, request: Request) -> Response | None:
+        # A redirect inherits the headers that were meant for the address before it.
+        for condition in VALIDATORS.values():
+            request.headers.pop(condition, None)
+        rendered = request.meta.get("render", False)
+        stored = self.run.state.response(cache_key(request.url, rendered, request.meta.get("explore", False)))
+        if stored and stored.is_current:
+            return revived(stored)
+        request.meta["stored"] = stored = stored if stored and stored.status == 200 and not rendered else None
+        for validator, condition in VALIDATORS.items():
+            if stored and validator in stored.headers:
+                request.headers[condition] = stored.headers[validator].encode("latin-1")
+        return None
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        stored = request.meta.pop("stored", None)
+        if stored and response.status == 304:
+            self.run.state.confirm_response(request.url)
+            return revived(stored, "revalidated")
+        if response.status in KEPT_STATUSES and "cached" not in response.flags:
+            keys = [request.url]
+            if request.meta.get("render"):
+                # The list holds the address that the browser ended at, and a crawl does not explore again.
+                keys = [cache_key(url, rendered=True) for url in (request.url, response.url)]
+                keys.append(cache_key(request.url, True, request.meta["explore"]))
+            for key in dict.fromkeys(keys):
+                self.run.state.keep_response(key, _storable(response))
+        return response
+
+
+def revived(stored: StoredResponse, flag: str = "cached") -> Response:
+    headers = Headers(stored.headers, encoding="latin-1")
+    kind = responsetypes.from_args(headers=headers, url=stored.url, body=stored.body)
+    return kind(stored.url, status=stored.status, headers=headers, body=stored.body, flags=[*stored.flags, flag])
+
+
+def _storable(response: Response) -> StoredResponse:
+    found = {name: response.headers.get(name) for name in ("Content-Type", *VALIDATORS)}
+    headers = {name: value.decode("latin-1") for name, value in found.items() if value}
+    if "rendered" in response.flags:
+        headers = {"Content-Type": "text/html; charset=utf-8"}
+    flags = [flag for flag in response.flags if flag in KEPT_FLAGS]
+    return StoredResponse(response.url, response.status, headers, flags, response.body)

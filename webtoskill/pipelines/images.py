@@ -1,0 +1,68 @@
+"""Downloads images beside the crawl, and saves each once, under a name made from its content."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from w3lib.url import parse_data_uri
+
+from webtoskill import urls
+from webtoskill.engine.component import RunComponent
+from webtoskill.engine.image_files import as_image_file
+from webtoskill.items import TIMEOUT, UNREACHABLE, Failed, Outcome, Saved
+
+MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing
+
+
+class Images(RunComponent):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._saving: dict[str, asyncio.Task[str]] = {}
+        self._silences = Counter[str]()
+        self._turn = asyncio.Semaphore(crawler.settings.getint("WEBTOSKILL_IMAGES_IN_FLIGHT"))
+
+    def process_item(self, item: Outcome) -> Outcome:
+        if isinstance(item, Saved) and self.run.plan.images:
+            for url in item.page.images:
+                if url not in self._saving:
+                    self._saving[url] = asyncio.create_task(self._save(url, item.image_referer))
+        return item
+
+    async def paths(self, wanted: Collection[str]) -> dict[str, str]:
+        """Waits for all downloads; gives the path in the crawl folder of each wanted image that arrived."""
+        paths = dict(zip(self._saving, await asyncio.gather(*self._saving.values()), strict=True))
+        return {url: path for url, path in paths.items() if path and url in wanted}
+
+    def cancel(self) -> None:
+        for task in self._saving.values():
+            task.cancel()
+
+    async def _save(self, url: str, referer: str) -> str:
+        data = _decoded(url) if url.startswith("data:") else await self._download(url.partition("#")[0], referer)
+        if isinstance(data, bytes) and (image := as_image_file(data)):
+            return self.run.plan.crawl.write_image(*image)
+        self.run.log("image.failed", url=url[:300], reason=data.reason if isinstance(data, Failed) else "not an image")
+        return ""
+
+    async def _download(self, url: str, referer: str) -> bytes | Failed:
+        site = urls.origin(url) if urls.clean(url) else ""
+        async with self._turn:
+            is_silent = self._silences[site] >= MOST_TIMEOUTS
+            response = Failed(url, UNREACHABLE) if is_silent or not site else await self.run.fetcher.image(url, referer)
+        assert isinstance(response, Response | Failed)
+        if not is_silent:
+            timed_out = isinstance(response, Failed) and response.reason == TIMEOUT
+            self._silences[site] = self._silences[site] + 1 if timed_out else 0
+        if isinstance(response, Response):
+            return response.body
+        last_good = None if response.is_gone else self.run.state.response(url)
+        return last_good.body if last_good and last_good.status == 200 else response
+
+
+def _decoded(url: str) -> bytes:
+    try:
+        return parse_data_uri(url).data
+    except ValueError:
+        return b""

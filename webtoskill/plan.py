@@ -1,0 +1,138 @@
+"""What one run is to do. Commands and spider arguments both become a plan."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from webtoskill import urls
+from webtoskill.errors import WebToSkillError
+from webtoskill.store import files, url_list
+from webtoskill.store.crawl import DEBUG_PAGES, CrawlFolder
+from webtoskill.store.task import TaskFolder, state_beside
+
+MOST_PAGES = 50_000
+RENDER_CHOICES = ("auto", "always", "never")
+TARGETS = ("default", "claude-ai")
+_SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `skill`, which are also spider arguments and the keys of a site list."""
+
+    task_dir: Path | None = None
+    name: str | None = None
+    metadata: Path | None = None
+    target: str = "default"
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    max_pages: int = MOST_PAGES
+    discover: bool = False
+    selector: str = ""
+    drop: tuple[str, ...] = ()
+    profile: Path | None = None
+    render: str = ""  # "" leaves it to WEBTOSKILL_RENDER
+    allow_host: tuple[str, ...] = ()
+    ignore_robots: bool = False
+    fresh: bool = False
+    debug: bool = False
+    dry_run: bool = False
+
+    @classmethod
+    def parse(cls, arguments: Mapping[str, str]) -> Self:
+        """From text, as spiders get it: an option with several values has one on each line."""
+        kinds = {option.name: option.type for option in fields(cls)}
+        values: dict[str, Any] = {}
+        for spelled, text in arguments.items():
+            if (name := spelled.replace("-", "_")) not in kinds:
+                raise WebToSkillError(f"{spelled!r} is not an option; use one of {', '.join(kinds)}.")
+            values[name] = _value(name, kinds[name], text.strip())
+        return cls(**values)
+
+    def __post_init__(self) -> None:
+        for name, value, choices in (("render", self.render_mode, RENDER_CHOICES), ("target", self.target, TARGETS)):
+            if value not in choices:
+                raise WebToSkillError(f"{name} cannot be {value!r}; use one of {', '.join(choices)}.")
+
+    @property
+    def render_mode(self) -> str:
+        return (self.render or os.environ.get("WEBTOSKILL_RENDER", "")).strip().lower() or "auto"
+
+
+@dataclass(frozen=True)
+class Plan:
+    urls: tuple[str, ...]
+    crawl: CrawlFolder
+    list_file: Path
+    state: Path
+    options: Options = field(default_factory=Options)
+    credentials: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
+    discover: bool = False  # take each address's whole manual
+    save: bool = True  # false when the list is all that is wanted
+    task: TaskFolder | None = None  # where to build a skill afterwards
+    route: Callable[[], Any] | None = None  # makes a `discovery.route.Route` of the command's own
+    source_list: Path | None = None  # the user's file, which is never rewritten
+    images: bool = True
+    parallel: int = 1
+    delay: float = 0
+
+    @classmethod
+    def prepare(cls, addresses: Sequence[str], out: Path, options: Options) -> Self:
+        starts, logins = _typed(addresses)
+        discover = options.discover or len(addresses) == 1
+        return cls(starts, CrawlFolder(out.parent), out, state_beside(out), options, logins, discover, save=False)
+
+    @classmethod
+    def fetch_list(cls, list_file: Path, out_dir: Path, options: Options) -> Self:
+        listed, crawl = url_list.read(list_file), CrawlFolder(out_dir)
+        taken = tuple(listed[:DEBUG_PAGES] if options.debug else listed)
+        own_list = list_file if list_file.resolve().parent == out_dir.resolve() else crawl.url_list
+        # What `prepare` read is reused; beside a list of the user's own, nothing is created.
+        state = state_beside(list_file if state_beside(list_file).is_dir() else own_list)
+        logins = urls.credentials(files.read_text(list_file))
+        return cls(taken, crawl, own_list, state, options, logins, source_list=list_file)
+
+    @classmethod
+    def skill(cls, addresses: Sequence[str], options: Options) -> Self:
+        starts, logins = _typed(addresses)
+        task = TaskFolder(options.task_dir or Path("output", urls.folder_name(starts[0])), options.debug)
+        discover = options.discover or len(addresses) == 1
+        list_file, starts = task.crawl.url_list, starts[:DEBUG_PAGES] if options.debug else starts
+        return cls(starts, task.crawl, list_file, state_beside(list_file), options, logins, discover, task=task)
+
+    @classmethod
+    def scratch(cls, addresses: Sequence[str], folder: Path, options: Options, **more: Any) -> Self:
+        """A crawl into a temporary folder, for an output that keeps no task folder."""
+        starts, logins = _typed(addresses)
+        crawl = CrawlFolder(folder)
+        return cls(starts, crawl, crawl.url_list, state_beside(crawl.url_list), options, logins, **more)
+
+    @property
+    def allow_host(self) -> tuple[str, ...]:
+        return self.options.allow_host
+
+    @property
+    def max_pages(self) -> int:
+        return min(self.options.max_pages, DEBUG_PAGES) if self.options.debug else self.options.max_pages
+
+
+def _typed(addresses: Sequence[str]) -> tuple[tuple[str, ...], dict[str, tuple[str, str]]]:
+    if not addresses:
+        raise WebToSkillError("There is no address; give one such as https://docs.example.com/guide/.")
+    return tuple(dict.fromkeys(map(urls.from_user, addresses))), urls.credentials(" ".join(addresses))
+
+
+def _value(name: str, kind: object, text: str) -> object:
+    if kind is bool:
+        if text.lower() not in _SWITCH:
+            raise WebToSkillError(f"{name} cannot be {text!r}; use true or false.")
+        return _SWITCH[text.lower()]
+    if kind is int:
+        if not text.isdecimal() or not int(text):
+            raise WebToSkillError(f"{name} cannot be {text!r}; use a whole number above 0.")
+        return int(text)
+    if kind == tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, text.splitlines())))
+    return Path(text).expanduser() if kind == Path | None else text

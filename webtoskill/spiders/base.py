@@ -1,0 +1,118 @@
+"""What both spiders do: turn their arguments into a plan, and run it."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+from scrapy import Spider, signals
+from scrapy.exceptions import CloseSpider
+from twisted.python.failure import Failure
+
+from webtoskill.engine import job
+from webtoskill.engine.finish import finish
+from webtoskill.engine.result import OUTCOME_MARK, Result, Watcher
+from webtoskill.engine.run import Run
+from webtoskill.engine.workers import Workers
+from webtoskill.errors import WebToSkillError, explain
+from webtoskill.items import Outcome
+from webtoskill.outputs.validate import validate
+from webtoskill.pipelines.images import Images
+from webtoskill.plan import Plan
+
+
+class PlanSpider(Spider):
+    """Yields outcomes, not requests: the engine awaits its downloads one by one, which fixes their order."""
+
+    plan: Plan
+    run: Run
+
+    def __init__(
+        self, plan: Plan | None = None, workers: Workers | None = None, watcher: Watcher | None = None, **arguments: str
+    ) -> None:
+        super().__init__()
+        # scrapyd adds arguments of its own, such as `_job`.
+        self._arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}
+        self._given_plan, self._workers, self._watcher = plan, workers, watcher or Watcher()
+        self._pipeline_error: BaseException | None = None
+        self.refused_hosts: set[str] = set()
+        self.result = Result()
+
+    def make_plan(self, arguments: dict[str, str]) -> Plan:
+        raise NotImplementedError
+
+    async def start(self) -> AsyncIterator[Any]:
+        self.crawler.signals.connect(self._note_pipeline_error, signals.item_error)
+        try:
+            self.plan = self._given_plan or self.make_plan(self._arguments)
+            self._workers = self._workers or Workers.for_plan(self.plan)
+            with job.opened(self.plan, self.crawler, self._workers, self._watcher) as self.run:
+                async with aclosing(job.outcomes(self.run)) as outcomes:
+                    async for outcome in outcomes:
+                        yield outcome
+                        self._raise_pipeline_error()
+                await self._finish()
+            self.result.error = ""
+        except (WebToSkillError, OSError) as error:
+            self.result.error = explain(error)
+            raise CloseSpider("failed", error=True) from None
+        except Exception as error:
+            self.result.error, self.result.crash = f"An unexpected error ended the run: {error!r}", error
+            raise
+        finally:
+            self._images.cancel()
+            if self._workers:
+                self._workers.close()
+
+    def closed(self, reason: str) -> None:
+        """The log's last word is what `webtoskill schedule` reads, and an error also sets the exit status."""
+        outcome = json.dumps({"error": self.result.error, "zip": self.result.zip and str(self.result.zip.resolve())})
+        if self.result.error:
+            self.crawler.stats.set_value("finish_reason_error", True)
+            self.logger.error(self.result.error)
+        self.logger.info("%s%s", OUTCOME_MARK, outcome)
+
+    async def _finish(self) -> None:
+        run, plan, result = self.run, self.plan, self.result
+        result.outcomes, result.site, result.warnings = list(run.ledger.outcomes.values()), run.site, run.warnings
+        if not plan.save:
+            return
+        while (pipelines := self.crawler.engine.scraper.slot) and not pipelines.is_idle():
+            await asyncio.sleep(0)
+        self._raise_pipeline_error()
+        limit = self.settings.getint("WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS")
+        result.is_refresh = bool(run.previous)
+        result.done = await finish(run, self._images, limit, self.refused_hosts)
+        run.workers.close()
+        if (report := validate(plan.crawl.index))["status"] != "complete":
+            raise WebToSkillError(report["errors"][0])
+        if task := plan.task:
+            from webtoskill.outputs.skill.task import build_in_task
+
+            options = plan.options
+            built = build_in_task(
+                plan.crawl.index,
+                task.metadata,
+                task.draft_record,
+                task.zips,
+                name=options.name,
+                given_metadata=options.metadata,
+                target=options.target,
+            )
+            result.zip = built.path
+            result.warnings += built.warnings
+
+    @property
+    def _images(self) -> Images:
+        images = self.crawler.get_item_pipeline(Images)
+        assert images
+        return images
+
+    def _note_pipeline_error(self, item: Outcome, failure: Failure) -> None:
+        self._pipeline_error = failure.value
+
+    def _raise_pipeline_error(self) -> None:
+        """Scrapy would go on after a full disk, and the page would be counted although it is lost."""
+        if self._pipeline_error:
+            raise self._pipeline_error
