@@ -1,8 +1,11 @@
 """Small finished crawl folders, written without a crawl."""
 
 import json
+import zipfile
 
 from webtoskill import urls
+from webtoskill.outputs.skill.build import Crawl, build
+from webtoskill.outputs.skill.metadata import load
 from webtoskill.store import files, log, url_list
 
 SITE = "https://docs.example.com/"
@@ -22,7 +25,7 @@ def page(path, title, body="Some text.", **fields):
     return row | {"html_path": f"html/{stem}.html", "markdown_path": f"markdown/{stem}.md", "body": body} | fields
 
 
-def write_crawl(folder, pages, *, failed=(), duplicates=(), images=None, **done):
+def write_crawl(folder, pages, *, failures=(), duplicates=(), images=None, **done):
     """Writes the folder and returns its index."""
     rows = [{name: value for name, value in page.items() if name != "body"} for page in pages]
     for row, source in zip(rows, pages, strict=True):
@@ -32,14 +35,14 @@ def write_crawl(folder, pages, *, failed=(), duplicates=(), images=None, **done)
     for path, content in (images or {}).items():
         files.write(folder / path, content)
     files.write(folder / "index.jsonl", "".join(map(files.json_line, rows)))
-    listed = [*(row["url"] for row in rows), *failed, *duplicates]
+    listed = [*(row["url"] for row in rows), *failures, *duplicates]
     url_list.write(folder / "url-list.txt", listed)
 
     def event(name, **fields):
         log.append(folder / log.NAME, "crawl", name, **fields)
 
     event("run.start", debug=done.get("debug", False))
-    for url in failed:
+    for url in failures:
         event("page.failed", url=url, reason="http_404", detail="Not Found")
     for url in duplicates:
         event("page.duplicate", url=url, duplicate_of=rows[0]["url"])
@@ -47,7 +50,7 @@ def write_crawl(folder, pages, *, failed=(), duplicates=(), images=None, **done)
         "requested": len(listed),
         "attempted": len(listed),
         "succeeded": len(rows),
-        "failed": len(failed),
+        "failed": len(failures),
         "duplicate_final_urls": len(duplicates),
         "max_consecutive_timeouts": 4,
         "stopped_by_consecutive_timeouts": False,
@@ -55,3 +58,17 @@ def write_crawl(folder, pages, *, failed=(), duplicates=(), images=None, **done)
     }
     event("run.done", **counts | done)
     return folder / "index.jsonl"
+
+
+def write_metadata(folder, **changes):
+    files.write(folder / "metadata.json", json.dumps(METADATA | changes, ensure_ascii=False))
+    return folder / "metadata.json"
+
+
+def build_skill(folder, pages, *, target="default", metadata=None, **crawl):
+    """Builds `skill.zip` in the folder, unpacks it there, and returns the skill's top folder."""
+    index = write_crawl(folder / "crawl", pages, **crawl)
+    built = build(Crawl.read(index), load(write_metadata(folder, **metadata or {})), folder / "skill.zip", target)
+    with zipfile.ZipFile(built.path) as archive:
+        archive.extractall(folder / "unpacked")
+    return next((folder / "unpacked").iterdir())

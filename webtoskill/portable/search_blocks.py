@@ -11,7 +11,7 @@ from .headings import code_lines, headings
 
 GAP = "[…]"
 SMALL = 300  # bytes; rows and list items are joined up to this
-LARGE = 900  # longer blocks are cut between lines, and longer lines between sentences
+LARGE = 700  # longer blocks are cut between lines, and longer lines between sentences
 
 # `piece` counts from 1 through the parts of one long line, and is 0 for whole lines.
 Block = namedtuple("Block", "first end piece text")
@@ -67,7 +67,7 @@ class Page:
                 runs.append([block])
         texts, shown = [], -1
         for run in runs:
-            line, level, *_ = (self.section(run[0].first) or [(0, 1)])[-1]
+            line, level, _, _ = (self.section(run[0].first) or [(0, 1, "", "")])[-1]
             title = f"{_without_addresses(self._lines[line])}\n\n" if shown < line < run[0].first and level > 1 else ""
             texts.append(title + self._standalone(run))
             shown = run[-1].end - 1

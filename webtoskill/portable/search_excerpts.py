@@ -11,17 +11,15 @@ from .search_query import Term
 from .search_rank import Ranking, literal_pattern
 from .search_text import TOKENIZER, tokens
 
-PASSAGES = 10  # of each page
-MOST_BLOCKS = 400  # of each passage
-OWN = 1.0
-AROUND = 1.0
-BEFORE = 0.2
-AFTER = 0.0
-NEXT = 0.6
-PAGE = 1.5
-RANK = 0.05
-SIZE = 0.05
-CODE = 0.0
+PASSAGES = 10  # looked at on each page
+# A block's worth, where the best passage around a block counts 1.
+OWN_TERMS = 0.6
+TERMS_BEFORE = 0.1  # an answer often follows the name that the query used
+NEXT_PASSAGE = 0.6
+PAGE_SCORE = 1.5
+RANK_PENALTY = 0.05
+SIZE_PENALTY = 0.12
+CODE_PENALTY = 0.1  # code repeats a query's words more often than it explains them
 
 Candidate = namedtuple("Candidate", "worth page block")
 
@@ -33,23 +31,24 @@ def candidates(ranking: Ranking, terms: list[Term], pages: dict[int, Page]) -> l
         scores = {passage: ranking.passages[passage] for passage in ranking.by_page[number][:PASSAGES]}
         for passage in ranking.by_page[number][:3]:
             if passage + 1 in ranking.passages_of(number):
-                scores[passage + 1] = max(ranking.passages.get(passage + 1, 0), NEXT * ranking.passages[passage])
+                scores[passage + 1] = max(
+                    ranking.passages.get(passage + 1, 0), NEXT_PASSAGE * ranking.passages[passage]
+                )
         for passage in sorted(scores):
             found += [(number, block, scores[passage]) for block in page.blocks(*ranking.span(passage))]
     own = _scores([block.text for _, block, _ in found], ranking, terms)
     best_own, best_passage = max([*own, 1e-9]), max([*(score for *_, score in found), 1e-9])
     ranks = {number: rank for rank, number in enumerate(pages)}
     chosen = []
-    for index, (number, block, passage) in enumerate(found):
-        before = own[index - 1] if index and _touch(found[index - 1], found[index]) else 0
-        after = own[index + 1] if index + 1 < len(found) and _touch(found[index], found[index + 1]) else 0
+    for index, (number, block, around) in enumerate(found):
+        before = own[index - 1] if index and _touch(found[index - 1], found[index]) else 0.0
         worth = (
-            (OWN * own[index] + BEFORE * before + AFTER * after) / best_own
-            + AROUND * passage / best_passage
-            + PAGE * ranking.scores[number] / ranking.scores[ranking.pages[0]]
-            - RANK * ranks[number]
-            - SIZE * math.log(len(block.text.encode()) + 50)
-            - CODE * ("```" in block.text)
+            (OWN_TERMS * own[index] + TERMS_BEFORE * before) / best_own
+            + around / best_passage
+            + PAGE_SCORE * ranking.scores[number] / ranking.scores[ranking.pages[0]]
+            - RANK_PENALTY * ranks[number]
+            - SIZE_PENALTY * math.log(len(block.text.encode()) + 50)
+            - CODE_PENALTY * ("```" in block.text)
         )
         chosen.append(Candidate(worth, number, block))
     return sorted(chosen, key=lambda candidate: -candidate.worth)
@@ -74,13 +73,10 @@ def _scores(texts: list[str], ranking: Ranking, terms: list[Term]) -> list[float
             else:
                 having = [row[0] for row in scratch.execute("SELECT rowid FROM blocks(?)", [wording.phrase])]
             # A word that is all over these pages says little about which block to quote.
-            worth = ranking.rarity[wording] * (1 - LOCAL * len(having) / max(len(texts), 1))
+            worth = ranking.rarity[wording] * (1 - 0.7 * len(having) / max(len(texts), 1))
             for index in having:
                 best[index] = max(best.get(index, 0), worth)
         for index, worth in best.items():
             scores[index] += worth
     scratch.close()
     return scores
-
-
-LOCAL = 0.5

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from .search_blocks import Block, Page
@@ -25,7 +27,7 @@ def search(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> str:
     """The reply as one line of JSON."""
     limit = min(max(limit, 1), MOST_RESULTS)
     query = Query(text, library.aliases)
-    ranking = Ranking(library.database, query.terms, library.lines)
+    ranking = Ranking(library.database, query, library.lines)
     shown = {source: clip_bytes(source, 60) for source in _first_bytes(query.sources, 240)}
     reply: dict[str, object] = {"query_terms": list(shown.values()), "result_count": 0, "results": []}
     found = set().union(*ranking.matched.values())
@@ -50,26 +52,28 @@ def search(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> str:
         results = [result(number, blocks[number]) for number in pages if blocks[number]]
         return _line(reply | {"result_count": len(results), "results": results})
 
-    offered = candidates(ranking, query.terms, pages)
-    # Every page is quoted once before any is quoted twice.
-    leads = [
-        next(each for each in offered if each.page == number)
-        for number in pages
-        if any(e.page == number for e in offered)
-    ]
+    # Two bytes are kept for the line break.
+    return _filled(candidates(ranking, query.terms, pages), rendered, BYTES_PER_RESULT * (limit + 1) - 2)
+
+
+def _filled(offered: list[Candidate], rendered: Callable[[list[Candidate]], str], budget: int) -> str:
+    """The reply with as many of the best blocks as fit. Every page is quoted once before any is quoted twice."""
+    leads: dict[int, Candidate] = {}
+    for candidate in offered:
+        leads.setdefault(candidate.page, candidate)
     chosen: list[Candidate] = []
-    budget = room = BYTES_PER_RESULT * (limit + 1) - 2  # a line break may take two bytes
-    for candidate in dict.fromkeys([*leads, *offered]):
-        if len(candidate.block.text.encode()) < room:
+    room, misses = budget, 0
+    for candidate in dict.fromkeys([*leads.values(), *offered]):
+        if len(candidate.block.text.encode()) < room and misses < 10:
             if (left := budget - len(rendered([*chosen, candidate]).encode())) >= 0:
                 chosen.append(candidate)
                 room = left
-            elif len(chosen) > len(leads):
-                room -= 20  # so that a nearly full reply is not rendered once for every small block
+            else:
+                misses += 1
     return rendered(chosen)
 
 
-def _result(row: dict, page: Page, blocks: list[Block]) -> dict[str, object]:
+def _result(row: dict[str, Any], page: Page, blocks: list[Block]) -> dict[str, object]:
     """The first of `blocks` is the best; the heading path and the anchor are its own."""
     passage, ranges = page.quote(blocks)
     section = [heading for heading in page.section(blocks[0].first) if heading[1] > 1]
@@ -121,11 +125,11 @@ def as_typed(argument: str) -> str:
 def main() -> int:
     import argparse
 
-    skill = os.path.dirname(os.path.dirname(os.path.realpath(sys.argv[0])))
+    skill = Path(sys.argv[0]).resolve().parents[1]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--query", required=True, help="a sentence, an identifier, an error message, or a|b|c")
     parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, help=f"pages to return, 1 to {MOST_RESULTS}")
-    parser.add_argument("--index", default=os.path.join(skill, WEB_INDEX), help="another skill's or crawl's index")
+    parser.add_argument("--index", type=Path, default=skill / WEB_INDEX, help="another skill's or crawl's index")
     arguments = sys.argv[1:]
     if "--query" in arguments[:-1]:  # joined, so that the query may start with a hyphen
         position = arguments.index("--query")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import sqlite3
 from collections import Counter
-from urllib.parse import quote
+from pathlib import Path
+from typing import Any
 
 from .skill_files import DATABASE, WEB_INDEX, Reader, SkillError, manifest
 
@@ -18,7 +18,7 @@ class Library:
     def __init__(self, read: Reader, index: str, database: sqlite3.Connection | None, aliases: list[list[str]]) -> None:
         self._read = read
         self._rows = [line for line in read(index).splitlines() if line.strip()]
-        self._parsed: dict[int, dict] = {}
+        self._parsed: dict[int, dict[str, Any]] = {}
         self._file: tuple[str, list[str]] = ("", [])
         self.aliases = aliases
         self.database = database or self._indexed()
@@ -29,25 +29,23 @@ class Library:
         return cls(read, WEB_INDEX, database, [[group["canonical"], *group["aliases"]] for group in groups])
 
     @classmethod
-    def of_index(cls, index: str) -> Library:
+    def of_index(cls, index: Path) -> Library:
         """The skill or the crawl that has this JSONL file."""
-        folder, name = os.path.split(os.path.abspath(index))
-        if os.path.basename(folder) == "references":
-            folder, name = os.path.dirname(folder), f"references/{name}"
+        index = index.resolve()
+        folder = index.parents[1] if index.parent.name == "references" else index.parent
+        name, database = index.relative_to(folder).as_posix(), folder / DATABASE
 
         def read(path: str) -> bytes:
-            if not os.path.normpath(os.path.join(folder, path)).startswith(os.path.join(folder, "")):
-                raise SkillError(f"the index names {path}, which is outside its folder; build the skill again")
-            with open(os.path.join(folder, path), "rb") as file:
-                return file.read()
+            if not (folder / path).resolve().is_relative_to(folder):
+                raise SkillError(f"{path} is outside the skill's folder; build the skill again")
+            return (folder / path).read_bytes()
 
-        database = os.path.join(folder, DATABASE)
-        if name != WEB_INDEX or not os.path.exists(database):
+        if name != WEB_INDEX or not database.exists():
             return cls(read, name, None, [])
         # `immutable` needs no lock file, so the folder may be read-only.
-        return cls.of_skill(read, sqlite3.connect(f"file:{quote(os.fsencode(database))}?immutable=1", uri=True))
+        return cls.of_skill(read, sqlite3.connect(f"{database.as_uri()}?immutable=1", uri=True))
 
-    def row(self, page: int) -> dict:
+    def row(self, page: int) -> dict[str, Any]:
         if page not in self._parsed:
             self._parsed[page] = json.loads(self._rows[page])
         return self._parsed[page]

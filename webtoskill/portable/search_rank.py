@@ -9,40 +9,43 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 
-from .search_query import Term, Wording
+from .search_query import Query, Term, Wording
 
-TITLE = 1.0
-HEADINGS = 1.5
-PAGE = 0.6
-PAGE_K = 2.0
-PAGE_B = 0.5
-SECOND = 0.1
-OPENING = 0.1
+WHOLE_PAGE = 0.7  # beside the best passage, which counts 1
+SECOND_PASSAGE = 0.1
+OPENING_BONUS = 0.15  # a page's first passage says what the page is about
+LINK_PENALTY = 0.5  # for a page made of links alone, such as a table of contents
+HISTORY_PENALTY = 0.15
+PAGE_K1, PAGE_B = 3.0, 0.9  # BM25's saturation and length correction, for whole pages
 
 
 class Ranking:
     """The pages that match, best first. `lines_of` gives a page's Markdown by its number."""
 
-    def __init__(self, database: sqlite3.Connection, terms: list[Term], lines_of: Callable[[int], list[str]]) -> None:
+    def __init__(self, database: sqlite3.Connection, query: Query, lines_of: Callable[[int], list[str]]) -> None:
         self._database, self._lines_of = database, lines_of
-        pages = database.execute("SELECT first_passage, passages FROM pages").fetchall()
-        self._firsts = [first for first, _ in pages]
-        self._sizes = [size for _, size in pages]
+        pages = database.execute("SELECT first_passage, passages, link_share, is_history FROM pages").fetchall()
+        self._firsts = [page[0] for page in pages]
+        self._sizes = [page[1] for page in pages]
+        history = 0 if query.asks_history else HISTORY_PENALTY
+        self._priors: list[float] = [
+            (1 - LINK_PENALTY * links) * (1 - history * is_history) for *_, links, is_history in pages
+        ]
         self._total = sum(self._sizes)
         self._found: dict[tuple[str, str], dict[int, float]] = {}
         self.rarity: dict[Wording, float] = {}
         self.passages: dict[int, float] = defaultdict(float)
         self.matched: dict[int, set[str]] = defaultdict(set)
         self._whole: dict[int, float] = defaultdict(float)
-        for term in terms:
+        for term in query.terms:
             self._add(term)
         self.by_page: dict[int, list[int]] = defaultdict(list)
         for first in self._firsts:
             if first in self.passages:
-                self.passages[first] *= 1 + OPENING
+                self.passages[first] *= 1 + OPENING_BONUS
         for passage in sorted(self.passages, key=self.passages.__getitem__, reverse=True):
             self.by_page[self._page_of(passage)].append(passage)
-        self.scores = {page: self._score(page) for page in self.by_page}
+        self.scores = {page: self._score(page) for page in self.by_page if self.matched[page]}
         self.pages = sorted(self.scores, key=lambda page: (-self.scores[page], page))
 
     def span(self, passage: int) -> tuple[int, int]:
@@ -57,7 +60,7 @@ class Ranking:
 
     def _score(self, page: int) -> float:
         best, second, *_ = [self.passages[passage] for passage in self.by_page[page][:2]] + [0.0]
-        return best + SECOND * second + PAGE * self._whole[page]
+        return (best + SECOND_PASSAGE * second + WHOLE_PAGE * self._whole[page]) * self._priors[page]
 
     def _add(self, term: Term) -> None:
         best: dict[int, float] = {}
@@ -76,12 +79,12 @@ class Ranking:
             worth = wording.weight * _idf(len(self._sizes), max(len(counts), typed_pages))
             for page, count in counts.items():
                 length = 1 - PAGE_B + PAGE_B * self._sizes[page] * len(self._sizes) / self._total
-                whole[page] = max(whole.get(page, 0), worth * count * (PAGE_K + 1) / (count + PAGE_K * length))
+                whole[page] = max(whole.get(page, 0), worth * count * (PAGE_K1 + 1) / (count + PAGE_K1 * length))
         for passage, score in best.items():
             self.passages[passage] += score
         for page, score in whole.items():
             self._whole[page] += score
-            self.matched[page].add(term.source)
+            self.matched[page] |= term.sources
 
     def _matches(self, wording: Wording) -> dict[int, float]:
         """How strongly each passage has the wording: BM25's term-frequency factor."""
@@ -91,7 +94,7 @@ class Ranking:
         return self._found[key]
 
     def _phrase(self, phrase: str) -> dict[int, float]:
-        sql = f"SELECT rowid, bm25(passages, {TITLE}, {HEADINGS}, 1) FROM passages WHERE passages MATCH ?"
+        sql = "SELECT rowid, bm25(passages) FROM passages WHERE passages MATCH ?"
         rows = self._database.execute(sql, [phrase]).fetchall()
         # SQLite's own IDF is taken out again: it is nil for a word in half of the passages, as on a small site.
         builtin = -max(math.log((self._total - len(rows) + 0.5) / (len(rows) + 0.5)), 1e-6)

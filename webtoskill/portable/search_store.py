@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from .search_text import TOKENIZER, passages, tokens
+from .search_words import HISTORY
 
 _SCHEMA = f"""
-CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages);
+CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages, link_share, is_history);
 CREATE TABLE spans(id INTEGER PRIMARY KEY, first_line, end_line);
 CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', tokenize='{TOKENIZER}');
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, row);
 CREATE VIRTUAL TABLE occurrences USING fts5vocab(passages, instance);
 """
+_LINK_TEXT = 20  # characters in a typical link
 _BATCH = 240  # rows in one statement; old SQLite versions take 999 values
 
 
@@ -26,7 +29,7 @@ class IndexWriter:
         self._thread = ThreadPoolExecutor(1)
         self._inserts: list[Future[object]] = []
         self._batch: list[object] = []
-        self._pages: list[tuple[int, int, int]] = []
+        self._pages: list[tuple[int, int, int, float, bool]] = []
         self._spans: list[tuple[int, int, int]] = []
 
     def __enter__(self) -> IndexWriter:
@@ -36,19 +39,22 @@ class IndexWriter:
         self._thread.shutdown(cancel_futures=True)
 
     def add(self, title: str, markdown: bytes) -> None:
-        first, title = len(self._spans), tokens(title)
+        first, size, title_tokens = len(self._spans), 1, tokens(title)
         for first_line, end_line, path, text in passages(markdown.decode(errors="replace")):
-            self._batch += (len(self._spans), title, tokens(path), tokens(text))
+            self._batch += (len(self._spans), title_tokens, tokens(path), tokens(text))
             self._spans.append((len(self._spans), first_line, end_line))
+            size += len(text)
             if len(self._batch) == 4 * _BATCH:
                 self._flush()
-        self._pages.append((len(self._pages), first, len(self._spans) - first))
+        link_share = round(min(1.0, _LINK_TEXT * markdown.count(b"](") / size), 2)
+        is_history = bool(re.search(HISTORY, title, re.IGNORECASE))
+        self._pages.append((len(self._pages), first, len(self._spans) - first, link_share, is_history))
 
     def finish(self) -> sqlite3.Connection:
         self._flush()
         for insert in self._inserts:
             insert.result()
-        self._database.executemany("INSERT INTO pages VALUES (?, ?, ?)", self._pages)
+        self._database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", self._pages)
         self._database.executemany("INSERT INTO spans VALUES (?, ?, ?)", self._spans)
         self._database.commit()
         return self._database

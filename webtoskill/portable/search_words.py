@@ -26,6 +26,12 @@ STOP_RUNS = (
     "|어떻게|무엇인가요|무엇|하나요|하려면|인가요|있나요|합니까|습니까|하는|싶어요|싶습니다|알려주세요"
 )
 
+# Titles of pages that tell what changed in each version. They name every feature and explain few.
+HISTORY = (
+    r"change ?log|release notes|\brelease v?\d|what.s new"
+    "|更新日志|更新记录|发行说明|変更履歴|リリースノート|릴리스 노트"
+)
+
 # One meaning to a line.
 SYNONYMS = """
 delete remove drop erase uninstall

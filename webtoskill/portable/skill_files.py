@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 FORMAT_VERSION = 1
 MANIFEST = "references/skill.json"
@@ -17,7 +18,7 @@ class SkillError(Exception):
     """A skill that cannot be used. The message, a clause, names the cause and the next step."""
 
 
-def manifest(read: Reader) -> dict[str, object]:
+def manifest(read: Reader) -> dict[str, Any]:
     try:
         fields = json.loads(read(MANIFEST))
         newer = fields["format_version"] > FORMAT_VERSION

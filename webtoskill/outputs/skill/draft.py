@@ -37,7 +37,8 @@ def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
     start = rows[0]
     phrases = _phrases(rows)
     site = clip(site_name(rows), 80)
-    product = clip(_MANUAL.sub(" ", _VERSION.sub(" ", site)).strip(" -–—|:!·"), 60) or site
+    unnamed = site == urlsplit(start["url"]).hostname
+    product = site if unnamed else clip(_MANUAL.sub(" ", _VERSION.sub(" ", site)).strip(" -–—|:!·"), 60) or site
     sections = _sections(rows)
     largest = sorted(sections, key=lambda title: -len(sections[title]))
 
@@ -46,7 +47,7 @@ def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
     covered = _fitting((clip(title, 50) for title in largest), phrases["comma"], room)
     summary = phrases["summary"].format(site=site, url=clip(start["url"], 300), pages=len(rows))
     return {
-        "name": name or _name(product, start["url"]),
+        "name": name or _name("" if unnamed else product, start["url"]),
         "title": site,
         "description": printable(phrases["description"].format(topics=covered or product, **fields))[:500],
         "source_summary": clip(printable(f"{summary} {start['description']}"), 800),
@@ -93,7 +94,7 @@ def _name(product: str, url: str) -> str:
     labels = (parts.hostname or "").split(".")
     host = [label for label in labels[:-1] or labels if label not in _HOST_NOISE and not label.isdigit()]
     folders = [part for part in parts.path.split("/")[:-1] if part.isalpha() and part not in _HOST_NOISE]
-    latin = "" if product == parts.hostname else re.sub("[\u0300-\u036f]", "", spelled)
+    latin = re.sub("[\u0300-\u036f]", "", spelled)
     for words in (latin, " ".join(host + folders[:1])):
         stem = urls.slug(RESERVED_IN_NAMES.sub("", words.lower()))[: LONGEST_NAME - 5].strip("-")
         if re.search("[a-z]", stem):

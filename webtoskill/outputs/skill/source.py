@@ -38,7 +38,7 @@ def library(skill: Path) -> Iterator[Library]:
     if skill.is_dir():
         with _explained(skill):
             manifest(lambda path: (skill / path).read_bytes())
-            yield Library.of_index(str(skill / WEB_INDEX))
+            yield Library.of_index(skill / WEB_INDEX)
     else:
         with opened(skill) as source:
             database = sqlite3.connect(":memory:")

@@ -24,7 +24,7 @@ def frame(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> File
         "references/contents.md": documents.contents(metadata, rows),
         WEB_INDEX: "".join(map(_index_line, rows)),
     }
-    return {path: text.encode(errors="replace") for path, text in texts.items()} | resources.scripts()
+    return {**{path: text.encode(errors="replace") for path, text in texts.items()}, **resources.scripts()}
 
 
 def manifest(name: str, aliases: list[Alias]) -> str:
