@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Unexpanded and through the environment, so that `&`, `#` and `$` in an address stay text.
+override URL := $(value URL)
+export URL
+
+.PHONY: skill install browser test lint
+
+skill: install  ## Build a skill from URL=…, or from the sample site
+	@set -f; if [ -n "$$URL" ]; then $(BIN)/webtoskill skill $(OPTIONS) -- $$URL; else $(BIN)/python sample/build.py; fi
+
+install: .venv/installed browser  ## Create .venv and provide a browser
+
+test: .venv/installed-dev browser  ## Run the tests
+	$(BIN)/pytest -n 2 $(OPTIONS)
+
+lint: .venv/installed-dev  ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Static sites need no browser, so failing to get one does not stop the build.
+browser: .venv/installed
+	@$(BIN)/python -m webtoskill.portable.chromium >/dev/null 2>&1 \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium-headless-shell; } >&2 \
+	|| $(BIN)/playwright install --only-shell chromium >&2 \
+	|| echo "No browser could be installed; pages that need one will say so." >&2
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; name one with PYTHON=.")'
+	@$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	@echo "Installing into .venv" >&2
+	@$(BIN)/python -m pip install -q --disable-pip-version-check -e . >&2
+	@touch $@
+
+.venv/installed-%: pyproject.toml .venv/installed
+	@$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[$*]' >&2
+	@touch $@
