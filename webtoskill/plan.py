@@ -72,7 +72,7 @@ class Plan:
     discover: bool = False  # take each address's whole manual
     save: bool = True  # false when the list is all that is wanted
     task: TaskFolder | None = None  # where to build a skill afterwards
-    route: Callable[[], Any] | None = None  # makes a `discovery.route.Route` of the command's own
+    route: Callable[[Any], Any] | None = None  # makes the command's own `Route` from the engine's `Run`
     source_list: Path | None = None  # the user's file, which is never rewritten
     images: bool = True
     parallel: int = 1

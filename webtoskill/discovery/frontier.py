@@ -1,15 +1,11 @@
 """The addresses that discovery has met, and why some of them are not followed."""
 
 from collections import deque
-from collections.abc import Iterable
-
-from protego import Protego
+from collections.abc import Callable, Iterable
 
 from webtoskill import urls
 from webtoskill.discovery import non_pages
 from webtoskill.discovery.scope import Place, Scope, matches
-
-ROBOT_NAME = "WebToSkill"
 
 
 class Frontier:
@@ -17,11 +13,11 @@ class Frontier:
         self,
         queue: deque[str],
         scope: Scope,
-        robots: Protego | None,
+        robots_allow: Callable[[str], bool],
         include: tuple[str, ...],
         exclude: tuple[str, ...],
     ) -> None:
-        self._queue, self._scope, self._robots = queue, scope, robots
+        self._queue, self._scope, self._robots_allow = queue, scope, robots_allow
         self._include, self._exclude = include, exclude
         self._met: set[str] = set()
         self._spellings: dict[str, list[str]] = {}  # by page key: those not tried yet
@@ -30,6 +26,8 @@ class Frontier:
         self.files: set[str] = set()
         self.robots_excluded: set[str] = set()
         self.admitted = 0
+        self.is_closed = False
+        self._directory: set[str] = set()
 
     def __contains__(self, key: object) -> bool:
         return key in self._spellings
@@ -41,12 +39,19 @@ class Frontier:
     def add(self, addresses: Iterable[str]) -> list[str]:
         """Queues those that are new pages of the manual, and returns them."""
         added = []
-        for url in addresses:
+        for url in () if self.is_closed else addresses:
             if url and url not in self._met:
                 self._met.add(url)
                 if self._admit(url := self._scope.adopted(url)):
                     added.append(url)
         return added
+
+    def close_with(self, addresses: Iterable[str]) -> None:
+        """Takes these as the whole manual, wherever on the site they are."""
+        listed = [url for url in addresses if url]
+        self._directory = {urls.page_key(self._scope.adopted(url)) for url in listed}
+        self.add(listed)
+        self.is_closed = True
 
     def add_listed(self, addresses: Iterable[str]) -> list[str]:
         """Lists often spell with `.html` what links spell without, or the other way round."""
@@ -60,7 +65,9 @@ class Frontier:
         """Whether the page that an address ended at is one to save."""
         if urls.site(url) != urls.site(self._scope.start) or matches(url, self._exclude):
             return False
-        return matches(url, self._include) if self._include else self._scope.place(url) is not Place.OUTSIDE
+        if self._include:
+            return matches(url, self._include)
+        return self.is_closed or self._scope.place(url) is not Place.OUTSIDE
 
     def respell(self, url: str) -> bool:
         """Queues another spelling of an address that failed: a server may have `a/index.html` but no `a/`."""
@@ -91,14 +98,14 @@ class Frontier:
             self._spellings[key].append(url)
             return False
         is_included = matches(url, self._include)
-        place = Place.INSIDE if is_included else self._scope.place(url)
+        place = Place.INSIDE if is_included or key in self._directory else self._scope.place(url)
         if place is Place.OUTSIDE or matches(url, self._exclude) or non_pages.is_tool(url):
             return False
         if non_pages.is_file(url):
             self.files.add(key)
         elif place is Place.DOUBTFUL and doubt:
             self._doubtful.append(url)
-        elif self._robots and not self._robots.can_fetch(url, ROBOT_NAME):
+        elif not self._robots_allow(url):
             self.robots_excluded.add(key)
         else:
             self._spellings[key] = []

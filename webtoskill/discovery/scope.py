@@ -25,11 +25,11 @@ class Place(Enum):
 
 
 class Scope:
-    def __init__(self, document: Document, survey: Survey, profile: Profile, language: str) -> None:
+    def __init__(self, document: Document, survey: Survey, profile: Profile, language: str, root: Steps | None) -> None:
         self.start = document.url
         self.origin = urls.origin(self.start)
         self.language = editions.primary(language)
-        self.root = find_root(document, survey, profile)
+        self.root = find_root(document, survey, profile) if root is None else root
         self._settled = {editions.kind(name) for name in self.root if editions.kind(name)}
         self._parameters = _edition_parameters(self.start)
         self._menu_pages = Counter(self._folder(entry.url) for entry in set(survey.menu) if entry.url)

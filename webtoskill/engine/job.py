@@ -69,7 +69,7 @@ async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
 
     order: list[str] = []
     routes = (
-        [plan.route()]
+        [plan.route(run)]
         if plan.route
         else [Manual(run, url) for url in plan.urls]
         if plan.discover

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from protego import Protego
 from scrapy.http import Response
 
 from webtoskill import urls
 from webtoskill.content.document import parse
-from webtoskill.discovery import directories, editions, non_pages
-from webtoskill.discovery.frontier import ROBOT_NAME, Frontier
+from webtoskill.discovery import directories, editions, non_pages, sources
+from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.hierarchy import Hierarchy
 from webtoskill.discovery.route import Route
 from webtoskill.discovery.scope import Place, Scope
 from webtoskill.discovery.traps import Traps, shape_of
 from webtoskill.engine import copies
 from webtoskill.engine.failures import start_failure
+from webtoskill.engine.robots import Robots
 from webtoskill.engine.run import Run
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import (
@@ -27,6 +27,7 @@ from webtoskill.items import (
     Outcome,
     Saved,
     Skipped,
+    Survey,
     Visit,
 )
 
@@ -98,7 +99,7 @@ class Manual(Route):
                 self._run.reached_limit(f"The limit of {limit} pages was reached; raise --max-pages for the rest.")
             return False
         self._passes += 1
-        if self._passes == 1:
+        if self._passes == 1 and not self._frontier.is_closed:
             self._unlinked.update(self._frontier.add_listed(await self._published()))
         for key, failure in list(self._held.items()):
             if self._frontier.respell(failure.url):
@@ -125,6 +126,11 @@ class Manual(Route):
                 f"The site's robots.txt excludes all {len(frontier.robots_excluded)} pages that were found; "
                 "if the site is yours, pass --ignore-robots."
             )
+        if self._source.is_never_one_page and not frontier.admitted and not self._run.plan.options.include:
+            raise WebToSkillError(
+                f"Only the start page of {self._start} was found, not its table of contents; "
+                "check that the book is public, or list its pages' addresses."
+            )
         return self._held.values()
 
     def arranged(self) -> list[str]:
@@ -147,19 +153,21 @@ class Manual(Route):
         start = outcome.final_url if isinstance(outcome, Saved) else outcome.url
         language = outcome.page.language if isinstance(outcome, Saved) else ""
         profile = run.profiles.match(start, visit.html)
-        self._scope = Scope(parse(visit.html, start), visit.survey, profile, language)
-        run.log("scope", "prepare", url=start, scope=str(self._scope))
-
-        robots = Protego.parse((await self._get(f"{self._scope.origin}/robots.txt")).decode("utf-8-sig", "replace"))
-        self._sitemaps = list(map(urls.resolver(start), robots.sitemaps))
-        options = run.plan.options
-        if not options.ignore_robots and (delay := robots.crawl_delay(ROBOT_NAME)):
-            run.crawl_delays[self._scope.origin] = delay
+        self._source = sources.named(profile.source)
+        self._scope = Scope(parse(visit.html, start), visit.survey, profile, language, self._source.root(start))
+        robots = await Robots.fetch(run, self._scope.origin)
+        self._sitemaps = robots.sitemaps
         self._frontier = Frontier(
-            self.queue, self._scope, None if options.ignore_robots else robots, options.include, options.exclude
+            self.queue, self._scope, robots.allows, run.plan.options.include, run.plan.options.exclude
         )
         self._frontier.mark(self._start)
         self._frontier.mark(start)
+
+        directory = await self._source.directory(start, visit.html, self._get)
+        run.log("scope", "prepare", url=start, scope=directory.scope if directory else str(self._scope))
+        if directory:
+            self._hierarchy.add(start, Survey(menu=directory.menu))
+            self._frontier.close_with(entry.url for entry in directory.menu)
 
     def _page(self, visit: Visit, page: Saved) -> Saved | None:
         url, final_url = page.url, page.final_url

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from scrapy.http import HtmlResponse
+from scrapy.http import HtmlResponse, Response
 
 from webtoskill import __version__, urls
-from webtoskill.discovery import non_pages
+from webtoskill.discovery import non_pages, sources
 from webtoskill.engine import reading
 from webtoskill.engine.hosts import Host
 from webtoskill.engine.run import Run
@@ -53,49 +53,57 @@ class Reader:
         response = await self._run.fetcher.page(url, profile, **meta)
         if not isinstance(response, HtmlResponse):
             if isinstance(response, Failed) and response.reason == EMPTY:
-                self._forget(url, url)
+                self._forget(url)
             return Visit(response), False
         if response.request and (exploration := response.request.meta.get("exploration")):
             self._run.explored(url, **exploration)
 
         profile = self._run.profiles.match(response.url, response.text)
+        html = await sources.named(profile.source).page(response.url, response.text, self._endpoint)
         try:
-            found = await self._read(url, response, profile, keep="kind" not in meta)
+            found = await self._read(url, response, html, profile, keep="kind" not in meta)
         except WebToSkillError as error:
-            return Visit(Failed(url, "too large", str(error))), False
+            return Visit(Failed(url, "not converted", str(error))), False
         except (RuntimeError, ValueError, MemoryError) as error:
-            return Visit(Failed(url, "conversion error", f"{type(error).__name__}: {error}")), False
+            return Visit(Failed(url, "not converted", f"{type(error).__name__}: {error}")), False
 
+        outcome = self._outcome(url, found, profile, "partial" in response.flags)
+        is_shell = isinstance(outcome, Failed) and outcome.reason == NEEDS_BROWSER
+        if not found.page and not is_shell:
+            self._forget(url, response.url)
+        is_search_form = self._run.plan.discover and non_pages.is_search_address(url)
+        return Visit(outcome, found.survey, response.text), is_shell and not is_search_form
+
+    def _outcome(self, url: str, found: Reading, profile: Profile, partial: bool) -> Saved | Failed:
         if found.page and non_pages.says_not_found(found.page):
-            return Visit(Failed(url, NOT_FOUND, "the page says so")), False
+            return Failed(url, NOT_FOUND, "the page says so")
         if found.page:
-            visit = Visit(self._saved(url, found, profile, "partial" in response.flags), found.survey, response.text)
-            return visit, False
+            return self._saved(url, found, profile, partial)
         if found.verdict is Verdict.SHELL and not found.rendered:
-            failure = Failed(url, NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
-            return Visit(
-                failure, found.survey, response.text
-            ), not self._run.plan.discover or not non_pages.is_search_address(url)
-        self._forget(url, response.url)
-        if found.verdict is Verdict.BLOCKED:
-            return Visit(Failed(url, BLOCKED, found.reason)), False
-        return Visit(Failed(url, EMPTY, found.reason), found.survey, response.text), False
+            return Failed(url, NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
+        return Failed(url, BLOCKED if found.verdict is Verdict.BLOCKED else EMPTY, found.reason)
 
-    async def _read(self, url: str, response: HtmlResponse, profile: Profile, keep: bool) -> Reading:
+    async def _endpoint(self, url: str) -> bytes:
+        response = await self._run.fetcher.directory(url)
+        return response.body if isinstance(response, Response) else b""
+
+    async def _read(self, url: str, response: HtmlResponse, html: str, profile: Profile, keep: bool) -> Reading:
         host, state = self.host(url), self._run.state
         rendered = "rendered" in response.flags
         if not (is_sample := host.is_sample(url)):
             await host.has_template.wait()
         final_url = urls.clean(response.url, profile.private_parameters) or url
         key = urls.page_key(final_url)
-        source = urls.digest(f"{urls.digest(response.body)} {final_url} {rendered} {profile} {__version__}")
+        source = urls.digest(
+            f"{urls.digest(response.body if html is response.text else html)} {final_url} {rendered} {profile} {__version__}"
+        )
         template = urls.digest(repr(host.template))
         stored = state.reading(key) if keep else None
         # A crawl keeps what discovery made of a page, although its own first pages differ.
         any_template = is_sample or (stored and stored.is_current and self._run.follows_discovery)
         if stored and stored.source == source and (any_template or stored.template == template):
             return stored.reading
-        found = await self._run.workers.run(reading.read, response.text, final_url, rendered, profile, host.template)
+        found = await self._run.workers.run(reading.read, html, final_url, rendered, profile, host.template)
         if keep and found.page and not non_pages.says_not_found(found.page):
             state.keep_reading(key, StoredReading(found, source, template))
         return found

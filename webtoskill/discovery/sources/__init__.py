@@ -1,0 +1,48 @@
+"""Platforms that publish their contents or their text in a form of their own.
+
+A profile's `source` names a module here, whose `SOURCE` is a `Source`.
+"""
+
+import importlib
+import pkgutil
+from dataclasses import dataclass
+
+from webtoskill.discovery.directories import Get
+from webtoskill.discovery.root import Steps
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import MenuEntry
+
+
+@dataclass(frozen=True)
+class Directory:
+    """All pages of a manual, in order, with cleaned addresses. Links and sitemaps then add nothing."""
+
+    scope: str  # shown to the user
+    menu: list[MenuEntry]
+
+
+class Source:
+    """An ordinary site, which has nothing of the kind."""
+
+    is_never_one_page = False  # finding only the start page then means that discovery failed
+
+    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
+        """From the start page as it was received. None leaves discovery to menus, links and sitemaps."""
+        return None
+
+    def root(self, url: str) -> Steps | None:
+        """The manual's folder, where the address alone tells it."""
+        return None
+
+    async def page(self, url: str, html: str, get: Get) -> str:
+        """The HTML to convert in place of what was received. A shell that is left as it is gets rendered."""
+        return html
+
+
+def named(name: str) -> Source:
+    if not name:
+        return Source()
+    if name not in (known := [module.name for module in pkgutil.iter_modules(__path__)]):
+        raise WebToSkillError(f"The profile names an unknown source, {name!r}; use one of {', '.join(known)}.")
+    source: Source = importlib.import_module(f"{__name__}.{name}").SOURCE
+    return source
