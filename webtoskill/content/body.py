@@ -54,7 +54,15 @@ def extract(document: Document, profile: Profile) -> Body:
     chrome.remove(root, inner_heading, found)
     if chosen is None:
         root = _narrowed(root, inner_heading, found)
-    chrome.remove_edges(root, inner_heading, is_bare=root.tag == "body")
+    chrome.remove_edges(
+        root,
+        inner_heading,
+        is_bare=chosen is None
+        and not within(root, "main")
+        and root.tag in ("body", "div")
+        and root.get("role") != "main"
+        and root not in found[Role.ARTICLE],
+    )
     if heading is None and root is not document.body:
         heading = _heading_outside(document, root)
     return Body(root, heading, found, notes)

@@ -26,7 +26,7 @@ _STEP_WORDS = (
     r"next|prev(?:ious)?|up|上一[页頁篇节章步]|下一[页頁篇节章步]|前へ|次へ|前のページ|次のページ|이전|다음|zurück|weiter"
     r"|précédent|suivant|anterior|siguiente|назад|далее|пред|след"
 )
-_STEP = re.compile(rf"\W*(?:{_STEP_WORDS})(?: (?:page|chapter|section|topic|article|post))?\W*", re.IGNORECASE)
+_STEP = re.compile(rf"\W*(?:{_STEP_WORDS}|[<>«»←→])(?: (?:page|chapter|section|topic|article|post))?\W*", re.IGNORECASE)
 _IMPRINT = re.compile(
     r"©|\(c\) \d{4}|copyright|all rights reserved|(generated|created|built|powered) (on|by|with|using|from)"
     r"|last (updated?|modified|edited|changed)|版权所有|最后更新",
@@ -34,7 +34,7 @@ _IMPRINT = re.compile(
 )
 _PROMPT = re.compile(
     r"\W*((was|is) this (page |article |\w+ )?(helpful|useful)|did (this|you find)\b.{0,40}\?|edit (this page|on git\w+)"
-    r"|on this page\W*$|in this article\W*$|skip to (main )?content|(last (updated?|modified)|updated)\b.{0,30}\d"
+    r"|on this page\W*$|in this article\W*$|skip to (main )?content|(this page (was )?)?last (updated?|modified|edited)\b.{0,30}\d"
     r"|back to top\W*$|copy page\W*$|编辑此页|在 ?github ?上编辑|本页(目录|内容|总览)$|(最后|上次)更新|.{0,12}是否(对您)?有帮助)",
     re.IGNORECASE,
 )
@@ -50,6 +50,7 @@ class Layout:
         self.leading = [other for element in self.spine for other in element.itersiblings(preceding=True)]
         if any(_is_content(block) for block in self.leading if not _is_named(block)):
             self.leading = [block for block in self.leading if _is_named(block)]
+        self._frames: dict[Element | None, bool] = {}
         self._before = {element for block in self.leading for element in block.iter()}
 
     def is_before(self, element: Element) -> bool:
@@ -61,13 +62,25 @@ class Layout:
     def is_beside(self, element: Element) -> bool:
         """Whether it is outside the wrapper that holds the title together with most of the text."""
         branch = next((e for e in lineage(element, self.root) if e.getparent() in self.protected), None)
-        wrapper = next((e for e in self.spine[1:] if branch is not None and e.getparent() is branch.getparent()), None)
-        if branch is None or wrapper is None or not holds(wrapper, "p", "pre", "table", "li", "dd"):
+        if branch is None or not self._is_frame(branch.getparent()):
             return False
-        others = islice((*wrapper.itersiblings(preceding=True), *islice(wrapper.itersiblings(), _NEIGHBOURS)), 99)
-        if any(other.tag in ("p", "pre", *HEADINGS) or _alike(other, wrapper) for other in others):
-            return False
-        return branch is element or prose_size(branch) - prose_size(element) < _SENTENCE
+        if branch is element:
+            return True
+        is_section = len(list(branch.iter(*HEADINGS))) > len(list(element.iter(*HEADINGS)))
+        return not is_section and len(branch) < _NEIGHBOURS and prose_size(branch) - prose_size(element) < _SENTENCE
+
+    def _is_frame(self, parent: Element | None) -> bool:
+        """Whether this ancestor of the title arranges the page, and is not the author's text itself."""
+        if parent not in self._frames:
+            wrapper = next((e for e in self.spine[1:] if e.getparent() is parent), None)
+            others = [] if parent is None else [child for child in parent if child is not wrapper]
+            self._frames[parent] = (
+                wrapper is not None
+                and holds(wrapper, "p", "pre", "table", "li", "dd")
+                and not any(other.tag in ("p", "pre", *HEADINGS) or _alike(other, wrapper) for other in others)
+                and _outweighs(wrapper, [other for other in others if not _is_named(other)])
+            )
+        return self._frames[parent]
 
     def may_go(self, element: Element) -> bool:
         if element in self.protected or element.tag in (GONE, "pre") or holds(element, "pre"):
@@ -91,8 +104,18 @@ def remove(root: Element, heading: Element | None, found: Survey) -> None:
             if layout.may_go(element) and is_chrome(element, layout):
                 discard(element)
     _remove_steps(layout)
+    _remove_language_links(layout)
+    for banner in layout.spine[1:] if root.tag == "body" else []:
+        if banner.tag == "header" and not within(banner, "article"):
+            for block in [block for block in banner if block not in layout.protected and is_menu(block)]:
+                discard(block)
     for block in layout.leading:
-        if layout.may_go(block) and is_menu(block) and not holds(block, "img") or _is_logo(block):
+        # Inside marked content, an author may put badges or a line of links above the title.
+        is_authored = root.tag != "body" and (block.tag in ("p", "a") or len(block.findall(".//a[@href]")) < 2)
+        is_furniture = (
+            _is_logo(block) or (is_menu(block) and root.tag == "body") or (is_menu(block) and not holds(block, "img"))
+        )
+        if is_furniture and not is_authored and layout.may_go(block):
             discard(block)
 
 
@@ -107,6 +130,11 @@ def _is_logo(element: Element) -> bool:
 
 def _is_content(element: Element) -> bool:
     return holds(element, "pre") or any(prose_size(block) > _SENTENCE for block in element.iter("p", "dd"))
+
+
+def _outweighs(wrapper: Element, others: list[Element]) -> bool:
+    prose = sum(prose_size(other) for other in others if _is_content(other))
+    return not prose or prose < len(raw_text(wrapper))
 
 
 def _is_named(element: Element) -> bool:
@@ -196,30 +224,56 @@ def _steps(element: Element) -> list[Element]:
     return [link for link in element.iter("a") if _is_step(link)]
 
 
+def _is_declared_step(link: Element) -> bool:
+    return link.get("rel") in ("prev", "next", "up", "previous") or link.get("accesskey") in ("n", "p", "u")
+
+
 def _is_step(link: Element) -> bool:
-    if link.get("rel") in ("prev", "next", "up", "previous") or link.get("accesskey") in ("n", "p", "u"):
-        return True
-    if len(link):
-        label = link[0].get("alt") or next(filter(str.strip, link.itertext()), "") if link[0].tag != "code" else ""
-    else:
-        label = link.text or ""
-    return len(label) < 24 and bool(_STEP.fullmatch(label)) and not link.get("href", "#").startswith("#")
+    if link.get("href") is None:
+        return False
+    label = link.text or ""
+    if len(link) and not label.strip() and link[0].tag != "code":
+        label = link[0].get("alt") or next(filter(str.strip, link.itertext()), "")
+    return _is_declared_step(link) or (len(label) < 24 and bool(_STEP.fullmatch(label)))
+
+
+def _bar_around(link: Element, layout: Layout, most_prose: float, most_links: int) -> Element | None:
+    """The largest block around a link that is still only a few links and their labels."""
+    bar = None
+    for block in lineage(link, layout.root):
+        if block in layout.protected or len(block) > 3 * most_links or holds(block, "pre", *HEADINGS):
+            break
+        text = raw_text(block)
+        if len(text) > 20 * _PARAGRAPH or len(block.findall(".//a[@href]")) > most_links:
+            break
+        if sum(map(str.isalnum, text)) - sum(sum(map(str.isalnum, raw_text(a))) for a in block.iter("a")) > most_prose:
+            break
+        bar = block
+    if bar is None or bar.tag in ("li", "td", "tr", "dt", "code") or (bar is link and not _stands_alone(link)):
+        return None
+    return bar
 
 
 def _remove_steps(layout: Layout) -> None:
     for link in _steps(layout.root):
-        is_declared = bool(link.get("rel") or link.get("accesskey"))
-        bar = None
-        for block in lineage(link, layout.root):
-            if block in layout.protected or holds(block, "pre", *HEADINGS) or len(raw_text(block)) > 20 * _PARAGRAPH:
-                break
-            if prose_size(block) > (_SENTENCE if is_declared else _SENTENCE / 4) or len(block.findall(".//a")) > 12:
-                break
-            bar = block
-        if bar is None or (bar is link and not _stands_alone(link)) or bar.tag in ("li", "td", "tr", "dt", "code"):
+        is_declared = _is_declared_step(link)
+        bar = _bar_around(link, layout, _SENTENCE if is_declared else _SENTENCE / 4, 16)
+        if bar is None or bar.tag in ("dl", "ol"):
             continue
-        if is_declared or layout.is_before(bar) or layout.is_last(bar):
+        # A lone "next" may be the name of a function, or a word of the author's.
+        is_at_edge = not link.get("href", "").startswith("#") and (layout.is_before(bar) or layout.is_last(bar))
+        if is_declared or len(_steps(bar)) > 2 or (is_at_edge and not _follows_heading(bar)):
             discard(bar)
+
+
+def _remove_language_links(layout: Layout) -> None:
+    for link in layout.root.findall(".//a[@hreflang]"):
+        bar = _bar_around(link, layout, _SENTENCE / 2, 100)
+        if bar is not None and bar is not link:
+            languages = {other.get("hreflang") for other in bar.iter("a")}
+            is_switcher = len(languages) > 1 and len(languages) + 1 >= len(bar.findall(".//a[@href]"))
+            if is_switcher and (len(languages) > 2 or link.get("rel") == "alternate"):
+                discard(bar)
 
 
 def _stands_alone(link: Element) -> bool:
@@ -244,7 +298,11 @@ def remove_edges(root: Element, heading: Element | None, is_bare: bool) -> None:
 
 def is_set_apart(block: Element) -> bool:
     rules = (other.tag == "hr" for other in islice(block.itersiblings(preceding=True), 3))
-    return block.tag in ("address", "small", "center") or any(rules) or (len(block) > 0 and block[0].tag == "hr")
+    return (
+        block.tag in ("address", "small", "center")
+        or any(rules)
+        or (len(block) > 0 and not (block.text or "").strip() and block[0].tag in ("hr", "small", "font"))
+    )
 
 
 def trailing_blocks(root: Element) -> list[Element]:

@@ -35,6 +35,12 @@ def tidy_blocks(root: Element) -> None:
     for element in list(root.iter("xmp", "listing", "code")):
         if element.tag != "code" or (len(element) and _is_block(element)):
             element.tag = "pre"
+        elif len(element) > 1 and _is_broken_paragraph(element):
+            for part in element.iter():  # outside `pre`, only `br` and no-break spaces lay it out
+                part.text, part.tail = _collapsed(part.text), _collapsed(part.tail)
+                if part.tag == "br" or part is element:
+                    part.text, part.tail = part.text and part.text.lstrip(" "), part.tail and part.tail.lstrip(" ")
+            element.tag = "pre"
     for table in [table for table in root.iter("table") if holds(table, "pre") and not within(table, "pre")]:
         _drop_gutter_column(table)
     for pre in [pre for pre in root.iter("pre") if not within(pre, "pre")]:
@@ -64,6 +70,22 @@ def _trimmed(text: str) -> str:
 def _is_block(code: Element) -> bool:
     lines = sum(child.tag in _LINE_TAGS or _kind(child.get("class")) == "line" for child in code)
     return lines > 1 and not within(code, "pre", "p") and not holds(code, "pre")
+
+
+def _is_broken_paragraph(code: Element) -> bool:
+    parent = code.getparent()
+    if (
+        parent is None
+        or parent.tag not in ("p", "div", "blockquote")
+        or len(parent) > 1
+        or within(code, "pre", "table")
+    ):
+        return False
+    return len(code.findall("br")) > 1 and not ((parent.text or "") + (code.tail or "")).strip()
+
+
+def _collapsed(text: str | None) -> str | None:
+    return text and re.sub(r"[ \t\n]+", " ", text)
 
 
 def _wrappers(block: Element) -> list[Element]:

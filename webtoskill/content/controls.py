@@ -56,7 +56,7 @@ def _is_text(button: Element) -> bool:
     """A button that titles a collapsed section, enlarges a picture, or is a word of its sentence."""
     if within(button, *HEADINGS, "summary", "th", "dt"):
         parent = button.getparent()
-        return parent is not None and size(button) * 2 > size(parent)
+        return parent is not None and size(button) + 2 > size(parent)
     if holds(button, *HEADINGS, "p", "pre") or (holds(button, "img") and not text_of(button) and _is_large(button)):
         return True
     if button.get("aria-expanded") and button.get("aria-haspopup", "false") == "false" and button.get("aria-controls"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.tree import Element, text_of
+from webtoskill.content.tree import Element, is_inside, text_of
 from webtoskill.errors import WebToSkillError
 
 DEEPEST_NESTING = 2048  # libxml2's own limit
@@ -20,6 +20,8 @@ _UNSTORABLE = re.compile(
 _EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
 # libxml2 ends these at the first block inside them, and then reports their real end tag.
 _CUT_SHORT = re.compile(r"Unexpected end tag : (h[1-6]|pre|a|b|i|u|tt|font|span|small|big|address)$")
+# What React shows in a slot until the streamed part arrives.
+_STAND_IN = re.compile(rb'(<template id="B:\w+"></template>)(?:[^<]++|<(?!!--/?\$|template))*+<!--/\$-->')
 _DISGUISE = "webtoskill-"
 _IN_HEAD = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
 
@@ -47,6 +49,8 @@ def parse(html: str, url: str) -> Document:
     text = html.lstrip("\ufeff").replace("\ufffe", "").replace("\uffff", "")
     data = text.encode(errors="replace").translate(_FORM_FEED_AS_SPACE, _CONTROLS)
     data = _EARLY_END.sub(b"", _UNSTORABLE.sub(b"", data))
+    if b'<div hidden id="S:' in data:
+        data = _STAND_IN.sub(rb"\1", data)
     root, cut_short = _parse(data, url)
     if cut_short:
         names = "|".join(cut_short).encode()
@@ -62,6 +66,7 @@ def parse(html: str, url: str) -> Document:
         title="" if title is None else text_of(title),
     )
     _repair(document)
+    _place_streamed_parts(document.body)
     return document
 
 
@@ -95,3 +100,21 @@ def _repair(document: Document) -> None:
         strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
         body[:0] = strays
     etree.strip_tags(body, "wbr")
+    # It also nests an item in the one before, when that one's end tag is left out.
+    for item in reversed(list(body.iter("li", "dt", "dd"))):
+        holder = next(item.iterancestors("li", "dt", "dd", "ul", "ol", "dl", "menu", "td", "blockquote"), None)
+        if holder is not None and holder.tag in ("li", "dt", "dd") and (holder.tag == "li") == (item.tag == "li"):
+            for moved in reversed([item, *item.itersiblings()]):
+                holder.addnext(moved)
+
+
+def _place_streamed_parts(body: Element) -> None:
+    """React sends slow parts hidden at the end of the page, and a script moves each to its slot."""
+    slots = {slot.get("id", "")[2:]: slot for slot in body.iter("template") if slot.get("id", "")[:2] in ("B:", "P:")}
+    for part in body.findall(".//*[@hidden]") if slots else []:
+        name = part.get("id", "")
+        if name.startswith("S:") and (slot := slots.pop(name[2:], None)) is not None and not is_inside(slot, part):
+            slot.tag, slot.text = "span", part.text
+            slot.attrib.clear()
+            slot.extend(list(part))
+            part.text = None

@@ -193,7 +193,7 @@ class _Writer:
         elif tag == "li":
             self._item(element, blocks)
         elif self.cell_depth:
-            self._add("<br>".join(blocks))
+            self._add(f"<ol>{''.join(blocks)}</ol>" if tag == "ol" else "<br>".join(blocks))
         elif tag == "blockquote":
             self._add("\n".join(f"> {row}" if row else ">" for row in "\n\n".join(blocks).split("\n")))
         elif tag == "dt":
@@ -222,7 +222,8 @@ class _Writer:
         marker = f"{number}. " if parent.tag == "ol" else "- "
         parent.number = number + 1
         if self.cell_depth:
-            self._add(marker + "<br>".join(blocks))
+            text = "<br>".join(blocks)
+            self._add(f"<li>{text}</li>" if parent.tag == "ol" else marker + text)
             return
         is_tight = len(blocks) == 1 or (
             len(blocks) == 2 and blocks[1].startswith(("- ", "1. ")) and "\n" not in blocks[0]

@@ -23,7 +23,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
     body = extract(document, profile)
     template.remove_from(body)
     root = body.root
-    name = title.put_first(root, body.heading, document.title or _name_in(document.url))
+    title.put_first(root, body.heading, document.title or _name_in(document.url))
     root.tag, root.tail = "div", None
     simplify(root, body.found, urls.resolver(document.base_url))
     text = " ".join(root.itertext())
@@ -31,7 +31,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
 
     outline = list(headings(written.markdown.split("\n")))
     slugs = [slug for *_, slug in outline]
-    name = outline[0][2] if outline else name
+    name = outline[0][2] if outline else document.title
     description = _description(document, root)
     language = _language(document, text)
     images = list(dict.fromkeys(image.get(ADDRESS, "") for image in root.iter("img")))

@@ -27,6 +27,7 @@ class Role(Enum):
     LABEL = auto()
     SIGNATURE = auto()
     FORMULA = auto()
+    TABLE = auto()
     CODE = auto()  # a code block that is no `pre`
 
     __hash__ = object.__hash__  # Enum's own runs in Python
@@ -46,16 +47,18 @@ _BLOCK_NAMES = {
     Role.WRAPPER: r"(.*-)?(contents?|main|article|body|document|page|docs?)(-(area|wrap|wrapper|container|inner|col))?",
     Role.MENU: _part(
         r"(top|sub|side|doc|site|page|main|foot|bottom)?nav(bar|igation|header|footer|links?|path|tree|row\d|menu)?"
-        r"|bread-?crumbs?|crumbs|pagination|pager|prev-next|next-prev|prevnext|mainmenu|submenu|menubar|skip"
+        r"|bread-?crumbs?|crumbs|jump-to|catlinks|pagination|pager|prev-next|next-prev|prevnext|mainmenu|submenu|menubar|skip"
     ),
-    Role.CONTENTS: _part(r"toc|table-of-contents?|on-this-page|in-this-article|page-outline|quickview"),
-    Role.FOOTER: _part(r"(page|site)?footer|copyright|last-?(updated?|modified)|page-meta|comments|disqus|newsletter")
-    + "|foot|bottomlang",
+    Role.CONTENTS: _part(r"toc|table-of-contents?|on-this-page|in-this-article|page-outline"),
+    Role.FOOTER: _part(
+        r"(page|site|print)?footer|copyright|last-?(updated?|modified)|page-meta|comments|disqus|newsletter"
+    )
+    + "|foot",
     Role.MARGIN: _part(
         r"(sphinx|left|right)?side-?bar|aside|menu|(page|site)?header|masthead|banner|top-?bar|toolbar|related|logo"
         r"|announcement|promo|search(box|bar|form)?|dropdown|social|subscribe|titlearea|actions|tags"
     )
-    + "|top|head|toplang",
+    + "|top|head",
     Role.WIDGET: _part(
         r"cookies?-?(banner|notice|consent|bar|popup|law)|consent|onetrust|feedback|helpful|rating"
         r"|(lang|language|locale|version|theme)s?-(switch|switcher|select|selector|picker|toggle|menu|dropdown)"
@@ -72,7 +75,7 @@ _BLOCK_NAMES = {
 }
 _ANY_NAMES = {
     Role.WIDGET: _part(
-        r"edit-?(this-)?(page|link|section|on-github)|back-?to-?top|skip-(link|to)|copy-?(button|btn|code|icon)"
+        r"edit-?(this-)?(page|link|section|on-github)|back-?to-?top|(skip|jump)-(link|to)|(mw-)?editsection|copy-?(button|btn|code|icon)"
         r"|md-content-button|material-(icons|symbols)"
     ),
     Role.PERMALINK: _part(
@@ -117,11 +120,13 @@ _ARIA = {
     "tooltip": Role.SPOKEN,
     "tablist": Role.TAB_STRIP,
     "tabpanel": Role.PANEL,
+    "table": Role.TABLE,
+    "grid": Role.TABLE,
 }
 OPENING_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "onclick")
 _TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", *OPENING_ATTRIBUTES})
 _INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
-_NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header"})
+_NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
 _INVISIBLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
 # Utility and state classes, such as `has-sidebar`, say how an element looks and not what it is.

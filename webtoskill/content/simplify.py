@@ -47,7 +47,7 @@ _IMAGE = ("http://", "https://", "data:image/")
 
 def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> None:
     _apply_roles(root, found)
-    tables.tidy(root)
+    tables.tidy(root, found[Role.TABLE])
     _reduce(root, resolve)
     _lift_blocks(root)
     etree.strip_tags(root, "span")
@@ -122,7 +122,7 @@ def _lift_blocks(root: Element) -> None:
         if holds(heading, "pre", "table", "li", "blockquote", *HEADINGS):  # its end tag is missing
             _close_early(heading)
         for part in heading.iterdescendants("p", "div"):
-            part.tag, part.tail = "span", " " + (part.tail or "")
+            part.tag, part.text, part.tail = "span", " " + (part.text or ""), " " + (part.tail or "")
         for link in heading.iter("a"):
             if "#" in link.get(ADDRESS, "") and text_of(link) == text_of(heading):
                 del link.attrib[ADDRESS]

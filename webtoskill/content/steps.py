@@ -2,10 +2,27 @@
 
 from collections.abc import Callable
 
+from lxml import etree
+
 from webtoskill.content.document import Document
+from webtoskill.content.tree import select
 from webtoskill.errors import WebToSkillError
 
-STEPS: dict[str, Callable[[Document], None]] = {}
+
+def _javadoc_tables(document: Document) -> None:
+    """Javadoc draws a table as a flat run of cells, which its style sheet folds into rows."""
+    for table in select(document.body, "div.summary-table, div.details-table"):
+        cells = table.findall("div")
+        width = sum("table-header" in cell.get("class", "") for cell in cells)
+        if width > 1:
+            table.tag = "table"
+            for index, cell in enumerate(cells):
+                cell.tag = "th" if index < width else "td"
+            for start in range(0, len(cells), width):
+                etree.SubElement(table, "tr").extend(cells[start : start + width])
+
+
+STEPS: dict[str, Callable[[Document], None]] = {"javadoc-tables": _javadoc_tables}
 
 
 def run(document: Document, names: tuple[str, ...]) -> None:

@@ -13,7 +13,22 @@ _LONGEST_REPEAT = 500
 _PARTS = ("thead", "tbody", "tfoot")
 
 
-def tidy(root: Element) -> None:
+_ARIA = {
+    "table": "table",
+    "grid": "table",
+    "row": "tr",
+    "columnheader": "th",
+    "rowheader": "th",
+    "cell": "td",
+    "gridcell": "td",
+}
+
+
+def tidy(root: Element, drawn: list[Element]) -> None:
+    """`drawn` are tables made of `div`s with ARIA roles."""
+    for table in drawn:
+        for part in list(table.iter("div", "span")):
+            part.tag = _ARIA.get(part.get("role", ""), part.tag)
     for table in list(root.iter("table")):
         rows = _rows(table)
         if within(table, "table") or _is_layout(table, rows):

@@ -42,6 +42,8 @@ def _candidates(body: Body) -> Iterator[tuple[Element, str]]:
     heading = body.heading if body.heading is not None and is_inside(body.heading, body.root) else None
     layout = chrome.Layout(body.root, heading)
     leading = layout.leading if heading is not None else body.root[:3]
+    if heading is not None and body.root.tag != "body":  # a line such as the package's name belongs to the title
+        leading = [block for block in leading if block.getparent() is not heading.getparent()]
     for side, blocks in (("top", leading), ("end", chrome.trailing_blocks(body.root))):
         for block in blocks:
             if len(raw_text(block)) > _LONGEST_BLOCK or not layout.may_go(block) or not _is_plain(block):

@@ -6,93 +6,115 @@ from itertools import islice
 from lxml import etree
 
 from webtoskill.content.roles import Role, roles_of
-from webtoskill.content.tree import HEADINGS, Element, discard, first, holds, lineage, prepend, text_of, within
+from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, lineage, prepend, text_of, within
 
-_SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?")
+_SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
+_NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
 _FURNITURE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.WIDGET})
-_HEADINGS_TRIED = 40
+_HEADINGS_TRIED = 20
+_TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
+_SAME, _OPENS, _PART = 1.0, 0.75, 0.4
 
 
 def find_heading(root: Element, page_title: str) -> Element | None:
     """The likeliest title among the headings: an H1, or one that the page's `title` repeats."""
-    tried = dict.fromkeys([*islice(root.iter(*HEADINGS), _HEADINGS_TRIED), *islice(root.iter("h1"), 5)])
+    firsts = list(islice(root.iter("h1"), 5))
     best, best_score = None, 0.0
-    for heading in tried:
-        agreement = _agreement(text_of(heading), page_title)
-        score = agreement + (heading.tag == "h1" and bool(text_of(heading)))
+    for heading in dict.fromkeys([*islice(root.iter(*HEADINGS), _HEADINGS_TRIED), *firsts]):
+        text = text_of(heading)
+        score = _agreement(text, page_title) + (heading.tag == "h1" and bool(text))
         if score > best_score:
-            score *= _prominence(heading, root)
+            score *= _prominence(heading, root, page_title)
         # A later heading must be clearly better: a section may repeat the page's title.
         if score > best_score * 1.5:
             best, best_score = heading, score
-        if best_score >= 1.75:
+        if best_score >= 1 + _OPENS:
             break
-    return best
+    if len(firsts) == 1 or (best is not None and agrees(best, page_title)):
+        return best
+    # Doxygen and others style a plain line as the title, and may use H1 for sections.
+    lines = (line for line in _TITLE_LINES(root) if _is_line(line) and _prominence(line, root, page_title) == 1)
+    return next(
+        (
+            line
+            for line in lines
+            if _SAME in (_agreement(text, page_title) for text in (text_of(line), line.text or ""))
+        ),
+        best,
+    )
+
+
+def agrees(heading: Element, page_title: str) -> bool:
+    return _agreement(text_of(heading), page_title) >= _OPENS
 
 
 def _agreement(text: str, page_title: str) -> float:
     heading, whole = _letters(text), _letters(page_title)
     if not heading or not whole:
         return 0
-    own = _letters(_SEPARATOR.split(page_title)[0])
-    if heading in (own, whole) or (own and heading.endswith(own) and len(heading) < len(own) + 16):
-        return 1
-    return 0.75 if whole.startswith(heading) else 0.4 if heading in whole and len(heading) * 4 > len(whole) else 0
+    own = {whole, _letters(_SEPARATOR.split(page_title)[0]), _letters(page_title.partition(": ")[2])} - {""}
+    if heading in own or _letters(_NUMBER.sub("", text)) in own:
+        return _SAME
+    return _OPENS if whole.startswith(heading) else _PART if heading in whole and len(heading) * 4 > len(whole) else 0
 
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
 
-def _prominence(heading: Element, root: Element) -> float:
-    """Low for a site's name, which links home or stands in a menu."""
+def _prominence(heading: Element, root: Element, page_title: str) -> float:
+    """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
+    text = text_of(heading)
     links = (*heading.iter("a"), *heading.iterancestors("a"))
-    leads_away = any("#" not in link.get("href", "#") and text_of(link) == text_of(heading) for link in links)
-    in_furniture = any(
-        element.tag in ("nav", "aside") or (_FURNITURE & roles_of(element) and not holds(element, "p", "pre"))
-        for element in islice(lineage(heading, root), 4)
-    )
-    return (0.4 if leads_away else 1) * (0.3 if in_furniture else 1)
+    if any("#" not in link.get("href", "#") and text_of(link) == text for link in links):
+        return 0.4
+    ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
+    for element in islice(lineage(heading, root), 4):
+        roles = roles_of(element)
+        if element.tag in ("nav", "aside") or (ends_title and Role.MARGIN in roles):
+            return 0.3
+        if _FURNITURE & roles and not holds(element, "p", "pre"):
+            return 0.3
+    return 1
 
 
-def put_first(root: Element, heading: Element | None, page_title: str) -> str:
-    """Gives the body one H1, at its top, and returns its text. `heading` may be outside the body."""
+def _is_line(element: Element) -> bool:
+    return not holds(element, "p", "pre", "table", "ul", *HEADINGS) and not within(element, "td", "th", "li")
+
+
+def put_first(root: Element, heading: Element | None, page_title: str) -> None:
+    """Gives the body one H1, at its top. `heading` may be outside the body."""
     if heading is None or not text_of(heading):
         heading = _opening_title(root, page_title)
     title = etree.Element("h1")
     if heading is None:
         title.text = _SEPARATOR.split(page_title)[0] or page_title
+    elif _follows_a_heading(heading, root):  # moved, it would leave its text under that other heading
+        title.text = text_of(heading)
     else:
         title.text = heading.text
-        title.extend(list(heading))
-        if name := heading.get("id") or _section_name(heading):
+        is_styled = heading.tag not in HEADINGS and holds(heading, "div")
+        title.extend([child for child in heading if not (is_styled and child.tag == "div")])
+        heading.tag, heading.text = "div", None
+        if name := heading.attrib.pop("id", None):
             title.set("id", name)
-        discard(heading)
     if holds(root, "h1"):
         for other in list(root.iter(*HEADINGS[:-1])):
             other.tag = HEADINGS[HEADINGS.index(str(other.tag)) + 1]
     prepend(root, title)
-    return text_of(title)
 
 
-def _section_name(heading: Element) -> str | None:
-    parent = heading.getparent()
-    return None if parent is None or parent.tag in ("body", "main") else parent.get("id")
+def _follows_a_heading(heading: Element, root: Element) -> bool:
+    earliest = next(filter(text_of, root.iter(*HEADINGS)), heading)
+    return heading.tag in HEADINGS and earliest is not heading and is_inside(heading, root)
 
 
 def _opening_title(root: Element, page_title: str) -> Element | None:
-    """A first line that is the title in all but its tag, or a first heading with no equal."""
-    opening = next((element for element in root.iter() if (element.text or "").strip()), None)
-    if opening is None or opening is root:
+    """A first line that is the title in all but its tag, or a first heading that outranks all others."""
+    opening = next((element for element in root.iter() if (element.text or "").strip()), root)
+    line = next((element for element in lineage(opening, root) if element.tag in ("div", "p", *HEADINGS)), None)
+    if line is None or not _is_line(line) or holds(line, "div"):
         return None
-    line = next((e for e in lineage(opening, root) if e.tag in ("div", "p", *HEADINGS)), None)
-    if line is None or within(line, "td", "th", "li") or first(line, "div", "p", "pre", "table", "ul") is not None:
-        return None
-    if line.tag in HEADINGS and not page_title:
+    if line.tag in HEADINGS and len(list(islice(root.iter(*HEADINGS[: HEADINGS.index(line.tag) + 1]), 2))) == 1:
         return line
-    return line if _agreement(text_of(line), page_title) else None
-
-
-def agrees(heading: Element, page_title: str) -> bool:
-    """Whether the page's `title` opens with the heading; a site's name comes at its end."""
-    return _agreement(text_of(heading), page_title) > 0.5
+    return line if agrees(line, page_title) else None
