@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from cssselect import HTMLTranslator, SelectorError
+from lxml import etree
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
@@ -48,6 +49,7 @@ class Profile:
 
 
 _DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Profile)}
+_UNSET = Profile(name="", render="")  # what an overlay starts from: its empty fields change nothing
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Profiles:
             if css and (fault := _css_fault(css)):
                 raise WebToSkillError(f"{option}: {fault}.")
         if selector or any(drop):
-            overlays.append(Profile(body=(selector,) if selector else (), drop=tuple(filter(None, drop))))
+            overlays.append(replace(_UNSET, body=(selector,) if selector else (), drop=tuple(filter(None, drop))))
         return cls(_builtin() if builtin else (), tuple(overlays))
 
     def match(self, url: str, html: str = "") -> Profile:
@@ -94,7 +96,7 @@ def _has_mark(profile: Profile, html: str) -> bool:
 @cache
 def _laid_over(profile: Profile, overlay: Profile) -> Profile:
     """Lists add up, except `body`: a user's selector that misses must be noticed."""
-    changes = {key: value for key, value in vars(overlay).items() if value != _DEFAULTS[key]}
+    changes = {key: value for key, value in vars(overlay).items() if value}
     for key, value in changes.items():
         if isinstance(value, tuple) and key != "body":
             changes[key] = tuple(dict.fromkeys(value + getattr(profile, key)))
@@ -105,14 +107,14 @@ def _laid_over(profile: Profile, overlay: Profile) -> Profile:
 def _builtin() -> tuple[Profile, ...]:
     files = {file.name: file for file in resources.files("spiders_config").iterdir() if file.name.endswith(".toml")}
     return tuple(
-        _profile(name.removesuffix(".toml"), tomllib.loads(files[name].read_text(encoding="utf-8")))
+        _filled(Profile(name.removesuffix(".toml")), tomllib.loads(files[name].read_text(encoding="utf-8")))
         for name in sorted(files)
     )
 
 
-def _profile(name: str, table: dict[str, Any]) -> Profile:
+def _filled(profile: Profile, table: dict[str, Any]) -> Profile:
     values = {key: _as_list(value) if _DEFAULTS[key] == () else value for key, value in table.items()}
-    return replace(Profile(name), **values)
+    return replace(profile, **values)
 
 
 def _as_list(value: Any) -> tuple[Any, ...]:
@@ -131,7 +133,7 @@ def _checked(text: str, path: Path) -> Profile:
             setting = re.compile(rf"""[\s\["']*{re.escape(key)}["']?\s*[=.\]]""")
             line = next((number for number, row in enumerate(text.split("\n"), 1) if setting.match(row)), 1)
             raise WebToSkillError(f"{path}, line {line}: {fault}.")
-    return _profile(path.stem, table)
+    return _filled(_UNSET, table)
 
 
 def _fault(key: str, value: object) -> str:
@@ -153,7 +155,8 @@ def _fault(key: str, value: object) -> str:
 
 def _css_fault(css: str) -> str:
     try:
-        HTMLTranslator().css_to_xpath(css)
-    except SelectorError as error:
+        # Namespace prefixes are only refused when the expression meets an element.
+        etree.fromstring("<p><p/></p>").xpath(HTMLTranslator().css_to_xpath(css))
+    except (SelectorError, etree.XPathError, ValueError) as error:
         return f"{css!r} is not a usable CSS selector ({error}); give one such as 'div.content'"
     return ""

@@ -85,7 +85,12 @@ class Layout:
     def may_go(self, element: Element) -> bool:
         if element in self.protected or element.tag in (GONE, "pre") or holds(element, "pre"):
             return False
-        return bool(self.spine) or not _is_content(element) or size(element) * 2 < size(self.root)
+        return (
+            bool(self.spine)
+            or element.tag in ("nav", "footer")
+            or not _is_content(element)
+            or size(element) * 2 < size(self.root)
+        )
 
     def _is_at_edge(self, element: Element, preceding: bool) -> bool:
         room = _PARAGRAPH
@@ -262,7 +267,8 @@ def _remove_steps(layout: Layout) -> None:
             continue
         # A lone "next" may be the name of a function, or a word of the author's.
         is_at_edge = not link.get("href", "").startswith("#") and (layout.is_before(bar) or layout.is_last(bar))
-        if is_declared or len(_steps(bar)) > 2 or (is_at_edge and not _follows_heading(bar)):
+        is_authored = _follows_heading(bar) or (bar.tag == "p" and layout.root.tag != "body")
+        if is_declared or (not is_authored and (is_at_edge or len(_steps(bar)) > 2)):
             discard(bar)
 
 

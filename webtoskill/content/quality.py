@@ -1,9 +1,12 @@
 """A page checks itself: which of its words did not reach the Markdown?"""
 
+import re
 import string
 from collections import Counter
 
 _SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+# Chinese and Japanese have no spaces, so each character counts.
+_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]|[^\\W\u3040-\u30ff\u3400-\u9fff]+")
 # Each look at a doubtful word reads the whole page.
 _MOST_LOOKS = 200
 
@@ -17,12 +20,10 @@ def lost_words(text: str, markdown: str) -> int:
         return 0
     # Where a tag vanished, two pieces of the text are one word of the Markdown.
     joined = b"".join(written)
-    lost = [
-        max(count - joined.count(word), 0)
-        for word, count in doubtful[:_MOST_LOOKS]
-        if word.decode().isalnum() or len(word) > 6
-    ]
-    return sum(lost)
+    lost = {word: count - joined.count(word) for word, count in doubtful[:_MOST_LOOKS]}
+    if len(doubtful) > _MOST_LOOKS and any(count > 0 for count in lost.values()):
+        lost |= {word: count - found[word] for word, count in doubtful[_MOST_LOOKS:]}
+    return sum(count * len(_WORD.findall(word.decode())) for word, count in lost.items() if count > 0)
 
 
 def _words(text: str) -> list[bytes]:

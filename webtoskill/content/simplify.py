@@ -40,6 +40,8 @@ _TAGS = {
     **dict.fromkeys(("menu", "dir"), "ul"),
     "b": "strong",
 }
+_DANGERS = frozenset({"warning", "caution", "important"})
+_KINDS = _DANGERS | {"note", "tip", "admonition"}
 _KEPT = {"pre": "lang", "ol": "start", "li": "value"}
 _SAFE_LINK = re.compile(r"(?!(?:javascript|vbscript|data|blob|file|about):)[a-z][a-z\d+.-]*:", re.IGNORECASE)
 _IMAGE = ("http://", "https://", "data:image/")
@@ -59,7 +61,7 @@ def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> Non
 def _apply_roles(root: Element, found: Survey) -> None:
     for box in found[Role.ADMONITION]:
         if box.tag in ("div", "aside", "section", "p") and not within(box, "blockquote", "table"):
-            box.tag = "blockquote"
+            _quote(box)
     for label in [*found[Role.LABEL], *root.iter("summary", "legend", "caption")]:
         if label.tag not in (GONE, *HEADINGS) and not holds(label, "pre", "p", *HEADINGS):
             wrap_content(label, "strong")
@@ -69,6 +71,18 @@ def _apply_roles(root: Element, found: Survey) -> None:
             _write_as_code(signature)
     for quotation in root.iter("q"):
         quotation.text, quotation.tail = "“" + (quotation.text or ""), "”" + (quotation.tail or "")
+
+
+def _quote(box: Element) -> None:
+    """A box of a well-known kind may have a heading as its label; any other box with headings holds sections."""
+    kinds = _KINDS.intersection(box.get("class", "").split())
+    if holds(box, "h1") or (holds(box, *HEADINGS) and not kinds):
+        return
+    box.tag = "blockquote"
+    # Asciidoctor names the kind only in an icon's tooltip. Of the kinds, only danger changes the meaning.
+    for icon in box.iter("i"):
+        if kinds & _DANGERS and icon.get("title", "").lower() in kinds and not text_of(icon):
+            icon.tag, icon.text = "strong", icon.get("title")
 
 
 def _write_as_code(signature: Element) -> None:

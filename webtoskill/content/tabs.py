@@ -16,6 +16,9 @@ def unfold(root: Element, strips: list[Element]) -> None:
         labels = [] if holds(strip, "pre", "table", *HEADINGS) else _labels(strip)
         if not labels or any(len(text_of(label)) > _LONGEST_LABEL for label in labels):
             continue
+        if len(labels) > 1 and len({label.get("aria-controls") or label for label in labels}) == 1:
+            discard(strip)  # these only filter one panel
+            continue
         panels = _named_panels(labels, by_id) or _following_panels(strip, len(labels))
         for label, panel in zip(labels, panels, strict=False):
             _entitle(panel, text_of(label))

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 
 _FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)*(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
-_LINK = re.compile(r"!?\[((?:\\.|[^\]\\])*)\]\((?:<[^>]*>|(?:\\.|[^)\\])*)\)")
-_MARKUP = re.compile(r"\\([^\w\s]|_)|(`+)(.+?)\2|</?[a-z]+>|\*+")
+# An escape, a code span, the end of a link, or other markup.
+_MARKUP = re.compile(
+    r"\\([^\w\s]|_)|(`+)(.+?)\2|\]\((?:<[^<>]*>|[^\s()]*)\)|</?[a-z]+>|~~|(?<! )\*+|\*+(?! )"
+    r"|!?\[(?=(?:\\.|`[^`]*`|!\[[^\[\]]*\]|[^\[\]\\`])*\]\()"
+)
 
 
 def code_lines(lines: list[str]) -> Iterator[bool]:
@@ -25,7 +28,7 @@ def code_lines(lines: list[str]) -> Iterator[bool]:
 
 def plain(inline: str) -> str:
     """A line of Markdown as the text that a reader sees."""
-    return _MARKUP.sub(lambda found: found[1] or found[3] or "", _LINK.sub(r"\1", inline)).strip()
+    return _MARKUP.sub(lambda found: found[1] or found[3] or "", inline).strip()
 
 
 def headings(lines: list[str]) -> Iterator[tuple[int, int, str, str]]:

@@ -1,0 +1,27 @@
+from support.content import page_of
+from webtoskill.content.keywords import MOST_KEYWORDS, without_noise
+
+
+def test_own_keywords_then_title_then_body():
+    page = page_of(
+        '<meta name="keywords" content="Tuning, 调优"><h1>Vacuum</h1><p>Set max_workers, then max_workers.</p>'
+    )
+    assert page.keywords == ["tuning", "调优", "vacuum", "max_workers"]
+
+
+def test_chinese_is_cut_into_words():
+    keywords = page_of("<h1>数据库备份</h1><p>我们可以使用命令恢复数据库。</p>").keywords
+    assert keywords[:2] == ["数据库", "备份"]
+    assert "可以" not in keywords
+
+
+def test_noise_stays_only_where_the_title_has_it():
+    pages = [("About Acme", ["acme", "a"]), ("Acmeology", ["acme", "b"]), ("C", ["c"]), ("D", ["d"])]
+    assert without_noise(pages) == [["acme", "a"], ["b"], ["c"], ["d"]]
+    assert without_noise(pages[:3]) == [terms for _, terms in pages[:3]]
+
+
+def test_promoted_candidates_are_checked_too():
+    common = [f"common{number}" for number in range(MOST_KEYWORDS + 2)]
+    own = [[f"{page}{number}" for number in range(14)] for page in "abcd"]
+    assert without_noise([("", common + terms) for terms in own]) == [terms[:MOST_KEYWORDS] for terms in own]

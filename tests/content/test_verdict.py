@@ -1,0 +1,77 @@
+import pytest
+from lxml import etree
+
+from support.content import PROSE, URL
+from webtoskill.content.document import parse
+from webtoskill.content.verdict import judge, visible_text
+from webtoskill.profiles import Profile
+
+SCRIPT = '<script src="app.js"></script>'
+MENU = "<nav>" + '<a href="a">A page of the manual</a>' * 40 + "</nav>"
+FOOTER = f"<footer>{PROSE * 9}</footer>"
+PASSWORD = '<form><input name="user"><input type="password"><button>Go</button></form>'
+CASES = {
+    "ok": [
+        f"<h1>Widgets</h1>{PROSE * 9}",
+        f"<h1>Licence</h1><p>MIT.</p>{SCRIPT}",
+        f"<main><h1>Reference</h1></main>{SCRIPT}",
+        f'<h1>Index</h1><ul><li><a href="a">A</a></li></ul>{SCRIPT}',
+        '<img src="diagram.png">',
+        f"<h1>Loading</h1><p>Loading data takes a while.</p>{SCRIPT}",
+        f"<title>Login</title><h1>Login</h1><p>Sign in with your company account.</p>{SCRIPT}",
+        f"<h1>Captchas</h1><p>Visitors are asked to verify you are human.</p>{PROSE * 4}{SCRIPT}",
+        f"<h1>Password field</h1>{PASSWORD}<pre>&lt;input type=password&gt;</pre>",
+        f"<header>{PASSWORD}</header><h1>Licence</h1><p>MIT.</p>",
+        f"<h1>常见问题</h1><p>若提示“该内容已被发布者删除”，请联系作者。</p>{SCRIPT}",
+        f'<h1>Tour</h1><iframe src="https://www.youtube.com/embed/1"></iframe>{SCRIPT}',
+    ],
+    "shell": [
+        f'<div id="app"></div>{SCRIPT}',
+        f'<div id="app">加载中...</div>{SCRIPT}',
+        f"<noscript>{PROSE * 9}</noscript><div></div>{SCRIPT}",
+        f"<p>Please enable JavaScript to see this site.</p>{SCRIPT}",
+        f"{MENU}<main><h1>API</h1><p>Loading…</p></main>{FOOTER}{SCRIPT}",
+        f'{MENU}<div id="content"></div>{FOOTER}{SCRIPT}',
+        f"{MENU}<main></main>{FOOTER}{SCRIPT}",
+        f'<h1>API</h1><div id="swagger-ui"></div>{SCRIPT}',
+        f'<h1>API</h1><div class="spinner"></div>{SCRIPT}',
+        '<p>Redirecting…</p><script>location.href = "/v2/"</script>',
+        '<meta http-equiv="refresh" content="0; url=v2/"><p>This page has moved.</p>',
+        '<frameset><frame src="menu.html"><frame src="text.html"></frameset>',
+        '<h1>Manual</h1><iframe src="text.html"></iframe>',
+    ],
+    "blocked": [
+        f"<title>Sign in</title>{MENU}{PASSWORD}{FOOTER}",
+        "<title>Log in | Acme</title><button>Continue with Google</button>",
+        "<p>Please log in to continue.</p>",
+        "<p>请登录后查看</p>",
+        f"<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>{SCRIPT}",
+        f'<div class="g-recaptcha"></div>{SCRIPT}',
+        "<h2>环境异常</h2><p>完成验证后即可继续访问。</p>",
+        "<h2>该内容已被发布者删除</h2>",
+        "<p>This article has been deleted by its author.</p>",
+    ],
+    "empty": ["", " \n", "<html><body><div></div></body></html>"],
+}
+
+
+@pytest.mark.parametrize(
+    ("verdict", "html"), [(verdict, html) for verdict in CASES for html in CASES[verdict]], ids=lambda text: text[-50:]
+)
+def test_verdict(verdict, html):
+    document = parse(html, URL)
+    before = etree.tostring(document.root)
+    judgement = judge(document, Profile())
+    assert judgement.verdict == verdict
+    assert bool(judgement.reason) == (verdict != "ok")
+    assert etree.tostring(document.root) == before
+
+
+def test_profile_names_a_wall():
+    assert judge(parse(f'<div class="gate"></div>{PROSE * 9}', URL), Profile(blocked=(".gate",))).verdict == "blocked"
+
+
+def test_visible_text_is_the_body_alone():
+    document = parse(f"{MENU}<main><h1>T</h1><p>a</p><p hidden>b</p></main>{SCRIPT}", URL)
+    assert visible_text(document, Profile()) == "T a"
+    assert document.root.find(".//nav") is not None

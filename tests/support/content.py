@@ -1,0 +1,24 @@
+"""Converts HTML as a crawl would, without a server."""
+
+from markdown_it import MarkdownIt
+
+from webtoskill.content.document import parse
+from webtoskill.content.page import convert
+from webtoskill.content.template import Template
+from webtoskill.items import Page
+from webtoskill.profiles import Profile
+
+URL = "https://docs.example.com/guide/page.html"
+GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+PROSE = "<p>The widget reads its settings once, when it starts, and keeps them until it is told to load them again.</p>"
+
+
+def page_of(html: str, template: Template | None = None, url: str = URL, **profile) -> Page:
+    return convert(parse(html, url), Profile(**profile), template or Template())
+
+
+def markdown_of(fragment: str) -> str:
+    """The Markdown of a fragment that stands below a page's title."""
+    page = page_of(f"<main><h1>Title</h1>{fragment}</main>")
+    assert page.lost_words == 0
+    return page.markdown.removeprefix("# Title\n").strip("\n")
