@@ -13,6 +13,7 @@ BUTTON = """const group = (node, open) => `<li>${link(node)}<button aria-expande
 TOGGLE = "window.toggle = id => { opened.delete(id) || opened.add(id); draw() };"
 MENUS = {
     "buttons": BUTTON + TOGGLE + REDRAWN,
+    "submenus": BUTTON.replace("<button", "<button role=menuitem aria-haspopup=true") + TOGGLE + REDRAWN,
     "accordion": BUTTON + "window.toggle = id => { opened.clear(); opened.add(id).add(id[0]); draw() };" + REDRAWN,
     "fetched": BUTTON + "window.toggle = id => fetch('/?' + id).then(() => { opened.add(id); setTimeout(draw, 200) });" + REDRAWN,
     "classes": """const group = (node, open) => `<li class="${open ? '' : 'is-collapsed'}"><div><i class=arrow onclick="toggle('${node.id}')">▸</i>${link(node)}</div>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,

@@ -28,13 +28,15 @@ onhashchange = route; route();
         "const x = new XMLHttpRequest(); x.open('GET', '/slow'); x.onload = add; x.send()",
         "import('/slow.js').then(add)",
         "requestIdleCallback(() => requestAnimationFrame(() => requestAnimationFrame(add)))",
+        "var Map = 1, URL = 2, Node = 3; setTimeout(add, 1000)",
+        "late.innerHTML = '<img src=/never>'; onload = add",
         "new Worker('/worker.js').onmessage = add",
         "late.animate({opacity: [0, 1]}, 1500).onfinish = add",
     ],
 )
 def test_late_content_is_caught(show, script):
     routes = {"/slow": Reply("{}", delay=0.3), "/slow.js": Reply("", delay=0.3), "/worker.js": "postMessage(1)"}
-    result = show(INTRO, ADD + script, routes)
+    result = show(INTRO, ADD + script, routes | {"/never": Reply(delay=60)})
     assert result.texts("#late p") == ["timeout: seconds to wait"]
     assert result.flags == ["rendered"]
 
@@ -69,6 +71,11 @@ def test_a_failed_data_request_marks_the_page_partial(show):
 def test_an_optional_file_that_is_missing_changes_nothing(show):
     result = show(INTRO, "fetch('/_sidebar.md')")
     assert (result.status, result.flags) == (200, ["rendered"])
+
+
+def test_a_page_about_an_error_is_no_error(browser, serve):
+    site = serve({"/": ROUTER + "<script>fetch('/_sidebar.md')</script>", "/404.md": "404 means not found."})
+    assert browser.render(site.url("/#/404")).status == 200
 
 
 def test_a_page_wiped_by_a_late_script_keeps_its_content(show):

@@ -145,6 +145,13 @@ def test_tabs_that_mount_on_click_are_all_there(show, kind):
     assert result.texts("main") == ["TitleGoJavaRustrun Gorun Javarun RustAfter"]
 
 
+def test_tabs_that_are_routes_do_not_replace_the_page(show):
+    script = """const draw = () => w.innerHTML = `<div role=tablist><b role=tab onclick=go('/x')>X</b><b role=tab onclick=go('/y')>Y</b></div><p>Page ${location.pathname}</p>`;
+      window.go = path => { history.pushState(0, '', path); draw() }; onpopstate = draw; draw()"""
+    result = show("<main id=w></main>", script)
+    assert (result.url, result.texts("p"), result.flags) == (result.site.url(), ["Page /"], ["rendered"])
+
+
 def test_buttons_links_and_forms_are_not_clicked(show):
     body = """<main><p>Text</p><button onclick="fetch('/clicked')">Delete</button>
       <div role=tablist><a role=tab href=/one>One</a><a role=tab href=/two>Two</a></div>

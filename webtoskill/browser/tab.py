@@ -107,7 +107,7 @@ class Tab:
             try:
                 await self.page.wait_for_load_state("domcontentloaded", timeout=0)
                 text = await self.page.evaluate(
-                    "options => __webtoskill.capture(JSON.parse(options))",
+                    "options => __webtoskill.capture(options)",
                     json.dumps(options | {"seconds": deadline - monotonic()}),
                 )
             except PlaywrightError as error:
@@ -147,13 +147,12 @@ class Tab:
 
     async def _response(self, request: Request, captured: dict[str, Any], body: bytes) -> HtmlResponse:
         page: Load = captured["page"]
-        status = page.status or 200
-        # A request that got no answer counts as 503.
-        errors = [load.status if load.status >= 400 else 503 for load in self._traffic.failed]
-        passing = [code for code in errors if code == 429 or code >= 500]
-        if status == 200 and errors and captured["state"] in ("empty", "error"):
-            status = max(passing or errors) if passing or captured["state"] == "error" else status
-        incomplete = self._traffic.abandon() or bool(passing) or captured["partial"]
+        url = captured["url"]
+        # The page's own scripts can tamper with what it reports.
+        if not url.startswith("http") or endpoint(url) != endpoint(page.url):
+            raise BrowserError("The page's scripts left the web.")
+        status = self._traffic.status(url, captured["state"])
+        incomplete = self._traffic.abandon() or captured["partial"]
         if exploration := captured.get("exploration"):
             request.meta["exploration"] = exploration
         headers = Headers({name: value for name, value in page.headers.items() if name.lower() in KEPT_HEADERS})
@@ -164,7 +163,7 @@ class Tab:
             scope += "; Secure" if cookie["secure"] else ""
             headers.appendlist("Set-Cookie", f"{cookie['name']}={cookie['value']}; Path={cookie['path']}{scope}")
         flags = ["rendered", "partial"] if incomplete else ["rendered"]
-        return HtmlResponse(captured["url"], status=status, headers=headers, body=body, encoding="utf-8", flags=flags)
+        return HtmlResponse(url, status=status, headers=headers, body=body, encoding="utf-8", flags=flags)
 
     def _on_network(self, name: str, event: Event) -> None:
         getattr(self._traffic, name)(event)

@@ -37,6 +37,7 @@ class Load:
     mime: str = ""
     size: int = 0
     error: str = ""
+    awaited: bool = False
 
     @property
     def shape(self) -> str:
@@ -56,14 +57,16 @@ class Traffic:
 
     def __init__(self, main_frame: str, max_bytes: int, endless: set[str]) -> None:
         self.page: Load | None = None
-        self.failed: list[Load] = []
         self.oversized = False
         self.hopeless = asyncio.Event()  # set when no page can come of this
         self._main_frame, self._max_bytes, self._endless = main_frame, max_bytes, endless
         self._pending: dict[str, Load] = {}
+        self._failed: list[Load] = []
+        self._fetched: set[str] = set()
         self._repeats: Counter[str] = Counter()
         self._shapes: Counter[str] = Counter()
         self._growths = self._documents = 0
+        self._news = False  # something has arrived since the page last asked
         self._progress = asyncio.Event()
 
     def requestWillBeSent(self, event: Event) -> None:
@@ -72,6 +75,9 @@ class Traffic:
         if not event["loaderId"] or not request["url"].startswith("http"):
             return
         is_page = kind == "Document" and event.get("frameId") == self._main_frame
+        # Another site's frame is not captured, so nothing in it is waited for.
+        if not is_page and event["documentURL"].startswith("http") and not self._is_own(event["documentURL"]):
+            return
         key = _CACHE_BUSTER.sub("", request["url"]) + request.get("postData", "")
         load = Load(request["url"], kind, key, is_page, request["method"] == "GET")
         if is_page:
@@ -79,7 +85,7 @@ class Traffic:
             self._documents += 1
             if self._documents > MAX_DOCUMENTS:
                 self.hopeless.set()
-            self.failed.clear()
+            self._failed.clear()
             self._pending.clear()
             self._repeats.clear()
         self._repeats[key] += 1
@@ -110,8 +116,11 @@ class Traffic:
             if load.is_page and broke:
                 self.hopeless.set()
             lost = broke or load.status >= 400
-            if lost and load.is_read and load.kind in {"Script", "XHR", "Fetch"} and self._is_own(load):
-                self.failed.append(load)
+            if lost and load.is_read and load.kind in {"Script", "XHR", "Fetch"} and self._is_own(load.url):
+                self._failed.append(load)
+            elif load.kind in {"XHR", "Fetch"} and not lost:
+                self._fetched.add(urlsplit(load.url).path)
+            self._news |= self._is_news(load) and (load.kind in CONTENT_TYPES or load.awaited)
             self._progress.set()
 
     loadingFailed = loadingFinished
@@ -121,26 +130,42 @@ class Traffic:
         if growths != self._growths:
             self._growths = growths
             self._shapes.clear()
-        end, waited = monotonic() + seconds, False
+        end = monotonic() + seconds
         while True:
             until = max((self._give_up_at(load, desperate, images) for load in self._pending.values()), default=0)
             if min(until, end) <= monotonic():
                 refused = self.page is not None and self.page.status >= 400
-                return {"waited": waited, "busy": until > monotonic(), "refused": refused}
-            waited = True
+                news, self._news = self._news, False
+                return {"news": news, "busy": until > monotonic(), "refused": refused}
             self._progress.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._progress.wait(), min(until, end) - monotonic())
 
+    def status(self, url: str, state: str) -> int:
+        """The document's status or, if the page at `url` is empty or an error notice, that of its failed data."""
+        status = (self.page and self.page.status) or 200
+        name = url.partition("?")[0].rstrip("/").rpartition("/")[2]
+        # A page whose own file arrived may well be about errors.
+        is_notice = state == "error" and not any(name in path for path in self._fetched)
+        if status == 200 and (is_notice or state == "empty"):
+            return max(self._outages() or [load.status for load in self._failed if is_notice] or [status])
+        return status
+
     def abandon(self) -> bool:
-        """Ends the page, and says whether an answer that might hold content never came."""
+        """Ends the page, and says whether an answer that might hold content failed or never came."""
         waiting = [load for load in self._pending.values() if load.kind in CONTENT_TYPES and self._is_news(load)]
         self._endless.update(load.key for load in waiting if monotonic() - load.started >= PATIENCE_SECONDS)
-        return any(self._is_own(load) for load in waiting)
+        return bool(self._outages()) or any(self._is_own(load.url) for load in waiting)
+
+    def _outages(self) -> list[int]:
+        """The failures that another try may not meet; no answer at all counts as 503."""
+        codes = [load.status if load.status >= 400 else 503 for load in self._failed]
+        return [code for code in codes if code == 429 or code >= 500]
 
     def _give_up_at(self, load: Load, desperate: bool, images: bool) -> float:
         if load.kind == "Image":
-            return load.started + IMAGE_PATIENCE_SECONDS if images and self._is_news(load) else 0
+            load.awaited = images and self._is_news(load)
+            return load.started + IMAGE_PATIENCE_SECONDS if load.awaited else 0
         if load.kind not in CONTENT_TYPES:
             return 0
         if load.is_page or (desperate and self._repeats[load.key] <= POLL_REPEATS):
@@ -151,5 +176,5 @@ class Traffic:
         polls = self._repeats[load.key] > POLL_REPEATS or self._shapes[load.shape] > NUMBERED_POLL_REPEATS
         return not polls and load.key not in self._endless
 
-    def _is_own(self, load: Load) -> bool:
-        return self.page is not None and urlsplit(load.url).netloc == urlsplit(self.page.url).netloc
+    def _is_own(self, url: str) -> bool:
+        return self.page is not None and urlsplit(url).netloc == urlsplit(self.page.url).netloc

@@ -17,11 +17,30 @@ function lengthOf({ root }) {
 /** From here on the tab stays on this document, whatever a click or a timer tries. */
 function pin() {
   shared.pinned = true;
-  window.navigation?.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
+  navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
 }
 
-async function capture(options) {
-  wish = { ...options, deadline: real.now() + options.seconds * 1000 };
+function isSelector(text) {
+  try {
+    return document.documentElement.matches(text) || true;
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a step that reaches into the page's own code. If it fails, what was captured before still stands. */
+async function attempt(step) {
+  try {
+    await step();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+async function capture(json) {
+  wish = JSON.parse(json, (name, value) => (Array.isArray(value) ? value.filter(isSelector) : value));
+  wish.deadline = real.now() + wish.seconds * 1000;
   for (const frame of findAll("iframe[loading=lazy]")) frame.loading = "eager";
   let early = null;
   const remember = () => void (early?.changes === shared.changes || showsNothing() || (early = snapshot()));
@@ -31,26 +50,33 @@ async function capture(options) {
   let best = early?.changes === shared.changes && early.url === location.href ? early : snapshot();
   // A script that fails late can wipe a page that was whole.
   if (best.state === "empty" && early?.url === best.url) best = early;
-  if (document.body) {
+  const unfolded = await attempt(async () => {
     await unfoldWidgets(document.body);
     await unfoldScrollers(document.body);
-  }
-  if (shared.changes !== best.changes) {
+  });
+  if (unfolded && shared.changes !== best.changes) {
     const last = { ...snapshot(), url: best.url };
     if (lengthOf(last) >= lengthOf(best) * KEPT_SHARE) best = last;
   }
-  const incomplete = partial || best.state === "loading";
+  const incomplete = partial || !unfolded || best.state === "loading";
 
   // The body is copied by now, so a click that changes the route cannot harm it.
   const report = { passes: 1, clicks: 0, truncated: false };
   for (const [menu, find, twin] of [...best.twins].map(([menu, twin]) => [menu, tracker(menu), twin])) {
-    const explored = find() && (await exploreMenu(find(), report));
-    if (explored && twin) twin.replaceWith(explored);
-    else if (explored) best.root.querySelector("body")?.append(explored);
+    const finished = await attempt(async () => {
+      const explored = find() && (await exploreMenu(find(), report));
+      if (explored && twin) twin.replaceWith(explored);
+      else if (explored) best.root.querySelector("body").append(explored);
+    });
+    report.truncated ||= !finished;
   }
   partial = incomplete;
   const html = await serialize(best.root);
-  const exploration = wish.explore && { passes: report.passes, converged: !report.truncated, truncated: report.truncated };
+  const exploration = wish.explore && {
+    passes: report.passes,
+    converged: !report.truncated,
+    truncated: report.truncated,
+  };
   return JSON.stringify({ url: best.url, html, state: best.state, partial, exploration });
 }
 

@@ -1,12 +1,14 @@
 // The page's timers, which can be run early: content that a timer adds is caught without sleeping.
 
+// Old sites define globals of their own under these names.
+const { Map, Set, WeakMap, WeakSet, Promise, JSON, URL, Node, CSS, navigation } = window;
+
 const real = {
   setTimeout: window.setTimeout.bind(window),
   setInterval: window.setInterval.bind(window),
   clear: window.clearTimeout.bind(window),
   frame: window.requestAnimationFrame.bind(window),
   now: performance.now.bind(performance),
-  fetch: window.fetch.bind(window),
 };
 
 // Frames of one origin share the top window's state.
@@ -14,7 +16,21 @@ const shared = (() => {
   try {
     if (window !== top && top.__webtoskill) return top.__webtoskill.shared;
   } catch {}
-  return { timers: new Set(), skipped: 0, now: real.now, running: null, frames: 0, roots: new Set(), channels: new Set() };
+  return {
+    now: real.now,
+    skipped: 0, // how far the page's clock is ahead
+    timers: new Set(),
+    running: null, // the timer whose callback this is
+    frames: 0, // animation frames asked for
+    requests: 0,
+    channels: new Set(), // sockets and workers that have not spoken yet
+    roots: new Set(), // documents and shadow roots
+    changes: 0,
+    changedAt: new WeakMap(), // the last change in each element, kept once the page is pinned
+    awaited: new WeakSet(), // elements that the page waits to see on screen
+    blobs: new Map(),
+    pinned: false,
+  };
 })();
 
 const pageTime = () => shared.now() + shared.skipped;
@@ -69,7 +85,8 @@ function runEarly(timer) {
 window.setTimeout = (callback, delay, ...args) => addTimer(false, callback, delay, args);
 window.setInterval = (callback, delay, ...args) => addTimer(true, callback, delay, args);
 window.clearTimeout = window.clearInterval = window.cancelIdleCallback = removeTimer;
-window.requestIdleCallback = (callback) => addTimer(false, callback, 1, [{ didTimeout: false, timeRemaining: () => 50 }]);
+window.requestIdleCallback = (callback) =>
+  addTimer(false, callback, 1, [{ didTimeout: false, timeRemaining: () => 50 }]);
 window.requestAnimationFrame = (callback) => {
   shared.frames++;
   return real.frame((time) => callback(time + shared.skipped));

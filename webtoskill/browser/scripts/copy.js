@@ -41,7 +41,8 @@ function copyShell(element) {
 function copy(node, twins) {
   if (!isElement(node)) return node.nodeType === Node.COMMENT_NODE ? "" : (node.data ?? "");
   const foreign = node.ownerDocument !== document || (node.localName === "style" && node.getRootNode().host);
-  if (node.localName === "noscript" || node.localName === "noframes" || (foreign && UNREAD.has(node.localName))) return "";
+  if (node.localName === "noscript" || node.localName === "noframes" || (foreign && UNREAD.has(node.localName)))
+    return "";
   if (node.localName === "template") return inert().importNode(node, true);
   let result = substitutes.get(node)?.cloneNode(true);
   if (!result) {
@@ -58,7 +59,10 @@ const blobs = new Map();
 function readBlob(image) {
   if (blobs.has(image.src)) return;
   const drawn = () => {
-    const canvas = Object.assign(document.createElement("canvas"), { width: image.naturalWidth, height: image.naturalHeight });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: image.naturalWidth,
+      height: image.naturalHeight,
+    });
     canvas.getContext("2d").drawImage(image, 0, 0);
     return canvas.toDataURL();
   };
@@ -69,10 +73,12 @@ function readBlob(image) {
     await new Promise((resolve) => ((reader.onloadend = resolve), reader.readAsDataURL(blob)));
     return reader.result;
   };
-  blobs.set(image.src, read().catch(() => null));
+  blobs.set(
+    image.src,
+    read().catch(() => null),
+  );
 }
 
-shared.blobs ??= new Map();
 const createObjectURL = URL.createObjectURL;
 URL.createObjectURL = (blob) => {
   const url = createObjectURL(blob);

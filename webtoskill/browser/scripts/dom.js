@@ -38,7 +38,8 @@ function isMenu(element) {
   if (element.localName === "body" || element.localName === "html" || !element.matches(MENUS)) return false;
   // A class such as "has-sidebar" also sits on wrappers of the content.
   if (element.matches(CONTENT) || element.querySelector([CONTENT, ...wish.body].join())) return false;
-  return element.matches("nav, aside") || !element.querySelector("h1, pre");
+  if (element.matches("nav, aside")) return true;
+  return !element.querySelector("h1, pre") && !(element.offsetWidth > innerWidth / 2 && element.querySelector("p"));
 }
 
 function inMenu(node) {
@@ -73,10 +74,6 @@ function tracker(element) {
   };
 }
 
-/** When each element, or anything inside it, last changed. Kept only once the page has loaded. */
-shared.changedAt ??= new WeakMap();
-shared.changes ??= 0;
-
 function markChanged(node) {
   shared.changes++;
   for (; shared.pinned && node; node = parentOf(node)) shared.changedAt.set(node, shared.changes);
@@ -96,8 +93,6 @@ Element.prototype.attachShadow = function (options) {
   return watch(attachShadow.call(this, options));
 };
 
-/** Elements that the page waits to see on screen. */
-shared.awaited ??= new Set();
 const observe = IntersectionObserver.prototype.observe;
 IntersectionObserver.prototype.observe = function (target) {
   // Frameworks watch links only to prefetch their pages.

@@ -1,6 +1,14 @@
 // A ledger remembers all that an element has held, in order and once each, while its children come and go.
 
-const KEYS = ["data-record-id", "data-block-id", "data-node-uid", "data-index", "data-item-index", "data-row-key", "aria-rowindex"];
+const KEYS = [
+  "data-record-id",
+  "data-block-id",
+  "data-node-uid",
+  "data-index",
+  "data-item-index",
+  "data-row-key",
+  "aria-rowindex",
+];
 const WHOLE = "pre, p, tr, svg, h1, h2, h3, h4, h5, h6, a, button";
 
 function keyOf(node) {
@@ -19,12 +27,15 @@ function labelOf(node) {
 }
 
 const scrollsWindow = (scroller) => scroller === scroller.ownerDocument.scrollingElement;
-const windowHeight = (scroller) => (scrollsWindow(scroller) ? scroller.ownerDocument.defaultView.innerHeight : scroller.clientHeight);
+const windowHeight = (scroller) =>
+  scrollsWindow(scroller) ? scroller.ownerDocument.defaultView.innerHeight : scroller.clientHeight;
 
 const heightOf = ({ top, bottom }) => bottom - top;
-const overlapOf = (a, b) => (Math.abs(a.left - b.left) < 50 ? Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) : 0);
+const overlapOf = (a, b) =>
+  Math.abs(a.left - b.left) < 50 ? Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) : 0;
 const overlaps = (a, b) => overlapOf(a, b) > Math.min(heightOf(a), heightOf(b)) / 2;
-const isSpacer = (entry) => entry.name === "DIV" && !childrenOf(entry.node).length && (heightOf(entry) > 100 || !heightOf(entry));
+const isSpacer = (entry) =>
+  entry.name === "DIV" && !childrenOf(entry.node).length && (heightOf(entry) > 100 || !heightOf(entry));
 
 class Ledger {
   /**
@@ -40,7 +51,8 @@ class Ledger {
     const element = this.find();
     if (!element) return;
     this.height = windowHeight(this.scroller);
-    this.origin = (scrollsWindow(this.scroller) ? 0 : this.scroller.getBoundingClientRect().top) - this.scroller.scrollTop;
+    this.origin =
+      (scrollsWindow(this.scroller) ? 0 : this.scroller.getBoundingClientRect().top) - this.scroller.scrollTop;
     this.root = this.merge(this.root, this.look(element), true);
   }
 
@@ -67,7 +79,9 @@ class Ledger {
     if (!isElement(node) || substitutes.has(node) || isFrame(node) || node.matches(WHOLE)) return false;
     if (this.isMenu || (wish.block_key && node.querySelector(`[${CSS.escape(wish.block_key)}]`))) return true;
     if ([...node.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim())) return false;
-    return Math.max(bottom - top, node.scrollHeight) > this.height / 2 || (!node.clientHeight && node.childElementCount > 0);
+    return (
+      Math.max(bottom - top, node.scrollHeight) > this.height / 2 || (!node.clientHeight && node.childElementCount > 0)
+    );
   }
 
   merge(old, now, isRoot = false) {
@@ -84,7 +98,9 @@ class Ledger {
     // Off screen, a block may be back to its placeholder.
     const fuller = !old || now.text.length >= old.text.length + !this.isOnScreen(now);
     const filled = this.isOnScreen(now) && (squeeze(now.text) || node.querySelector?.("img"));
-    return fuller || filled ? Object.assign(now, { copy: copy(node) }) : Object.assign(old, { node, seenAt: now.seenAt });
+    return fuller || filled
+      ? Object.assign(now, { copy: copy(node) })
+      : Object.assign(old, { node, seenAt: now.seenAt });
   }
 
   isOnScreen({ top, bottom }) {
@@ -140,7 +156,10 @@ class Ledger {
     const floats = ({ node }) => !isElement(node) || /fixed|sticky/.test(getComputedStyle(node).position);
 
     match(({ key }) => key);
-    match(byElement, (old, now) => floats(now) || (byWording(old) === byWording(now) && (this.isMenu || old.top === now.top)));
+    match(
+      byElement,
+      (old, now) => floats(now) || (byWording(old) === byWording(now) && (this.isMenu || old.top === now.top)),
+    );
     match(byWording, (old, now, unique) => {
       if (overlaps(old, now) || old.top === now.top) return true;
       if (this.isMenu) return now.link || !now.label || !isScrollable(this.scroller);
@@ -150,7 +169,10 @@ class Ledger {
     // An element with other text in it is the same entry, unless a list has recycled it for another row.
     if (this.isMenu) {
       match(byElement, (old, now) => !old.label || !now.label || old.label === now.label || isWrapper(now));
-      match((entry) => entry.label && `${byTag(entry)} ${entry.label}`, (old, now) => !old.key && !now.key && (!old.link || !now.link || old.link === now.link));
+      match(
+        (entry) => entry.label && `${byTag(entry)} ${entry.label}`,
+        (old, now) => !old.key && !now.key && (!old.link || !now.link || old.link === now.link),
+      );
     } else {
       match(byElement, (old, now) => isBlank(old) || isBlank(now) || overlaps(old, now));
     }

@@ -3,12 +3,17 @@
 const MAX_CLICKS = 3000;
 const MAX_PASSES = 5;
 const COLLAPSED =
-  '[aria-expanded=false], details:not([open]) > summary, [class*=collapsed i], [class*=closed i], [class*=folded i], ' +
-  '[class*=switcher_close], [class*=switcher-close], [data-state=closed]';
+  "[aria-expanded=false], details:not([open]) > summary, [class*=collapsed i], [class*=closed i], [class*=folded i], " +
+  "[class*=switcher_close], [class*=switcher-close], [data-state=closed]";
 // These open something other than a group of pages.
-const NOT_A_GROUP =
-  "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input, select, [disabled], [class*=search i], [class*=unfolded i], [class*=uncollapsed i]";
-const ARROW = "[class*=arrow i], [class*=caret i], [class*=chevron i], [class*=switcher i], [class*=toggle i], [class*=expand i]";
+const NOT_A_GROUP = [
+  "[aria-haspopup]:not([aria-haspopup=false], li, li *), [aria-haspopup=dialog], [aria-haspopup=listbox]",
+  "[role=combobox], input, select, [disabled], [class*=search i], [class*=unfolded i], [class*=uncollapsed i]",
+  // Ant Design and Element mark leaves as collapsed too.
+  ":has(> [class*=switcher-noop], > * > .is-leaf)",
+].join();
+const ARROW =
+  "[class*=arrow i], [class*=caret i], [class*=chevron i], [class*=switcher i], [class*=toggle i], [class*=expand i]";
 const ROW = "a[href], [role=treeitem], [data-node-uid]";
 
 /** The outermost menus. */
@@ -20,7 +25,11 @@ function menus() {
   for (const control of findAll(wish.expand.join())) {
     if (found.some((menu) => isInside(control, menu))) continue;
     let tree = control.parentElement;
-    while (tree.parentElement !== document.body && !tree.parentElement.querySelector([CONTENT, "h1", ...wish.body].join())) tree = tree.parentElement;
+    while (
+      tree.parentElement !== document.body &&
+      !tree.parentElement.querySelector([CONTENT, "h1", ...wish.body].join())
+    )
+      tree = tree.parentElement;
     found.push(tree);
   }
   return found.filter((menu) => !found.some((other) => other !== menu && other.contains(menu)));
@@ -31,7 +40,8 @@ function holdsItsRows(control) {
   const named = controlled(control);
   if (named) return Boolean(named.querySelector(ROW));
   let group = control;
-  for (let climbed = 0; climbed < 3 && !group.matches("li, details, section, [role=treeitem]"); climbed++) group = group.parentElement ?? group;
+  for (let climbed = 0; climbed < 3 && !group.matches("li, details, section, [role=treeitem]"); climbed++)
+    group = group.parentElement ?? group;
   if (!group.matches("li, details, section, [role=treeitem]")) return false;
   const own = labelOf(group);
   return own === (labelOf(control) || own) && [...group.querySelectorAll(ROW)].some((row) => labelOf(row) !== own);
@@ -56,9 +66,11 @@ function identity(control, menu, scroller) {
     const label = isElement(node) && labelOf(node);
     if (!label) continue;
     // In a virtual tree the rows above change, but a row keeps its place while those below it open.
-    if (scroller) return `${label} ${Math.round((node.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop) / 10)}`;
+    if (scroller)
+      return `${label} ${Math.round((node.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop) / 10)}`;
     let namesakes = 0;
-    for (let before = node.previousElementSibling; before; before = before.previousElementSibling) namesakes += labelOf(before) === label;
+    for (let before = node.previousElementSibling; before; before = before.previousElementSibling)
+      namesakes += labelOf(before) === label;
     names.push(label, namesakes);
   }
   return names.join();

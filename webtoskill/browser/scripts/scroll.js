@@ -4,7 +4,8 @@ const STEP_SHARE = 0.8;
 const MAX_STEPS = 2000;
 // A feed that grows whenever its end is reached has no end.
 const MAX_EXTENSIONS = 50;
-const WAITING = "img[data-src], img[data-original], img[data-lazy-src], [class*=lazy i], [class*=skeleton i], [class*=placeholder i]";
+const WAITING =
+  "img[data-src], img[data-original], img[data-lazy-src], [class*=lazy i], [class*=skeleton i], [class*=placeholder i]";
 const scrolled = new WeakSet();
 
 function isScrollable(element) {
@@ -21,7 +22,8 @@ function walk(element, visit) {
   for (const child of childrenOf(element)) if (isElement(child)) walk(child, visit);
 }
 
-const isSkipped = (element) => UNREAD.has(element.localName) || substitutes.has(element) || element.localName === "svg" || isMenu(element);
+const isSkipped = (element) =>
+  UNREAD.has(element.localName) || substitutes.has(element) || element.localName === "svg" || isMenu(element);
 const scrollTo = (scroller, top) => scroller.scrollTo({ top, behavior: "instant" });
 const atEnd = (scroller) => scroller.scrollTop + windowHeight(scroller) >= scroller.scrollHeight - 2;
 const contentOf = (scroller) => (scrollsWindow(scroller) ? scroller.ownerDocument.body : scroller);
@@ -31,7 +33,8 @@ function scrollersIn(root) {
   const found = [];
   walk(root, (element) => {
     if (isSkipped(element) || element.localName === "p") return false;
-    const scroller = (element.localName === "body" && !isScrollable(element) && element.ownerDocument.scrollingElement) || element;
+    const scroller =
+      (element.localName === "body" && !isScrollable(element) && element.ownerDocument.scrollingElement) || element;
     if (!scrolled.has(scroller) && isScrollable(scroller) && !found.includes(scroller)) found.unshift(scroller);
     return element.localName !== "pre";
   });
@@ -58,14 +61,18 @@ function survey(scroller) {
   const fold = (scrollsWindow(scroller) ? 0 : scroller.getBoundingClientRect().top) + windowHeight(scroller);
   let waits = false;
   walk(contentOf(scroller), (element) => {
-    if (isSkipped(element) || (element !== scroller && element.localName !== "body" && scrolled.has(element))) return false;
-    for (const child of element.childNodes) if (child.nodeType === Node.TEXT_NODE && child.data.trim()) texts.set(child, child.data);
+    if (isSkipped(element) || (element !== scroller && element.localName !== "body" && scrolled.has(element)))
+      return false;
+    for (const child of element.childNodes)
+      if (child.nodeType === Node.TEXT_NODE && child.data.trim()) texts.set(child, child.data);
     if (waits) return;
-    const isHollow = !element.firstElementChild && element.matches("div, section, figure, ne-card") && element.offsetHeight > 30;
+    const isHollow =
+      !element.firstElementChild && element.matches("div, section, figure, ne-card") && element.offsetHeight > 30;
     const isWatched = shared.awaited.has(element) && !element.matches("h1, h2, h3, h4, h5, h6, a");
     if (isHollow || isWatched || element.matches(WAITING)) {
       const text = textOf(element);
-      waits = (text.length < 40 || element.querySelector("img")) && (!isHollow || isWatched || !text || LOADING.test(text));
+      waits =
+        (text.length < 40 || element.querySelector("img")) && (!isHollow || isWatched || !text || LOADING.test(text));
       waits &&= element.getBoundingClientRect().bottom > fold;
     }
   });
@@ -81,7 +88,9 @@ async function mountsOnScroll(scroller) {
   if (!(shared.changedAt.get(contentOf(scroller)) > changes)) return false;
   const after = survey(scroller).texts;
   // One changed text is a clock or a progress label.
-  return after.size > before.texts.size || [...before.texts].filter(([node, text]) => after.get(node) !== text).length > 1;
+  return (
+    after.size > before.texts.size || [...before.texts].filter(([node, text]) => after.get(node) !== text).length > 1
+  );
 }
 
 async function unfoldScrollers(root) {

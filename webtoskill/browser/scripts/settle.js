@@ -1,18 +1,20 @@
 // Waiting until the page has nothing more to show: no request pending, no timer near, no new content for a frame.
 
-// In the page's own time, which skips ahead: how far to look for timers after the content last grew, and in all.
-const AFTER_LOAD = { horizon: 3000, total: 12000, restless: 3000 };
-const AFTER_ACTION = { horizon: 1000, total: 2000, restless: 300 };
+// How far the page's clock may skip after the last news and in all (ms), and for how many frames it may keep changing.
+const AFTER_LOAD = { horizon: 3000, total: 12000, rounds: 180 };
+const AFTER_ACTION = { horizon: 1000, total: 2000, rounds: 30 };
+const SHORTEST_SKIP = 4;
 // In real time: how long to wait for content that comes by a way we cannot watch.
 const EMPTY_PAGE_MS = 3000;
 const CHANNEL_MS = 1500;
-const LOAD_EVENT_MS = 5000;
+const LOAD_EVENT_MS = 1500;
 const GROWTH_CHARACTERS = 20;
 const FRAMES_AHEAD = 3;
 
 const SHORT_TEXT = 200;
 const LOADING = /\b(loading|please wait)\s*(\.{2,}|…|$)|加载中|正在加载|載入中|请稍[候后等]/i;
-const ERROR = /^.{0,40}(\b(40[134]|410|50\d)\b|not found|failed to (load|fetch)|不存在|找不到|未找到|加载失败)/i;
+const ERROR =
+  /^(\W*(error\W*)?(40[134]|410|50\d)\b|.{0,20}(not found|failed to (load|fetch)|不存在|找不到|未找到|加载失败))/i;
 
 /** "full", or why not: "empty", "loading" or "error". */
 function contentState() {
@@ -48,7 +50,7 @@ const nextTask = () =>
 async function nextFrame() {
   await new Promise((resolve) => {
     real.frame(resolve);
-    real.setTimeout(resolve, 100);
+    real.setTimeout(resolve, 2000);
   });
   await nextTask();
 }
@@ -73,41 +75,46 @@ function finishAnimations() {
 }
 
 /** Waits for the network; a page with nothing to show waits longer than one that may just be polling. */
-const networkIdle = (desperate = false) => __webtoskillIdle(timeLeft() / 1000, desperate, Boolean(shared.pinned), growths);
+const networkIdle = (desperate = false) =>
+  __webtoskillIdle(timeLeft() / 1000, desperate, Boolean(shared.pinned), growths);
 
 /**
  * Returns when the page is at rest, or out of time. Only timers born at `since` or later are run early.
  * A size seen before is no news, so clocks, carousels and spinners do not keep the page awake.
  */
 async function settle(limits, since, onQuiet) {
-  const start = pageTime();
   const sizes = new Set();
-  let [largest, grewAt, calmAt, framesAhead] = [0, start, real.now(), 0];
+  let [largest, skipped, skippedAtNews, framesAhead] = [0, 0, 0, 0];
   const isNews = () => {
     const { text, elements } = contentSize();
-    if (text > largest + GROWTH_CHARACTERS) [largest, grewAt, growths] = [text, pageTime(), growths + 1];
+    if (text > largest + GROWTH_CHARACTERS) [largest, skippedAtNews, growths] = [text, skipped, growths + 1];
     return sizes.size < sizes.add(`${text} ${elements}`).size;
   };
+  const dueTimer = () => {
+    const reach = Math.min(skippedAtNews + limits.horizon, limits.total) - skipped;
+    return reach > 0 && nextTimer(since, pageTime() + reach);
+  };
   isNews();
-  while (timeLeft() > 0) {
+  for (let rounds = 0; timeLeft() > 0; rounds++) {
+    if (rounds > limits.rounds) return;
     const frames = shared.frames;
     finishAnimations();
     await nextFrame();
     const changed = isNews();
-    if ((await networkIdle()).waited && pageTime() - start < limits.total) calmAt = real.now();
-    else if (real.now() - calmAt > limits.restless) return;
-    else if (!changed && !isNews() && !shared.channels.size) {
+    if ((await networkIdle()).news) skippedAtNews = skipped;
+    else if (shared.channels.size) rounds--;
+    else if (!changed && !isNews()) {
       if (shared.frames > frames && framesAhead++ < FRAMES_AHEAD) continue;
-      const until = Math.min(grewAt + limits.horizon, start + limits.total);
-      let timer = nextTimer(since, until);
+      let timer = dueTimer();
       if (!timer) return;
       onQuiet?.();
-      // Timers that start a request or change the page end the run, so that each sees the last one's result.
-      const [changes, requests, begun] = [shared.changes, shared.requests, real.now()];
-      while (timer && changes === shared.changes && requests === shared.requests && real.now() - begun < 100) {
+      // A timer that starts a request or adds content ends the run, so that the next one sees the result.
+      for (const requests = shared.requests; timer && timeLeft() > 0; timer = dueTimer()) {
+        skipped += Math.max(SHORTEST_SKIP, timer.due - pageTime());
+        const changes = shared.changes;
         runEarly(timer);
         await nextTask();
-        timer = nextTimer(since, until);
+        if (requests !== shared.requests || (changes !== shared.changes && isNews())) break;
       }
     }
   }
@@ -121,27 +128,38 @@ async function act(action) {
   await settle(AFTER_ACTION, since);
 }
 
+let loadSent = false;
+addEventListener("load", (event) => loadSent && event.isTrusted && event.stopImmediatePropagation());
+
+/** The load event also waits for every image and foreign frame, so a late one is sent by hand. */
+async function loadEvent() {
+  if (document.readyState === "complete") return;
+  await new Promise((resolve) => {
+    addEventListener("load", resolve);
+    real.setTimeout(resolve, Math.min(LOAD_EVENT_MS, timeLeft() / 2));
+  });
+  loadSent = document.readyState !== "complete";
+  if (loadSent) dispatchEvent(new Event("load"));
+}
+
 /** Waits for the first content. Returns false if the time ran out with nothing shown and a request pending. */
 async function settleLoad(onQuiet) {
   await networkIdle();
-  if (document.readyState !== "complete") {
-    await new Promise((resolve) => {
-      addEventListener("load", resolve);
-      real.setTimeout(resolve, Math.min(LOAD_EVENT_MS, timeLeft() / 2));
-    });
-  }
+  await loadEvent();
   await settle(AFTER_LOAD, 0, onQuiet);
-  for (const giveUp = real.now() + EMPTY_PAGE_MS; showsNothing(); ) {
-    const { waited, busy, refused } = await networkIdle(true);
+  for (const giveUp = real.now() + EMPTY_PAGE_MS; showsNothing();) {
+    const { news, busy, refused } = await networkIdle(true);
     if (busy) return false;
-    if (timeLeft() <= 0 || (!waited && (refused || real.now() > giveUp))) break;
+    if (timeLeft() <= 0 || (!news && (refused || real.now() > giveUp))) break;
     await settle(AFTER_LOAD, 0, onQuiet);
     if (!showsNothing()) await settle(AFTER_LOAD, 0, onQuiet);
   }
   return true;
 }
 
-shared.requests ??= 0;
-for (const [owner, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "send"]]) {
+for (const [owner, name] of [
+  [window, "fetch"],
+  [XMLHttpRequest.prototype, "send"],
+]) {
   owner[name] = new Proxy(owner[name], { apply: (...call) => (shared.requests++, Reflect.apply(...call)) });
 }

@@ -1,7 +1,8 @@
 // Content that a widget holds back: tabs that mount on click, and code editors that draw only the visible lines.
 
 const MAX_TABS = 40;
-const TAB = "[role=tab], [data-tab], [class*=tab i]:not([class*=table i]), [class*=tabs i] > button, [class*=tabs i] > li";
+const TAB =
+  "[role=tab], [data-tab], [class*=tab i]:not([class*=table i]), [class*=tabs i] > button, [class*=tabs i] > li";
 const TAB_CLASS = /(^|[\s_-])tab(s?[_-]{0,2}(item|btn|button|link|label|title|trigger))?($|[\s_])/i;
 const handled = new WeakSet();
 let tabCount = 0;
@@ -18,7 +19,9 @@ function press(element) {
   // Routers leave a link alone once its default is prevented; its other handlers still run.
   if (link && leavesPage(link)) addEventListener("click", stay, true);
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
-    element.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" }));
+    element.dispatchEvent(
+      new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" }),
+    );
   }
   removeEventListener("click", stay, true);
 }
@@ -30,7 +33,9 @@ const labelledText = (element) => textOf(element) || element.getAttribute("aria-
 function tabLists() {
   const isTab = (element) =>
     element.matches("[role=tab], [data-tab], button, li") || TAB_CLASS.test(element.getAttribute("class") ?? "");
-  const parents = findAll(TAB).filter(isTab).map((tab) => tab.closest("[role=tablist]") ?? tab.parentElement);
+  const parents = findAll(TAB)
+    .filter(isTab)
+    .map((tab) => tab.closest("[role=tablist]") ?? tab.parentElement);
   return [...new Set(parents)].filter((list) => list && !handled.has(list));
 }
 
@@ -43,7 +48,12 @@ function isTabRow(list) {
   const tabs = tabsOf(list);
   const isSafe = (tab) => !submits(tab) && !leavesPage(tab.closest("a") ?? tab.querySelector("a"));
   const isLabel = (tab) => labelledText(tab) && labelledText(tab).length <= 60 && !tab.querySelector("pre, p, table");
-  return tabs.length > 1 && tabs.every((tab) => isSafe(tab) && isLabel(tab)) && !inMenu(list.parentNode) && !list.closest("body > header");
+  return (
+    tabs.length > 1 &&
+    tabs.every((tab) => isSafe(tab) && isLabel(tab)) &&
+    !inMenu(list.parentNode) &&
+    !list.closest("body > header")
+  );
 }
 
 const controlled = (tab) => tab.getRootNode().getElementById?.(tab.getAttribute("aria-controls"));
@@ -66,7 +76,8 @@ function shownPanel(list, tab) {
   const isShown = (element) => element?.checkVisibility() && hasContent(element);
   if (isShown(controlled(tab))) return controlled(tab);
   const area = panelArea(list);
-  const named = (element) => (element.matches("[role=tabpanel]") ? [element] : [...element.querySelectorAll("[role=tabpanel]")]);
+  const named = (element) =>
+    element.matches("[role=tabpanel]") ? [element] : [...element.querySelectorAll("[role=tabpanel]")];
   return area.slice(0, tabsOf(list).length).flatMap(named).find(isShown) ?? area.find(isShown);
 }
 
@@ -80,27 +91,48 @@ function allMounted(list) {
   return [area.slice(0, tabs.length), [...(area[0]?.children ?? [])]].some((set) => isPanelSet(set.filter(hasContent)));
 }
 
+const route = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : "");
+
+async function goBack(home, opening, step) {
+  if (navigation.currentEntry.index > step) {
+    await new Promise((resolve) => {
+      addEventListener("popstate", resolve, { once: true });
+      real.setTimeout(resolve, CHANNEL_MS);
+      history.back();
+    });
+    await settle(AFTER_ACTION, pageTime());
+  }
+  if (route() !== home || contentStart(SHORT_TEXT) !== opening) throw new Error("the page has been left");
+}
+
 /** Clicks through a row of tabs, and puts all its panels in the place of the one shown. */
 async function unfoldTabs(list) {
   const find = tracker(list);
   const labels = tabsOf(list).map(labelledText);
-  const [path, panels] = [location.pathname, []];
+  const [home, opening, panels] = [route(), contentStart(SHORT_TEXT), []];
   const isSelected = (tab) => tab.ariaSelected === "true" || /active|selected|current/i.test(tab.className);
   const first = Math.max(0, tabsOf(list).findIndex(isSelected));
   // The selected tab comes last, which leaves the page as it was: rows of tabs are often kept in step.
-  const order = [...labels.keys()].filter((index) => index !== first).slice(0, MAX_TABS).concat(first);
+  const order = [...labels.keys()]
+    .filter((index) => index !== first)
+    .slice(0, MAX_TABS)
+    .concat(first);
   partial ||= order.length < labels.length;
   for (const index of order) {
     const tab = find() && tabsOf(find())[index];
     if (!tab || timeLeft() <= 0) return void (partial ||= Boolean(tab));
+    const step = navigation.currentEntry.index;
     await act(() => press(tab.querySelector("a, button, [class*=btn]") ?? tab));
-    if (!find()) return;
-    handled.add(find());
+    // These tabs are the site's navigation, and their panels are other pages.
+    const left = route() !== home;
+    if (left) await goBack(home, opening, step);
+    if (find()) handled.add(find());
+    if (left || !find()) return;
     const panel = shownPanel(find(), tab);
     if (!panel) continue;
     await unfoldWidgets(panel);
     await unfoldScrollers(panel);
-    if (location.pathname === path) panels[index] = { live: panel, copy: copy(panel) };
+    panels[index] = { live: panel, copy: copy(panel) };
   }
   if (!panels[first] || new Set(panels.map((panel) => panel.copy.textContent).filter(Boolean)).size < 2) return;
 
@@ -108,7 +140,10 @@ async function unfoldTabs(list) {
   panels.forEach((panel, index) => {
     const id = `rendered-tab-${++tabCount}`;
     group.firstChild.append(make("button", { role: "tab", id, "aria-controls": `${id}-panel` }, labels[index]));
-    const content = panel.copy.matches("div, section") && !panel.copy.matches("[class*=lang], [class*=highlight]") ? panel.copy.childNodes : [panel.copy];
+    const content =
+      panel.copy.matches("div, section") && !panel.copy.matches("[class*=lang], [class*=highlight]")
+        ? panel.copy.childNodes
+        : [panel.copy];
     group.append(make("div", { role: "tabpanel", id: `${id}-panel`, "aria-labelledby": id }, ...content));
   });
   const nothing = inert().createDocumentFragment();
@@ -135,7 +170,8 @@ function readEditor(element, read) {
   } catch {
     return; // Scrolling it, like any other box, is what remains.
   }
-  const language = element.querySelector("[data-language]")?.dataset.language ?? element.closest("[data-mode-id]")?.dataset.modeId;
+  const language =
+    element.querySelector("[data-language]")?.dataset.language ?? element.closest("[data-mode-id]")?.dataset.modeId;
   substitute(element, make("pre", {}, make("code", language ? { class: `language-${language}` } : {}, text)));
 }
 
@@ -146,13 +182,19 @@ function isInside(node, root) {
 
 async function unfoldWidgets(root) {
   for (const [selector, read] of Object.entries(EDITORS)) {
-    for (const element of findAll(selector)) if (!substitutes.has(element) && isInside(element, root)) readEditor(element, read);
+    for (const element of findAll(selector))
+      if (!substitutes.has(element) && isInside(element, root)) readEditor(element, read);
   }
-  // Found anew each time, since a click may rebuild the rest of the page.
-  for (let list; (list = tabLists().find((list) => isInside(list, root))); ) {
+  const listsLeft = () =>
+    tabLists()
+      .filter((list) => isInside(list, root))
+      .reverse();
+  for (let lists = listsLeft(), list; (list = lists.pop());) {
     handled.add(list);
     if (!isTabRow(list) || !list.checkVisibility() || allMounted(list)) continue;
     if (timeLeft() <= 0) return void (partial = true);
     await unfoldTabs(list);
+    // A click may have rebuilt the rest of the page.
+    lists = listsLeft();
   }
 }
