@@ -81,6 +81,12 @@ def test_a_draft_follows_the_sites_name_and_hierarchy():
     assert drafted["description"].endswith("Covers API Reference; Tutorial.")
 
 
+def test_without_a_menu_folders_divide_the_site_and_take_their_own_pages_titles():
+    paths = {"": "Widget", "v2/api/": "The API", "v2/api/a": "Intro", "v2/howto/a": "Intro", "v2/howto/b": "B"}
+    groups = draft([page(path, title) for path, title in paths.items()])["topic_groups"]
+    assert [group["name"] for group in groups] == ["The API", "howto"]
+
+
 @pytest.mark.parametrize(
     ("title", "name", "words"),
     [

@@ -105,6 +105,12 @@ def test_rows_keep_their_header_and_code_its_fences(ask):
     assert blocks[-2].content == "After"
 
 
+def test_a_definitions_paragraph_is_quoted_under_its_name():
+    lines = ["# API", "", "## Files", "", "- [`open(path)`](#open)", "", "  Opens it. " * 20, "", "  Raises OSError."]
+    last = list(Page(lines).blocks(0, len(lines)))[-1]
+    assert Page(lines).quote([last]) == ("## Files\n\n`open(path)`\n\nRaises OSError.", [(8, 9)])
+
+
 @given(st.data())
 def test_any_choice_of_blocks_closes_its_fences(data):
     code = ["x = 1 " * 30, "", "```", "# not a heading"] * 4

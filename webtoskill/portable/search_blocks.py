@@ -20,6 +20,7 @@ _LINK = re.compile(
     r"\\.|(`+)[^`]+\1|(!?)\[((?:\\.|`[^`]*`|!\[[^\]]*\]\([^)]*\)|[^\[\]\\`])*)\]\((<[^<>]*>|[^()\s]*)(?: \"[^\"]*\")?\)"
 )
 _ITEM = re.compile(r"[ >]*(?:\||[-*+] |\d+[.)] )")
+_TERM = re.compile(r" *- ([^\s#>|~+-].{0,159})$")
 _RULE = re.compile(r"[ >]*\|(?: *:?-+:? *\|)+ *$")
 _FENCE = re.compile(r"(.*?)(`{3,}|~{3,})")
 
@@ -57,8 +58,18 @@ class Page:
                 path.insert(0, heading)
         return path
 
+    def subject(self, number: int) -> tuple[int, str]:
+        """The line and text of the short list item that a line is indented under: the name that it defines."""
+        indent = _indent(self._lines[number])
+        for above in range(number - 1, max(number - 200, -1), -1) if indent else ():
+            line = self._lines[above]
+            if line.strip() and _indent(line) < indent:
+                item = None if self._code[above] else _TERM.match(_without_addresses(line))
+                return (above, item[1]) if item else (-1, "")
+        return -1, ""
+
     def quote(self, blocks: list[Block]) -> tuple[str, list[tuple[int, int]]]:
-        """The blocks in page order, each unbroken run under its heading, and the line range of each run."""
+        """The blocks in page order, each unbroken run under its heading and subject, and the line range of each run."""
         runs: list[list[Block]] = []
         for block in sorted(blocks):
             if runs and self._follows(runs[-1][-1], block):
@@ -69,7 +80,8 @@ class Page:
         for run in runs:
             line, level, _, _ = (self.section(run[0].first) or [(0, 1, "", "")])[-1]
             title = f"{_without_addresses(self._lines[line])}\n\n" if shown < line < run[0].first and level > 1 else ""
-            texts.append(title + self._standalone(run))
+            line, subject = self.subject(run[0].first)
+            texts.append(title + (f"{subject}\n\n" if line > shown else "") + self._standalone(run))
             shown = run[-1].end - 1
         return f"\n\n{GAP}\n\n".join(texts), [(run[0].first, run[-1].end) for run in runs]
 
@@ -94,10 +106,10 @@ class Page:
         lines = ("" if run[0].piece else "\n").join(lines).split("\n")
         if self._code[run[0].first] or not run[0].piece:
             lines[:0] = self._opening(run[0].first)
-        indent = len(lines[0]) - len(lines[0].lstrip(" "))
+        indent = _indent(lines[0])
         for number, line in enumerate(lines):
             # Text that is indented less than the start has left the list; what follows keeps its own indent.
-            indent = min(indent, len(line) - len(line.lstrip(" "))) if line.strip() else indent
+            indent = min(indent, _indent(line)) if line.strip() else indent
             lines[number] = line[indent:]
         return _closed(lines).strip("\n")
 
@@ -113,6 +125,10 @@ class Page:
         if start < number and _RULE.match(self._lines[start + 1]):
             return [_without_addresses(line) for line in self._lines[start : min(start + 2, number)]]
         return []
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def _closed(lines: list[str]) -> str:

@@ -11,15 +11,15 @@ from .search_query import Term
 from .search_rank import Ranking, literal_pattern
 from .search_text import TOKENIZER, tokens
 
-PASSAGES = 10  # looked at on each page
+PASSAGES = 14  # looked at on each page
 # A block's worth, where the best passage around a block counts 1.
 OWN_TERMS = 0.6
-TERMS_BEFORE = 0.1  # an answer often follows the name that the query used
+TERMS_BEFORE = 0.2  # an answer often follows the name that the query used
 NEXT_PASSAGE = 0.6
 PAGE_SCORE = 1.5
 RANK_PENALTY = 0.05
 SIZE_PENALTY = 0.12
-CODE_PENALTY = 0.1  # code repeats a query's words more often than it explains them
+CODE_PENALTY = 0.2  # code repeats a query's words more often than it explains them
 
 Candidate = namedtuple("Candidate", "worth page block")
 
@@ -36,7 +36,8 @@ def candidates(ranking: Ranking, terms: list[Term], pages: dict[int, Page]) -> l
                 )
         for passage in sorted(scores):
             found += [(number, block, scores[passage]) for block in page.blocks(*ranking.span(passage))]
-    own = _scores([block.text for _, block, _ in found], ranking, terms)
+    texts = [f"{pages[number].subject(block.first)[1]}\n{block.text}" for number, block, _ in found]
+    own = _scores(texts, ranking, terms)
     best_own, best_passage = max([*own, 1e-9]), max([*(score for *_, score in found), 1e-9])
     ranks = {number: rank for rank, number in enumerate(pages)}
     chosen = []

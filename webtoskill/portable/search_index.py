@@ -82,8 +82,8 @@ def _result(row: dict[str, Any], page: Page, blocks: list[Block]) -> dict[str, o
     offset = row.get("first_line", 1)
     return {
         "title": clip_bytes(row["title"], 150),
-        "description": clip_bytes(row["description"], 100),
-        "keywords": _first_bytes(row["keywords"], 50),
+        "description": clip_bytes(row["description"], 80),
+        "keywords": _first_bytes(row["keywords"], 30),
         "url": row["url"],
         "source_url": _with_anchor(row["url"], anchor),
         "heading_path": [clip_bytes(text, 80) for _, _, text, _ in section],

@@ -86,5 +86,5 @@ class Library:
 
         with IndexWriter() as writer:
             for page in range(len(self._rows)):
-                writer.add(self.row(page)["title"], "\n".join(self.lines(page)).encode())
+                writer.add(self.row(page), "\n".join(self.lines(page)).encode())
             return writer.finish()

@@ -15,12 +15,12 @@ MOST_TERMS = 80
 
 # How much each kind of evidence counts, where a whole word counts 1.
 PART = 0.6  # a word inside an identifier, or the identifier as a whole
-PAIR = 0.2  # two words that stand together as in the query
+PAIR = 0.15  # two words that stand together as in the query
 SENTENCE = 0.5  # the whole query, as when it is an error message
 BIGRAM = 0.7
 CHARACTER = 0.3
 KANA = 0.2  # hiragana is mostly grammar
-PREFIX = 0.7
+PREFIX = 0.8
 SYNONYM = 0.5
 ALIAS = 0.9
 DECISIVE = 0.5  # lighter terms only rank pages that a heavier one has found

@@ -11,12 +11,12 @@ from collections.abc import Callable
 
 from .search_query import Query, Term, Wording
 
-WHOLE_PAGE = 0.7  # beside the best passage, which counts 1
-SECOND_PASSAGE = 0.1
-OPENING_BONUS = 0.15  # a page's first passage says what the page is about
+WHOLE_PAGE = 0.85  # beside the best passage, which counts 1
+SECOND_PASSAGE = 0.15
+OPENING_BONUS = 0.2  # a page's first passage says what the page is about
 LINK_PENALTY = 0.5  # for a page made of links alone, such as a table of contents
 HISTORY_PENALTY = 0.15
-PAGE_K1, PAGE_B = 3.0, 0.9  # BM25's saturation and length correction, for whole pages
+PAGE_K1, PAGE_B = 4.0, 0.9  # BM25's saturation and length correction, for whole pages
 
 
 class Ranking:
@@ -67,16 +67,18 @@ class Ranking:
         whole: dict[int, float] = {}
         typed = self._matches(term.wordings[0])
         typed_pages = len({self._page_of(passage) for passage in typed})
+        topical = _topicality(typed, typed_pages)
         for wording in term.wordings:
+            weight = wording.weight * topical
             matches = self._matches(wording)
             counts: dict[int, float] = defaultdict(float)
             # A stand-in for the typed word never counts as rarer than that word.
-            worth = self.rarity[wording] = wording.weight * _idf(self._total, max(len(matches), len(typed)))
+            worth = self.rarity[wording] = weight * _idf(self._total, max(len(matches), len(typed)))
             for passage, strength in matches.items():
                 counts[bisect_right(self._firsts, passage) - 1] += strength
                 if worth * strength > best.get(passage, 0):
                     best[passage] = worth * strength
-            worth = wording.weight * _idf(len(self._sizes), max(len(counts), typed_pages))
+            worth = weight * _idf(len(self._sizes), max(len(counts), typed_pages))
             for page, count in counts.items():
                 length = 1 - PAGE_B + PAGE_B * self._sizes[page] * len(self._sizes) / self._total
                 whole[page] = max(whole.get(page, 0), worth * count * (PAGE_K1 + 1) / (count + PAGE_K1 * length))
@@ -122,6 +124,13 @@ def literal_pattern(literal: str) -> re.Pattern[str]:
     edge = r"[\w-]" if re.search(r"\w", literal) else r"[-+*/<>=~!@#%^&|?:]"
     first, *rest = map(re.escape, literal)
     return re.compile(rf"{first}(?<!{edge}{first})" + "".join(rf"\\?{symbol}" for symbol in rest) + f"(?!{edge})")
+
+
+def _topicality(matches: dict[int, float], pages: int) -> float:
+    """A subject's word recurs where it occurs. A word of everyday speech may be as rare in a manual, but scattered."""
+    if not matches:
+        return 1.0
+    return math.pow(len(matches) / pages, 0.15) * math.pow(sum(matches.values()) / len(matches), 0.7)
 
 
 def _idf(total: int, matching: int) -> float:

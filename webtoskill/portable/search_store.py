@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+from urllib.parse import unquote
 
 from .search_text import TOKENIZER, passages, tokens
 from .search_words import HISTORY
@@ -38,16 +41,20 @@ class IndexWriter:
     def __exit__(self, *_: object) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def add(self, title: str, markdown: bytes) -> None:
-        first, size, title_tokens = len(self._spans), 1, tokens(title)
+    def add(self, row: Mapping[str, Any], markdown: bytes) -> None:
+        first, size = len(self._spans), 1
+        address = re.sub(r"^\w+://[^/]*|\.\w{2,5}$", "", unquote(row["url"]))
+        title = tokens(f"{row['title'][:300]} {address[-100:]}")
+        # What the row says of the whole page is indexed once, with the first passage.
+        about = " ".join([*row.get("trail", [])[-2:], *row["keywords"], row["description"]])
         for first_line, end_line, path, text in passages(markdown.decode(errors="replace")):
-            self._batch += (len(self._spans), title_tokens, tokens(path), tokens(text))
+            self._batch += (len(self._spans), title, tokens(f"{path} {about}"), tokens(text))
             self._spans.append((len(self._spans), first_line, end_line))
-            size += len(text)
+            size, about = size + len(text), ""
             if len(self._batch) == 4 * _BATCH:
                 self._flush()
         link_share = round(min(1.0, _LINK_TEXT * markdown.count(b"](") / size), 2)
-        is_history = bool(re.search(HISTORY, title, re.IGNORECASE))
+        is_history = bool(re.search(HISTORY, row["title"], re.IGNORECASE))
         self._pages.append((len(self._pages), first, len(self._spans) - first, link_share, is_history))
 
     def finish(self) -> sqlite3.Connection:

@@ -11,7 +11,7 @@ from .headings import headings
 TOKENIZER = "porter unicode61"
 # Scripts that put no space between words, and Hangul, which joins particles to them: each character is a token.
 UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-PASSAGE_BYTES = 700
+PASSAGE_BYTES = 600
 
 _ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
 _HUMP = re.compile(r"[A-Z](?<=[a-z0-9A-Z][A-Z])[a-z]{2,}")
@@ -43,7 +43,7 @@ def passages(markdown: str) -> Iterator[tuple[int, int, str, str]]:
         for first, end in _cut(lines, start, line):
             yield first, end, " ".join(path.values()), "\n".join(lines[first:end])
         path = {above: title for above, title in path.items() if above < level}
-        path[level] = text if level > 1 else ""
+        path[level] = text[:300] if level > 1 else ""
         start = line
 
 

@@ -77,7 +77,7 @@ def _entries(crawl: Crawl, metadata: Metadata, target: str) -> Iterator[tuple[st
     """Each file of the skill. The search index comes last, so that it is made while the rest is compressed."""
     with IndexWriter() as index:
         for row in crawl.rows:
-            index.add(row["title"], (crawl.folder / row["markdown_path"]).read_bytes())
+            index.add(row, (crawl.folder / row["markdown_path"]).read_bytes())
         if target == "claude-ai":
             database: tree.Files = {DATABASE: index.finish().serialize()}
             everything = claude_ai.fitted(

@@ -74,10 +74,9 @@ def contents(metadata: Metadata, rows: list[SkillRow]) -> str:
         shared = next((depth for depth, title in enumerate(trail) if above[depth : depth + 1] != [title]), len(trail))
         lines += [f"{'  ' * depth}- {_escaped(trail[depth])}" for depth in range(shared, len(trail))]
         title = _escaped(row["title"]) or _escaped(row["url"])
-        place = f", line {line}" if (line := row.get("first_line")) else ""
-        lines.append(f"{'  ' * len(trail)}- [{title}]({row['markdown_path']}){place}")
+        lines.append(f"{'  ' * len(trail)}- [{title}]({row['markdown_path']}){_line(row)}")
         above = [*trail, row["title"]]
-    paths = {row["url"]: row["markdown_path"] for row in rows}
+    paths = _markdown_paths(rows)
     lines += ["", "## Topics", "", _escaped(metadata["source_summary"]), ""]
     lines += [_topic(group, paths, 4000) for group in metadata["topic_groups"]]
     if notes := metadata.get("coverage_notes"):
@@ -95,7 +94,12 @@ def openai_yaml(name: str, title: str, description: str, request: str) -> str:
 
 
 def _markdown_paths(rows: list[SkillRow]) -> dict[str, str]:
-    return {row["url"]: f"references/{row['markdown_path']}" for row in rows}
+    """Where each page is, by its URL."""
+    return {row["url"]: f"`references/{row['markdown_path']}`{_line(row)}" for row in rows}
+
+
+def _line(row: SkillRow) -> str:
+    return f", line {row['first_line']}" if "first_line" in row else ""
 
 
 def _facts(rows: list[SkillRow]) -> str:
@@ -114,7 +118,7 @@ def _topic(group: TopicGroup, paths: dict[str, str], room: int) -> str:
     if group["query_terms"] and room > 60:
         line += f"\n  Search for: {_escaped(clip_bytes('|'.join(group['query_terms']), room))}"
     if pages := group["page_urls"][: room // 200]:
-        line += "\n  Start at: " + ", ".join(f"[{_escaped(url)}]({paths[url]})" for url in pages)
+        line += "\n  Start at: " + "; ".join(paths[url] for url in pages)
     return line
 
 

@@ -22,11 +22,11 @@ _MANUAL = re.compile(
     re.IGNORECASE,
 )
 _NO_NAME = re.compile(
-    r"home|index|introduction|overview|welcome|getting started|首页|简介|介绍|概述|\W*", re.IGNORECASE
+    r"home|index|my( site)?|introduction|overview|welcome|getting started|首页|简介|介绍|概述|\W*", re.IGNORECASE
 )
 _NUMBERING = re.compile(
     r"^(?:(?:part|chapter|appendix|section)\s+\w{1,5}[.:]|第\s*\w{1,4}\s*(?:章|部分?|节)[.:：]?|附录\s*\w[.:：]?"
-    r"|(?:\d+|[A-Z](?=\.))(?:\.\d+)*[.、](?!\d)|\d+(?:\.\d+)+\s)\s*",
+    r"|(?:\d+|[IVX]+(?=\.)|[A-Z](?=\.))(?:\.\d+)*[.、](?!\d)|\d+(?:\.\d+)+\s)\s*",
     re.IGNORECASE,
 )
 _HOST_NOISE = {"www", "docs", "doc", "developer", "developers", "help", "wiki", "github", "readthedocs", "com", "co"}
@@ -46,12 +46,13 @@ def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
     room = 500 - len(phrases["description"].format(topics="", **fields))
     covered = _fitting((clip(title, 50) for title in largest), phrases["comma"], room)
     summary = phrases["summary"].format(site=site, url=clip(start["url"], 300), pages=len(rows))
+    groups, keywords = _at_most_twelve(sections, largest, phrases["other"]), _keywords(rows)
     return {
         "name": name or _name("" if unnamed else product, start["url"]),
         "title": site,
         "description": printable(phrases["description"].format(topics=covered or product, **fields))[:500],
         "source_summary": clip(printable(f"{summary} {start['description']}"), 800),
-        "topic_groups": [_group(*group, phrases) for group in _at_most_twelve(sections, largest, phrases["other"])],
+        "topic_groups": [_group(title, pages, keywords, phrases) for title, pages in groups],
         "aliases": [],
         "coverage_notes": [],
     }
@@ -111,18 +112,27 @@ def _sections(rows: Sequence[Row]) -> Sections:
     if len(sites := by_site(rows)) > 1:
         return sites
     pages = rows[1:] or rows
-    trails = [[*row.get("trail", []), row["title"]] for row in pages]
-    folders = [[*unquote(row["url"]).split("/")[3:-1], row["title"]] for row in pages]
-    paths = trails if any(len(trail) > 1 for trail in trails) else folders
-    level = 0
-    while len({path[level] for path in paths if len(path) > level + 1}) == 1 and (
-        sum(len(path) > level + 1 for path in paths) > 0.8 * len(paths)
-    ):
-        level += 1
+    paths = _below_common([[*row.get("trail", []), row["title"]] for row in pages])
+    folders = _below_common([[*unquote(row["url"]).split("/")[3:-1], row["title"]] for row in pages])
+    if len(_branches(folders)) > 1.5 * len(_branches(paths)):
+        # A folder is called after its own page, where it has one.
+        titles = {urls.page_key(row["url"]).rpartition("/")[2]: row["title"] for row in pages}
+        paths = [[titles.get(path[0], path[0]), *path[1:]] for path in folders]
     sections: Sections = {}
     for row, path in zip(pages, paths, strict=True):
-        sections.setdefault(_label(path[min(level, len(path) - 1)]) or row["url"], []).append(row)
+        sections.setdefault(_label(path[0]) or row["url"], []).append(row)
     return sections
+
+
+def _below_common(paths: list[list[str]]) -> list[list[str]]:
+    """The paths without the first steps that nearly all of them share."""
+    while (top := _branches(paths).most_common(1)) and top[0][1] > 0.8 * len(paths):
+        paths = [path[1:] if path[0] == top[0][0] and path[1:] else path for path in paths]
+    return paths
+
+
+def _branches(paths: list[list[str]]) -> Counter[str]:
+    return Counter(path[0] for path in paths if len(path) > 1)
 
 
 def _at_most_twelve(sections: Sections, largest: list[str], other: str) -> list[tuple[str, list[Row]]]:
@@ -133,19 +143,25 @@ def _at_most_twelve(sections: Sections, largest: list[str], other: str) -> list[
     return [*((title, pages) for title, pages in sections.items() if title in kept), (other, rest)]
 
 
-def _group(title: str, pages: list[Row], phrases: dict[str, str]) -> TopicGroup:
+def _group(title: str, pages: list[Row], everywhere: Counter[str], phrases: dict[str, str]) -> TopicGroup:
     # A section is best described by the subsections that hold most of its pages.
     weights = Counter(_label(name) for row in pages for name in (*row.get("trail", []), row["title"]))
     names = [name for name in weights if name and name != title and weights[name] < len(pages)] or [title]
     leading = sorted((name for name in names if weights[name] > 1), key=lambda name: -weights[name])
     shown = dict.fromkeys(clip(name, 50) for name in (*leading, *spread(names, 10)))
-    keywords = Counter(clip(printable(keyword), 80) for row in pages for keyword in row["keywords"])
+    # The best search terms are frequent here and rare elsewhere.
+    counts = _keywords(pages)
+    terms = sorted(counts, key=lambda keyword: -(counts[keyword] ** 2) / everywhere[keyword])
     return {
         "name": clip(title, 80),
         "summary": phrases["group"].format(pages=len(pages), titles=_fitting(shown, phrases["comma"], 240)),
-        "query_terms": [keyword for keyword, _ in keywords.most_common(6) if keyword],
+        "query_terms": terms[:6],
         "page_urls": [pages[0]["url"]],
     }
+
+
+def _keywords(pages: Sequence[Row]) -> Counter[str]:
+    return Counter(term for row in pages for keyword in row["keywords"] if (term := clip(printable(keyword), 80)))
 
 
 def _fitting(names: Iterable[str], comma: str, room: int) -> str:
