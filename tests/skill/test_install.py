@@ -89,7 +89,7 @@ def test_a_hostile_zip_writes_nothing(tmp_path, skill_zip, entry, size):
 
 def test_a_name_in_the_manifest_cannot_choose_the_folder(tmp_path, skill_zip):
     folder = tmp_path / "built/unpacked/widget-docs"
-    (folder / "references/skill.json").write_text('{"format_version": 1, "name": "../escaped"}')
+    (folder / "references/skill.json").write_text('{"format_version": 1, "name": "../escaped", "aliases": []}')
     with pytest.raises(WebToSkillError, match="cannot name a skill"):
         install(str(folder), [tmp_path / "skills"])
 

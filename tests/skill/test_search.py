@@ -159,6 +159,14 @@ def test_the_script_searches_a_crawl_given_as_its_index(skill):
     assert reply["results"][0]["markdown_path"].startswith("markdown/line")
 
 
+@pytest.mark.parametrize("name", ["web-index.jsonl", "search.db", "skill.json"])
+def test_a_damaged_skill_gets_one_sentence(skill, tmp_path, name):
+    shutil.copytree(skill, tmp_path / "copy")
+    (tmp_path / "copy/references" / name).write_text("{cut short")
+    assert len(webtoskill("search", tmp_path / "copy", "zebra", status=1).stderr.splitlines()) == 1
+    assert "Cannot search" in run("python", tmp_path / "copy/scripts/search_index.py", "--query=zebra", status=1).stderr
+
+
 def test_a_newer_format_is_refused(skill, tmp_path):
     shutil.copytree(skill, tmp_path / "new")
     (tmp_path / "new/references/skill.json").write_text('{"format_version": 2, "name": "widget-docs"}')

@@ -1,74 +1,109 @@
-"""Small finished crawl folders, written without a crawl."""
+"""Small sites, and crawls of them through the real commands."""
 
-import json
+import struct
 import zipfile
+import zlib
+from pathlib import Path
 
-from webtoskill import urls
-from webtoskill.outputs.skill.build import Crawl, build
-from webtoskill.outputs.skill.metadata import load
-from webtoskill.store import files, log, url_list
+from .commands import json_lines, scrapy_crawl, webtoskill
+from .server import Reply, page
 
-SITE = "https://docs.example.com/"
-METADATA = {
-    "name": "widget-docs",
-    "title": "Widget",
-    "description": "The Widget manual. Use it for questions about Widget.",
-    "source_summary": "All of the manual.",
-    "topic_groups": [{"name": "Basics", "summary": "First steps.", "query_terms": ["install"], "page_urls": []}],
-}
+WORDS = ["anchor", "buffer", "cursor", "daemon", "engine", "filter", "gadget", "header", "import", "journal"]
 
 
-def page(path, title, body="Some text.", **fields):
-    url = path if "://" in path else SITE + path
-    stem = urls.file_stem(url)
-    row = {"url": url, "title": title, "description": "", "keywords": [], "date": "2026-05-04"}
-    return row | {"html_path": f"html/{stem}.html", "markdown_path": f"markdown/{stem}.md", "body": body} | fields
+def topic(number):
+    """A title that differs in words, not only in digits."""
+    return " ".join(WORDS[int(digit)] for digit in str(number)).capitalize()
 
 
-def write_crawl(folder, pages, *, failures=(), duplicates=(), images=None, **done):
-    """Writes the folder and returns its index."""
-    rows = [{name: value for name, value in page.items() if name != "body"} for page in pages]
-    for row, source in zip(rows, pages, strict=True):
-        front = f"---\ntitle: {json.dumps(row['title'])}\nsource: {json.dumps(row['url'])}\n---\n"
-        files.write(folder / row["markdown_path"], f"{front}\n# {' '.join(row['title'].split())}\n\n{source['body']}\n")
-        files.write(folder / row["html_path"], "<p>snapshot</p>")
-    for path, content in (images or {}).items():
-        files.write(folder / path, content)
-    files.write(folder / "index.jsonl", "".join(map(files.json_line, rows)))
-    listed = [*(row["url"] for row in rows), *failures, *duplicates]
-    url_list.write(folder / "url-list.txt", listed)
-
-    def event(name, **fields):
-        log.append(folder / log.NAME, "crawl", name, **fields)
-
-    event("run.start", debug=done.get("debug", False))
-    for url in failures:
-        event("page.failed", url=url, reason="http_404", detail="Not Found")
-    for url in duplicates:
-        event("page.duplicate", url=url, duplicate_of=rows[0]["url"])
-    counts = {
-        "requested": len(listed),
-        "attempted": len(listed),
-        "succeeded": len(rows),
-        "failed": len(failures),
-        "duplicate_final_urls": len(duplicates),
-        "max_consecutive_timeouts": 4,
-        "stopped_by_consecutive_timeouts": False,
-        "skipped_pages_after_timeout_stop": 0,
-    }
-    event("run.done", **counts | done)
-    return folder / "index.jsonl"
+def manual(*names, root="/docs/"):
+    """An index and one page for each name, all with the same menu."""
+    links = [root, *(root + name for name in names)]
+    return {link: page(f"About {link.removeprefix(root) or 'the manual'}", links=links) for link in links}
 
 
-def write_metadata(folder, **changes):
-    files.write(folder / "metadata.json", json.dumps(METADATA | changes, ensure_ascii=False))
-    return folder / "metadata.json"
+def with_validator(body, tag):
+    def answer(handler):
+        unchanged = handler.headers.get("If-None-Match") == f'"{tag}"'
+        return Reply("" if unchanged else body, 304 if unchanged else 200, {"ETag": f'"{tag}"'})
+
+    return answer
 
 
-def build_skill(folder, pages, *, target="default", metadata=None, **crawl):
-    """Builds `skill.zip` in the folder, unpacks it there, and returns the skill's top folder."""
-    index = write_crawl(folder / "crawl", pages, **crawl)
-    built = build(Crawl.read(index), load(write_metadata(folder, **metadata or {})), folder / "skill.zip", target)
-    with zipfile.ZipFile(built.path) as archive:
-        archive.extractall(folder / "unpacked")
-    return next((folder / "unpacked").iterdir())
+def png(shade=0):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes([0, shade]))) + chunk(b"IEND", b"")
+
+
+class Crawl:
+    """A crawl folder, and the process that made it."""
+
+    def __init__(self, folder, process, origin=""):
+        self.folder, self.process, self.origin = Path(folder), process, origin
+        self.stderr = process.stderr
+
+    @property
+    def rows(self):
+        return json_lines(self.folder / "index.jsonl")
+
+    @property
+    def paths(self):
+        return [row["url"].removeprefix(self.origin) for row in self.rows]
+
+    @property
+    def listed(self):
+        return [url.removeprefix(self.origin) for url in (self.folder / "url-list.txt").read_text().split()]
+
+    @property
+    def done(self):
+        last = json_lines(self.folder / "crawl.log")[-1]
+        assert last["event"] == "run.done"
+        return last
+
+    @property
+    def zip(self):
+        return Path(self.process.stdout.splitlines()[-1])
+
+    def events(self, name):
+        return [event for event in json_lines(self.folder / "crawl.log") if event["event"] == name]
+
+    def row(self, path):
+        return next(row for row in self.rows if row["url"] == self.origin + path)
+
+    def markdown(self, path):
+        return (self.folder / self.row(path)["markdown_path"]).read_text(encoding="utf-8")
+
+    def skill_md(self):
+        with zipfile.ZipFile(self.zip) as archive:
+            return archive.read(f"{self.zip.stem}/SKILL.md").decode()
+
+    def files(self):
+        found = (file for kind in ("markdown", "html", "images") for file in (self.folder / kind).glob("*"))
+        return {str(file.relative_to(self.folder)): file.read_bytes() for file in found}
+
+
+def skill(server, task, *options, start="/docs/", **more):
+    process = webtoskill("skill", server.url(start), "--task-dir", task, *options, **more)
+    return Crawl(Path(task, "crawl"), process, server.origin)
+
+
+def quick_skill(server, task, *options, start="/docs/", **more):
+    """The same job through Scrapy, where the pause before a retry can be shortened."""
+    arguments = ["-a", f"url={server.url(start)}", "-a", f"task_dir={task}", "-s", "WEBTOSKILL_RETRY_PAUSE=0"]
+    return Crawl(Path(task, "crawl"), scrapy_crawl("pages", *arguments, *options, **more), server.origin)
+
+
+def prepare(server, folder, start="/docs/", **more):
+    process = webtoskill("prepare", "--out", Path(folder, "url-list.txt"), server.url(start), **more)
+    return Crawl(folder, process, server.origin)
+
+
+def crawl_list(server, folder, paths, *settings, **more):
+    listing = Path(folder, "url-list.txt")
+    listing.write_text("".join(f"{server.url(path)}\n" for path in paths), encoding="utf-8")
+    options = [word for setting in ("WEBTOSKILL_RETRY_PAUSE=0", *settings) for word in ("-s", setting)]
+    process = scrapy_crawl("pages", "-a", f"url_list={listing}", "-a", f"out_dir={folder}", *options, **more)
+    return Crawl(folder, process, server.origin)

@@ -67,7 +67,7 @@ def _scores(texts: list[str], ranking: Ranking, terms: list[Term]) -> list[float
     scores = [0.0] * len(texts)
     for term in terms:
         best: dict[int, float] = {}
-        for wording in term.wordings:
+        for wording in filter(ranking.rarity.get, term.wordings):
             if wording.literal:
                 pattern = literal_pattern(wording.literal)
                 having = [index for index, text in enumerate(texts) if pattern.search(text)]

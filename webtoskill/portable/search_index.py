@@ -138,8 +138,8 @@ def main() -> int:
     query = as_typed("--" if options.query == [] else options.query)  # argparse swallows a lone "--"
     try:
         reply = search(Library.of_index(options.index), query, options.limit)
-    except (SkillError, OSError, sqlite3.Error) as error:
-        print(f"Cannot search: {error}.", file=sys.stderr)
+    except (SkillError, sqlite3.Error) as error:
+        print(f"Cannot search: {error}. Meanwhile, grep the files in references/markdown.", file=sys.stderr)
         return 1
     sys.stdout.buffer.write(f"{reply}\n".encode())
     return 0

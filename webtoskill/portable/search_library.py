@@ -9,7 +9,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from .skill_files import DATABASE, WEB_INDEX, Reader, SkillError, manifest
+from .skill_files import DATABASE, WEB_INDEX, Reader, SkillError, folder_reader, manifest
+
+_REQUIRED = ("url", "title", "description", "keywords", "html_path", "markdown_path")
 
 
 class Library:
@@ -25,8 +27,7 @@ class Library:
 
     @classmethod
     def of_skill(cls, read: Reader, database: sqlite3.Connection | None) -> Library:
-        groups = manifest(read).get("aliases", [])
-        return cls(read, WEB_INDEX, database, [[group["canonical"], *group["aliases"]] for group in groups])
+        return cls(read, WEB_INDEX, database, manifest(read)["aliases"])
 
     @classmethod
     def of_index(cls, index: Path) -> Library:
@@ -34,12 +35,7 @@ class Library:
         index = index.resolve()
         folder = index.parents[1] if index.parent.name == "references" else index.parent
         name, database = index.relative_to(folder).as_posix(), folder / DATABASE
-
-        def read(path: str) -> bytes:
-            if not (folder / path).resolve().is_relative_to(folder):
-                raise SkillError(f"{path} is outside the skill's folder; build the skill again")
-            return (folder / path).read_bytes()
-
+        read = folder_reader(folder)
         if name != WEB_INDEX or not database.exists():
             return cls(read, name, None, [])
         # `immutable` needs no lock file, so the folder may be read-only.
@@ -47,7 +43,11 @@ class Library:
 
     def row(self, page: int) -> dict[str, Any]:
         if page not in self._parsed:
-            self._parsed[page] = json.loads(self._rows[page])
+            try:
+                row = json.loads(self._rows[page])
+                self._parsed[page] = row | {name: row[name] for name in _REQUIRED}
+            except (IndexError, KeyError, TypeError, ValueError):
+                raise SkillError(f"row {page + 1} of the index is damaged; build the skill again") from None
         return self._parsed[page]
 
     def lines(self, page: int) -> list[str]:

@@ -7,7 +7,7 @@ import unicodedata
 from collections import namedtuple
 from collections.abc import Iterator
 
-from .search_text import UNSPACED, spaced
+from .search_text import UNSPACED_RUN, spaced
 from .search_words import HISTORY, STOP_RUNS, STOP_WORDS, SYNONYMS
 
 LONGEST_QUERY = 1000
@@ -30,7 +30,6 @@ Wording = namedtuple("Wording", "phrase weight literal", defaults=[""])
 # A passage scores once for a term, by the best of its wordings. A match counts as one of each of its `sources`.
 Term = namedtuple("Term", "wordings sources")
 
-_PIECE = re.compile(rf"[{UNSPACED}]+|[^\s{UNSPACED}、。「」『』《》【】“”]+")
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])*")
 _HUMPS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _SYMBOLIC = re.compile(r"--?[A-Za-z]|[.\\$@%:]\w|__|\w+(\+\+|#)$")
@@ -66,11 +65,13 @@ def _phrase(text: str) -> str:
 
 def _terms(part: str) -> Iterator[tuple[str, list[Wording]]]:
     """Each term's wordings, after the word of the query that it stands for, if any."""
-    pieces = [_bare(piece) for piece in _PIECE.findall(re.sub(STOP_RUNS, " ", part)) or _PIECE.findall(part)]
+    pieces = [
+        _bare(piece) for piece in _pieces(part if part.isascii() else re.sub(STOP_RUNS, " ", part)) or _pieces(part)
+    ]
     # Capitals mark keywords, such as NOT IN, that are also common words.
     meant = [piece for piece in pieces if piece.lower() not in STOP_WORDS or (piece.isupper() and len(piece) > 1)]
     for piece in meant or pieces:
-        reader = _of_run if re.match(f"[{UNSPACED}]", piece) else _of_word
+        reader = _of_run if UNSPACED_RUN.match(piece) else _of_word
         yield from ((piece, wordings) for wordings in reader(piece, len(pieces) == 1))
     for left, right in zip(pieces, pieces[1:]):
         if _WORD.search(left) and _WORD.search(right) and left.lower() not in STOP_WORDS and (left + right).isascii():
@@ -79,6 +80,10 @@ def _terms(part: str) -> Iterator[tuple[str, list[Wording]]]:
             yield "", [Wording(_phrase(f"{left} {right}"), 1 if (left + right).isupper() else PAIR)]
     if len(pieces) > max(1, min(2, len(meant))) and len(_WORD.findall(part)) > 1:
         yield "", [Wording(_phrase(part), SENTENCE)]
+
+
+def _pieces(text: str) -> list[str]:
+    return re.sub("[、。「」『』《》【】“”]", " ", UNSPACED_RUN.sub(r" \g<0> ", text)).split()
 
 
 def _bare(piece: str) -> str:

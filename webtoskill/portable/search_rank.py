@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import re
 import sqlite3
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import chain, repeat
 
 from .search_query import Query, Term, Wording
 
@@ -16,6 +16,7 @@ SECOND_PASSAGE = 0.15
 OPENING_BONUS = 0.2  # a page's first passage says what the page is about
 LINK_PENALTY = 0.5  # for a page made of links alone, such as a table of contents
 HISTORY_PENALTY = 0.15
+COMMON = 0.05  # of all passages
 PAGE_K1, PAGE_B = 4.0, 0.9  # BM25's saturation and length correction, for whole pages
 
 
@@ -32,6 +33,7 @@ class Ranking:
             (1 - LINK_PENALTY * links) * (1 - history * is_history) for *_, links, is_history in pages
         ]
         self._total = sum(self._sizes)
+        self._page_of = list(chain.from_iterable(map(repeat, range(len(pages)), self._sizes)))
         self._found: dict[tuple[str, str], dict[int, float]] = {}
         self.rarity: dict[Wording, float] = {}
         self.passages: dict[int, float] = defaultdict(float)
@@ -44,7 +46,7 @@ class Ranking:
             if first in self.passages:
                 self.passages[first] *= 1 + OPENING_BONUS
         for passage in sorted(self.passages, key=self.passages.__getitem__, reverse=True):
-            self.by_page[self._page_of(passage)].append(passage)
+            self.by_page[self._page_of[passage]].append(passage)
         self.scores = {page: self._score(page) for page in self.by_page if self.matched[page]}
         self.pages = sorted(self.scores, key=lambda page: (-self.scores[page], page))
 
@@ -55,9 +57,6 @@ class Ranking:
     def passages_of(self, page: int) -> range:
         return range(self._firsts[page], self._firsts[page] + self._sizes[page])
 
-    def _page_of(self, passage: int) -> int:
-        return bisect_right(self._firsts, passage) - 1
-
     def _score(self, page: int) -> float:
         best, second, *_ = [self.passages[passage] for passage in self.by_page[page][:2]] + [0.0]
         return (best + SECOND_PASSAGE * second + WHOLE_PAGE * self._whole[page]) * self._priors[page]
@@ -66,16 +65,16 @@ class Ranking:
         best: dict[int, float] = {}
         whole: dict[int, float] = {}
         typed = self._matches(term.wordings[0])
-        typed_pages = len({self._page_of(passage) for passage in typed})
+        typed_pages = len({self._page_of[passage] for passage in typed})
         topical = _topicality(typed, typed_pages)
-        for wording in term.wordings:
+        for wording in self._worth_asking(term, len(typed)):
             weight = wording.weight * topical
             matches = self._matches(wording)
             counts: dict[int, float] = defaultdict(float)
             # A stand-in for the typed word never counts as rarer than that word.
             worth = self.rarity[wording] = weight * _idf(self._total, max(len(matches), len(typed)))
             for passage, strength in matches.items():
-                counts[bisect_right(self._firsts, passage) - 1] += strength
+                counts[self._page_of[passage]] += strength
                 if worth * strength > best.get(passage, 0):
                     best[passage] = worth * strength
             worth = weight * _idf(len(self._sizes), max(len(counts), typed_pages))
@@ -87,6 +86,18 @@ class Ranking:
         for page, score in whole.items():
             self._whole[page] += score
             self.matched[page] |= term.sources
+
+    def _worth_asking(self, term: Term, typed_count: int) -> list[Wording]:
+        """Stand-ins are for words that the pages seldom use, and a very common stand-in says little."""
+        typed, *others = term.wordings
+        common = max(COMMON * self._total, 200)
+        sql = "SELECT count(*) FROM passages(?)"
+        return [typed] + [
+            wording
+            for wording in others
+            if wording.weight == typed.weight
+            or (typed_count < common and self._database.execute(sql, [wording.phrase]).fetchone()[0] < common)
+        ]
 
     def _matches(self, wording: Wording) -> dict[int, float]:
         """How strongly each passage has the wording: BM25's term-frequency factor."""
@@ -107,7 +118,7 @@ class Ranking:
         pattern = literal_pattern(wording.literal)
         found = {}
         if wording.phrase:
-            pages = {self._page_of(passage) for passage in self._matches(Wording(wording.phrase, 0))}
+            pages = {self._page_of[passage] for passage in self._matches(Wording(wording.phrase, 0))}
         else:
             pages = set(range(len(self._sizes)))
         for page in sorted(pages):

@@ -10,18 +10,17 @@ from .headings import headings
 
 TOKENIZER = "porter unicode61"
 # Scripts that put no space between words, and Hangul, which joins particles to them: each character is a token.
-UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+UNSPACED_RUN = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 PASSAGE_BYTES = 600
 
 _ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
 _HUMP = re.compile(r"[A-Z](?<=[a-z0-9A-Z][A-Z])[a-z]{2,}")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
 def spaced(text: str) -> str:
     if text.isascii():
         return text
-    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
+    return UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
 
 
 def tokens(text: str) -> str:

@@ -15,7 +15,7 @@ from pathlib import Path
 from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import documents, metadata, resources, tree
 from webtoskill.outputs.skill.source import Source, opened
-from webtoskill.portable.skill_files import MANIFEST, SkillError, manifest
+from webtoskill.portable.skill_files import MANIFEST, SkillError, folder_reader, manifest
 
 WORKFLOW = "web-to-skill"
 AGENT_FOLDERS = (".claude/skills", ".agents/skills")
@@ -28,7 +28,7 @@ _PLAIN_NAME = re.compile(
 def install(skill: str, folders: list[Path]) -> list[Path]:
     """Puts the skill into each folder, and returns where. Nothing is replaced until every copy is ready."""
     with _workflow() if skill == WORKFLOW else opened(Path(skill)) as source, ExitStack() as stack:
-        name = str(manifest(source.read).get("name"))
+        name = manifest(source.read)["name"]
         metadata.check_name(name)
         _check_paths(source.paths)
         places = _places(name, folders)
@@ -83,7 +83,7 @@ def _places(name: str, folders: list[Path]) -> list[Path]:
 
 def _is_build(folder: Path, name: str) -> bool:
     try:
-        return manifest(lambda path: (folder / path).read_bytes()).get("name") == name
+        return bool(manifest(folder_reader(folder))["name"] == name)
     except SkillError:
         return False
 

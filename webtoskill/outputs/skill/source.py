@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.search_library import Library
-from webtoskill.portable.skill_files import DATABASE, WEB_INDEX, Reader, SkillError, manifest
+from webtoskill.portable.skill_files import DATABASE, WEB_INDEX, Reader, SkillError, folder_reader, manifest
 
 MOST_FILES = 500_000
 MOST_BYTES = 8 * 2**30
@@ -37,7 +37,7 @@ def opened(skill: Path) -> Iterator[Source]:
 def library(skill: Path) -> Iterator[Library]:
     if skill.is_dir():
         with _explained(skill):
-            manifest(lambda path: (skill / path).read_bytes())
+            manifest(folder_reader(skill))
             yield Library.of_index(skill / WEB_INDEX)
     else:
         with opened(skill) as source:
@@ -58,12 +58,12 @@ def _explained(skill: Path) -> Iterator[None]:
 
 @contextmanager
 def _folder(skill: Path) -> Iterator[Source]:
-    manifest(lambda path: (skill / path).read_bytes())  # before walking what may be a home folder
+    manifest(folder_reader(skill))  # before walking what may be a home folder
     found = [Path(folder, name) for folder, folders, names in os.walk(skill) for name in (*folders, *names)]
     if odd := next((path for path in found if path.is_symlink() or not (path.is_dir() or path.is_file())), None):
         raise SkillError(f"{odd} is a link or a special file, which no skill has; use the skill's zip")
     paths = sorted(path.relative_to(skill).as_posix() for path in found if path.is_file())
-    yield Source(paths, lambda path: (skill / path).read_bytes())
+    yield Source(paths, folder_reader(skill))
 
 
 @contextmanager

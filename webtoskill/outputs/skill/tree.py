@@ -28,7 +28,8 @@ def frame(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> File
 
 
 def manifest(name: str, aliases: list[Alias]) -> str:
-    fields = {"generator": "webtoskill", "format_version": FORMAT_VERSION, "name": name, "aliases": aliases}
+    groups = [[alias["canonical"], *alias["aliases"]] for alias in aliases]
+    fields = {"generator": "webtoskill", "format_version": FORMAT_VERSION, "name": name, "aliases": groups}
     return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
 
