@@ -38,7 +38,6 @@ class Options:
     ignore_robots: bool = False
     fresh: bool = False
     debug: bool = False
-    dry_run: bool = False
 
     @classmethod
     def parse(cls, arguments: Mapping[str, str]) -> Self:
@@ -91,7 +90,7 @@ class Plan:
         own_list = list_file if list_file.resolve().parent == out_dir.resolve() else crawl.url_list
         # What `prepare` read is reused; beside a list of the user's own, nothing is created.
         state = state_beside(list_file if state_beside(list_file).is_dir() else own_list)
-        logins = urls.credentials(files.read_text(list_file))
+        logins = _logins(files.read_text(list_file))
         return cls(taken, crawl, own_list, state, options, logins, source_list=list_file)
 
     @classmethod
@@ -121,7 +120,12 @@ class Plan:
 def _typed(addresses: Sequence[str]) -> tuple[tuple[str, ...], dict[str, tuple[str, str]]]:
     if not addresses:
         raise WebToSkillError("There is no address; give one such as https://docs.example.com/guide/.")
-    return tuple(dict.fromkeys(map(urls.from_user, addresses))), urls.credentials(" ".join(addresses))
+    return tuple(dict.fromkeys(map(urls.from_user, addresses))), _logins(" ".join(addresses))
+
+
+def _logins(typed: str) -> dict[str, tuple[str, str]]:
+    """The variable is for scheduled jobs, whose arguments scrapyd shows to everyone."""
+    return urls.credentials(f"{os.environ.get('WEBTOSKILL_LOGINS', '')} {typed}")
 
 
 def _value(name: str, kind: object, text: str) -> object:

@@ -34,6 +34,7 @@ ADDONS = {
 }
 DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.timeout_streak.TimeoutStreak": 200,
+    "webtoskill.middlewares.redirect_veto.RedirectVeto": 300,
     "webtoskill.middlewares.cache.ResponseCache": 510,
     "webtoskill.middlewares.retry.RetryOnce": 550,
     "webtoskill.middlewares.pace.Pace": 610,

@@ -20,7 +20,7 @@ INDEX_FILE = re.compile(r"(?<=/)(index|default)\.(x?html?|php|aspx?)$", re.IGNOR
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def from_user(text: str) -> str:
@@ -125,7 +125,7 @@ def folder_name(url: str) -> str:
     """The host and path as one name; a digest stands in for what a slug cannot spell."""
     key = page_key(url)
     name = slug(key)[:80].strip("-")
-    spelled = key.isascii() and len(key) <= 80 and not _RESERVED_ON_WINDOWS.fullmatch(name)
+    spelled = key.isascii() and len(key) <= 80 and not RESERVED_ON_WINDOWS.fullmatch(name)
     return name if spelled else f"{name}-{digest(key, 8)}"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +16,13 @@ def environment(**extra):
     return {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")} | extra
 
 
-def run(program, *args, cwd=None, env=None, status=0, timeout=180):
+def run(program, *args, cwd=None, env=None, status=0, timeout=180, memory_mb=None, largest_file_kb=None):
+    def set_limits():
+        if memory_mb:
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20,) * 2)
+        if largest_file_kb:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file_kb << 10,) * 2)
+
     done = subprocess.run(
         [BIN / program, *map(str, args)],
         cwd=cwd,
@@ -24,6 +31,7 @@ def run(program, *args, cwd=None, env=None, status=0, timeout=180):
         capture_output=True,
         encoding="utf-8",
         timeout=timeout,
+        preexec_fn=set_limits if memory_mb or largest_file_kb else None,
     )
     assert status is None or done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr

@@ -12,7 +12,7 @@ from webtoskill.cli.options import FILE, FOLDER, skill_options
 @main.command()
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @skill_options
-def skill(urls: tuple[str, ...], **given: Any) -> None:
+def skill(urls: tuple[str, ...], dry_run: bool, **given: Any) -> None:
     """Build a skill from the manual at URL.
 
     One URL stands for the whole manual that it belongs to; several are saved as given. Running again refreshes
@@ -23,7 +23,7 @@ def skill(urls: tuple[str, ...], **given: Any) -> None:
     from webtoskill.plan import Options, Plan
 
     plan = Plan.skill(urls, Options(**{name: value for name, value in given.items() if value is not None}))
-    if plan.options.dry_run:
+    if dry_run:
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as scratch:

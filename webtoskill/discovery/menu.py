@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from webtoskill.content.document import Document
-from webtoskill.content.tree import Element, select, text_of
+from webtoskill.content.tree import Element, raw_text, select, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
@@ -46,11 +46,12 @@ def find_menu(document: Document, profile: Profile, address: Callable[[str], str
             if len(set(links)) > len(set(best_links)):
                 best, best_links = box, links
         if best is not None and len(set(best_links)) >= FEWEST_ENTRIES:
-            if best_links not in _known:
+            key = (raw_text(best), *best_links)
+            if key not in _known:
                 if len(_known) == _REMEMBERED:
                     _known.clear()
-                _known[best_links] = _flattened(_nodes(best, address, 0))
-            return _known[best_links]
+                _known[key] = _flattened(_nodes(best, address, 0))
+            return _known[key]
     return []
 
 

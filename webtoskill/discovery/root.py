@@ -58,10 +58,7 @@ def _wall(folder: Steps, menu: list[Steps]) -> Steps:
         wall, name = folder[:end], folder[end - 1]
         if not (kind := editions.kind(name)) and not MANUAL_FOLDER.fullmatch(name):
             continue
-        beside = {
-            link for link in menu if link[: end - 1] == wall[:-1] and link[:end] != wall and link[end - 1 :] != ("",)
-        }
-        beside = {link for link in beside if link[end - 1 :] and not _is_elsewhere(link[end - 1])}
+        beside = {link for link in menu if link[:end] != wall and not _is_site_link(link, folder)}
         # Without a language of its own, the rest of the site is in another one.
         if kind == editions.LANGUAGE and editions.is_sure(name):
             return wall
@@ -70,19 +67,18 @@ def _wall(folder: Steps, menu: list[Steps]) -> Steps:
     return ()
 
 
-def _is_elsewhere(name: str) -> bool:
-    return bool(OUTSIDE_MANUAL.fullmatch(name.partition(".")[0]) or editions.is_sure(name))
+def _is_site_link(link: Steps, folder: Steps) -> bool:
+    """Whether it is one of those that any site has beside its manual: home, blog, another edition."""
+    shared = len(_shared([folder, link]))
+    name = (*link, "")[shared]
+    is_elsewhere = OUTSIDE_MANUAL.fullmatch(name.partition(".")[0]) or editions.is_sure(name)
+    return shared < len(folder) and bool(is_elsewhere or link == ("",))
 
 
-def _manual_links(menu: list[Steps], folder: Steps, wall: Steps) -> list[Steps]:
-    """The folders of the menu's pages, without the links that any site has: home, blog, other editions."""
-    inside = []
-    for link in menu:
-        shared = len(_shared([folder, link]))
-        leaves = shared < len(folder) and (link == ("",) or _is_elsewhere((*link, "")[shared]))
-        if shared >= len(wall) and not leaves:
-            inside.append(link if link == folder[: len(link)] else link[:-1])
-    return inside
+def _manual_links(links: list[Steps], folder: Steps, wall: Steps) -> list[Steps]:
+    """The folders of the linked pages that may belong to the manual."""
+    inside = (link for link in links if link[: len(wall)] == wall and not _is_site_link(link, folder))
+    return [link if link == folder[: len(link)] else link[:-1] for link in inside]
 
 
 def _declared_root(document: Document, profile: Profile, folder: Steps) -> Steps | None:

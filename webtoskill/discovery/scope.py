@@ -117,7 +117,7 @@ def matches(url: str, patterns: tuple[str, ...]) -> bool:
     address = unquote(url)
     path = address[address.index("/", 8) :]
     return any(
-        any(fnmatchcase(address, form) or fnmatchcase(path, form) for form in (pattern, f"*/{pattern}"))
+        any(fnmatchcase(address, form) or fnmatchcase(path, form) for form in (pattern, f"*/{pattern.lstrip('/')}"))
         if "*" in pattern
         else pattern in (address if "://" in pattern else path)
         for pattern in map(unquote, patterns)

@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from urllib.parse import unquote
 
-MOST_REPEATS = 20  # pages of a suspicious shape that say nothing new
+MOST_REPEATS = 20  # pages that say nothing new, under addresses with dates, tokens or repeated folders
+MOST_QUERY_REPEATS = 100  # the same under any other query
 LONGEST_CHAIN = 150  # pages of one shape, each known only from the one before
 MOST_EQUAL_FOLDERS = 4
 LONGEST_ADDRESS = 2000
 _SHORT_PAGE = 20_000
-_DATE = re.compile(r"(?<!\d)(1[89]|2\d)\d\d[-/_]?[01]?\d(?!\d)|calendar|(?<!\d)\d{8}(?!\d)")
+_DATE = re.compile(
+    r"(?<!\d)(1[89]|2\d)\d\d[-/_]?[01]?\d(?!\d)|calendar|[?&](year|month|week|day|date)=|(?<!\d)\d{8}(?!\d)"
+)
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{8,}|[0-9a-f]{4,}(-[0-9a-f]{4,}){2,}")
 _CALENDAR_WORD = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
@@ -31,10 +34,11 @@ class Traps:
             return
         is_repeat = False
         if len(markdown) < _SHORT_PAGE:
-            text = hash(_vocabulary(markdown) - _vocabulary(unquote(url)))
+            echoed = set(_words(unquote(url)))
+            text = hash(tuple(word for word in _words(markdown) if word not in echoed))
             is_repeat = text in self._texts
             self._texts.add(text)
-        if is_repeat and _is_suspicious(url):
+        if is_repeat and ("?" in url or _is_suspicious(url)):
             self._repeats[shape] += 1
             self._from_repeat.update(links)
         if is_repeat or _DATE.search(_path(url)):
@@ -43,7 +47,8 @@ class Traps:
     def is_endless(self, url: str) -> bool:
         if len(url) > LONGEST_ADDRESS or _most_equal_folders(url) > MOST_EQUAL_FOLDERS:
             return True
-        if url in self._from_repeat and self._repeats[shape_of(url)] >= MOST_REPEATS:
+        most_repeats = MOST_REPEATS if _is_suspicious(url) else MOST_QUERY_REPEATS
+        if url in self._from_repeat and self._repeats[shape_of(url)] >= most_repeats:
             return True
         return self._chain.get(url, 0) >= LONGEST_CHAIN
 
@@ -68,7 +73,7 @@ def _path(url: str) -> str:
 
 def _is_suspicious(url: str) -> bool:
     path = _path(url)
-    return "?" in path or bool(_DATE.search(path) or _TOKEN.search(path)) or _most_equal_folders(url) > 1
+    return bool(_DATE.search(path) or _TOKEN.search(path)) or _most_equal_folders(url) > 1
 
 
 def _most_equal_folders(url: str) -> int:
@@ -76,8 +81,7 @@ def _most_equal_folders(url: str) -> int:
     return max(Counter(folders).values()) if len(set(folders)) < len(folders) else 1
 
 
-def _vocabulary(text: str) -> frozenset[str]:
-    words = set(
-        re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", re.sub(r"\]\([^)\n]*\)", " ", _TOKEN.sub(" ", text)).lower())
-    )
-    return frozenset(word for word in words if word.isalpha() and not _CALENDAR_WORD.fullmatch(word))
+def _words(text: str) -> list[str]:
+    """Without what a trap varies: addresses, tokens, numbers, and the names of months and days."""
+    words = re.findall(r"[^\W\d_]+", _TOKEN.sub(" ", re.sub(r"\]\([^)\n]*\)", " ", text)).lower())
+    return [word for word in words if not _CALENDAR_WORD.fullmatch(word)]

@@ -30,7 +30,8 @@ class Reader:
     def wants_browser(self, url: str) -> bool:
         if self._mode != "auto":
             return self._mode == "always"
-        return self.host(url).render or "#" in url or self._run.profiles.match(url).render == "always"
+        is_known = self.host(url).render or url in self._run.needs_browser
+        return is_known or "#" in url or self._run.profiles.match(url).render == "always"
 
     async def visit(self, url: str, explore: bool = False) -> Visit:
         self.host(url).is_sample(url)
@@ -94,9 +95,8 @@ class Reader:
             await host.has_template.wait()
         final_url = urls.clean(response.url, profile.private_parameters) or url
         key = urls.page_key(final_url)
-        source = urls.digest(
-            f"{urls.digest(response.body if html is response.text else html)} {final_url} {rendered} {profile} {__version__}"
-        )
+        body = urls.digest(response.body if html is response.text else html)
+        source = urls.digest(f"{body} {final_url} {rendered} {profile} {__version__}")
         template = urls.digest(repr(host.template))
         stored = state.reading(key) if keep else None
         # A crawl keeps what discovery made of a page, although its own first pages differ.

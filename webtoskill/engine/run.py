@@ -1,5 +1,6 @@
 """What the parts of one run share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,9 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     stopped_by_timeouts: bool = False
     follows_discovery: bool = False
+    # A command's own route may set these.
+    needs_browser: set[str] = field(default_factory=set)
+    may_follow: Callable[[str, str], bool] | None = None  # a veto on a page's redirect, from and to
 
     @property
     def crawl_delays(self) -> dict[str, float]:

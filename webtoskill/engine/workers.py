@@ -28,7 +28,7 @@ class Workers:
 
     @classmethod
     def for_plan(cls, plan: "Plan") -> "Workers":
-        return cls(wanted=plan.discover or plan.route is not None or (plan.save and len(plan.urls) > 2))
+        return cls(wanted=plan.max_pages > 1 if plan.discover or plan.route else plan.save and len(plan.urls) > 2)
 
     async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
         """Raises BrokenProcessPool only if this very job kills its process."""

@@ -3,7 +3,8 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
+from pathlib import Path
 from typing import Any
 
 from scrapy import Spider, signals
@@ -20,6 +21,7 @@ from webtoskill.items import Outcome
 from webtoskill.outputs.validate import validate
 from webtoskill.pipelines.images import Images
 from webtoskill.plan import Plan
+from webtoskill.scheduling.arguments import unpacked
 
 
 class PlanSpider(Spider):
@@ -44,8 +46,9 @@ class PlanSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         self.crawler.signals.connect(self._note_pipeline_error, signals.item_error)
+        cleanup = ExitStack()
         try:
-            self.plan = self._given_plan or self.make_plan(self._arguments)
+            self.plan = self._given_plan or self.make_plan(cleanup.enter_context(unpacked(self._arguments)))
             self._workers = self._workers or Workers.for_plan(self.plan)
             with job.opened(self.plan, self.crawler, self._workers, self._watcher) as self.run:
                 async with aclosing(job.outcomes(self.run)) as outcomes:
@@ -61,6 +64,7 @@ class PlanSpider(Spider):
             self.result.error, self.result.crash = f"An unexpected error ended the run: {error!r}", error
             raise
         finally:
+            cleanup.close()
             self._images.cancel()
             if self._workers:
                 self._workers.close()
@@ -72,6 +76,9 @@ class PlanSpider(Spider):
             self.crawler.stats.set_value("finish_reason_error", True)
             self.logger.error(self.result.error)
         self.logger.info("%s%s", OUTCOME_MARK, outcome)
+        # scrapyd deletes all but the newest logs, even those of running jobs.
+        if (log := self.settings["LOG_FILE"]) and not Path(log).exists():
+            Path(log).write_text(f"{OUTCOME_MARK}{outcome}\n", encoding="utf-8")
 
     async def _finish(self) -> None:
         run, plan, result = self.run, self.plan, self.result

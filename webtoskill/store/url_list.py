@@ -15,8 +15,8 @@ def read(path: Path) -> list[str]:
     for number, line in enumerate(files.read_text(path).split("\n"), 1):
         if not (address := re.sub(r"(^|\s)#.*", "", line.lstrip("\ufeff")).strip()):
             continue
-        if re.search(r"[\s,;，；]https?://", address):
-            raise WebToSkillError(f"{path}, line {number}: there are several addresses; put each on its own line.")
+        if re.search(r"\S\s+\S|[,;，；]https?://", address):
+            raise WebToSkillError(f"{path}, line {number}: expected one address alone; write a space in one as %20.")
         try:
             found.append(urls.from_user(address))
         except WebToSkillError as error:

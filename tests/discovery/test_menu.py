@@ -1,0 +1,36 @@
+import pytest
+
+from webtoskill.content.document import parse
+from webtoskill.discovery.survey import survey
+from webtoskill.profiles import Profile
+
+A, B, C = (f'<a href="{name.lower()}">{name}</a>' for name in "ABC")
+
+
+def tree(markup):
+    html = f"<header><nav><a href=1>1</a><a href=2>2</a><a href=3>3</a><a href=4>4</a></nav></header>{markup}<main><h1>T</h1></main>"
+    menu = survey(parse(html, "https://example.com/docs/"), Profile()).menu
+    return [(menu[entry.parent].label if entry.parent >= 0 else "", entry.label) for entry in menu]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<nav><ul><li>{A}</li><li>Group<ul><li>{B}</li><li>{C}</li></ul></li></ul></nav>",
+        f"<div class=sidebar><ul><li>{A}</li></ul><p>Group</p><ul><li>{B}</li><li>{C}</li></ul></div>",
+        f"<aside>{A}<details><summary>Group</summary><ul><li>{B}</li><li>{C}</li></ul></details></aside>",
+        f"<aside>{A}<h3>Group</h3>{B}{C}</aside>",
+        f"<aside><div class=item>{A}</div><section><div class=item>Group</div><div class=items><div>{B}</div><div>{C}</div></div></section></aside>",
+        f"<nav><ul><li>{A}</li><li><label>Group</label><nav><label>Group</label><ul><li>{B}</li><li>{C}</li></ul></nav></li></ul></nav>",
+    ],
+)
+def test_groups_in_any_markup(markup):
+    assert tree(markup) == [("", "A"), ("", "Group"), ("Group", "B"), ("Group", "C")]
+
+
+def test_a_page_with_pages_below_it():
+    assert tree(f"<nav><ul><li>{A}<ul><li>{B}</li></ul></li><li>{C}</li></ul></nav>") == [
+        ("", "A"),
+        ("A", "B"),
+        ("", "C"),
+    ]

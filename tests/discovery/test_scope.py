@@ -1,0 +1,106 @@
+import pytest
+
+from webtoskill.content.document import parse
+from webtoskill.discovery.scope import Place, Scope, matches
+from webtoskill.discovery.survey import survey
+from webtoskill.profiles import Profiles
+
+from support.server import page
+
+SITE = "https://example.com"
+
+
+def scope_of(path, menu=(), links=(), head="", lang="en"):
+    body = "<p>Some text.</p>" + "".join(f'<p><a href="{link}">more</a></p>' for link in links)
+    html = page("Title", body, menu, head, lang)
+    document, profile = parse(html, SITE + path), Profiles.load().match(SITE + path, html)
+    return Scope(document, survey(document, profile), profile, lang, None)
+
+
+MENU = ["/docs/", "/docs/guide/a", "/docs/guide/b", "/docs/api/c", "/", "/blog/", "/fr/docs/", "/pricing"]
+
+
+@pytest.mark.parametrize(
+    ("start", "page_has", "root"),
+    [
+        ("/docs/", {"menu": MENU}, "/docs/"),
+        ("/docs", {"menu": MENU}, "/docs/"),
+        ("/docs/guide/a", {"menu": MENU}, "/docs/"),
+        ("/docs/guide/", {"menu": MENU}, "/docs/"),
+        ("/tool/guide/a", {"menu": ["/", "/tool/guide/b", "/tool/api/c", "/blog/x"]}, "/tool/"),
+        ("/tool", {"menu": ["/tool/a", "/tool/b"]}, "/tool/"),
+        ("/guide/a", {"menu": ["/guide/b", "/api/c"]}, "/"),
+        ("/docs/one/a", {"menu": ["/docs/one/b", "/docs/one/c"], "links": ["/docs/two/"]}, "/docs/one/"),
+        ("/docs/2.1/en/a/b", {"menu": ["/docs/2.1/en/c", "/docs/2.1/fr/a/b", "/docs/2.0/en/"]}, "/docs/2.1/en/"),
+        ("/en/latest/a/b.html", {"menu": ["../c.html", "/en/1.0/", "/de/latest/"]}, "/en/latest/"),
+        ("/docs/api/v1/users", {"menu": ["/docs/intro", "/docs/auth", "/docs/api/v1/teams"]}, "/docs/"),
+        ("/3/library/os.html", {"head": '<link rel="index" href="../genindex.html">'}, "/3/"),
+        ("/book/part/one.html", {"links": ["../index.html", "two.html", "/"]}, "/book/"),
+        ("/book/part/one.html", {"head": '<link rel="stylesheet" href="../style.css">'}, "/book/"),
+        ("/book/", {"links": ["/", "one.html", "/other/"]}, "/book/"),
+        (
+            "/site/guide/a.html",
+            {
+                "head": '<meta name="generator" content="VitePress v1"><link rel="stylesheet" href="/site/assets/s.css">',
+                "menu": ["b.html", "c.html"],
+            },
+            "/site/",
+        ),
+        ("/app/#/guide/a", {"menu": ["#/guide/b", "#/guide/c"]}, "/app/#/"),
+        ("/app/#/zh-cn/a", {"menu": ["#/zh-cn/b", "#/zh-cn/c", "#/"]}, "/app/#/zh-cn/"),
+    ],
+)
+def test_the_manual_that_a_page_belongs_to(start, page_has, root):
+    assert str(scope_of(start, **page_has)) == SITE + root
+
+
+@pytest.mark.parametrize(
+    ("path", "place"),
+    [
+        ("/docs/go/intro", Place.INSIDE),
+        ("/docs/guide/en/x", Place.INSIDE),
+        ("/docs/blog", Place.INSIDE),
+        ("/docs/page?id=4", Place.INSIDE),
+        ("/docs/blog/post", Place.OUTSIDE),
+        ("/docs/zh-CN/a", Place.OUTSIDE),
+        ("/docs/ja", Place.OUTSIDE),
+        ("/docs/1.4/a", Place.OUTSIDE),
+        ("/docs/v2/a", Place.OUTSIDE),
+        ("/docs/a?lang=fr", Place.OUTSIDE),
+        ("/docs/a.fr.html", Place.OUTSIDE),
+        ("/docs-old/a", Place.OUTSIDE),
+        ("/docs/next/a", Place.DOUBTFUL),
+        ("/docs/it/a", Place.DOUBTFUL),
+    ],
+)
+def test_other_editions_stay_out(path, place):
+    assert scope_of("/docs/", MENU).place(SITE + path) is place
+
+
+def test_a_chooser_leads_into_its_own_language():
+    scope = scope_of("/docs/", links=["de/", "zh-cn/", "en/"], lang="zh")
+    assert [code for code in ("de", "zh-cn", "en") if scope.place(f"{SITE}/docs/{code}/a") is Place.INSIDE] == ["zh-cn"]
+
+
+def test_the_language_in_file_names_is_kept():
+    scope = scope_of("/docs/index.ja.html", links=["ch1.ja.html", "index.en.html"])
+    assert scope.place(f"{SITE}/docs/ch1.ja.html") is Place.INSIDE
+    assert scope.place(f"{SITE}/docs/ch1.en.html") is Place.OUTSIDE
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [
+        ("/api/", True),
+        ("api", True),
+        ("/docs/api/*", True),
+        ("api/*", True),
+        ("*.html", True),
+        ("指南", True),
+        (f"{SITE}/docs", True),
+        ("/guide/*", False),
+        ("example", False),
+    ],
+)
+def test_patterns(pattern, found):
+    assert matches(f"{SITE}/docs/api/%E6%8C%87%E5%8D%97.html", (pattern,)) is found

@@ -1,0 +1,86 @@
+import socket
+import zipfile
+
+import pytest
+
+from support.commands import webtoskill
+from support.crawls import manual, skill, with_validator
+from support.server import Reply, page, redirect
+
+LOGIN = '<title>Sign in</title><h1>Sign in</h1><form><input name="user"><input type="password"><button>Sign in</button></form>'
+
+
+def sentence(process):
+    [line] = process.stderr.splitlines()
+    assert process.stdout == ""
+    return line
+
+
+def test_a_bad_address(tmp_path):
+    assert "is not a web address" in sentence(webtoskill("skill", "not an address", cwd=tmp_path, status=1))
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Reply(status=404), "HTTP 404"),
+        (Reply(status=401), "login"),
+        (redirect("/login"), "login"),
+        (Reply("%PDF", headers={"Content-Type": "application/pdf"}), "not HTML"),
+    ],
+)
+def test_a_start_page_that_fails(serve, tmp_path, reply, cause):
+    server = serve({"/docs/": reply, "/login": LOGIN})
+    assert cause in sentence(skill(server, tmp_path, status=1).process)
+    assert not list(tmp_path.rglob("*.zip"))
+    server.routes |= manual("a")
+    assert len(skill(server, tmp_path).rows) == 2  # the failure was not remembered
+
+
+def test_a_dead_host(tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        process = webtoskill("skill", f"127.0.0.1:{unused.getsockname()[1]}", cwd=tmp_path, status=1)
+    assert "the connection was refused" in sentence(process)
+
+
+def test_a_folder_that_cannot_be_written(serve, tmp_path):
+    (tmp_path / "file").touch()
+    server = serve(manual("a"))
+    assert "Cannot write to" in sentence(skill(server, tmp_path / "file/task", status=1).process)
+    assert server.seen == []
+
+
+def test_wrong_options_are_refused_before_the_crawl(serve, tmp_path):
+    server = serve(manual("a"))
+    assert "name" in sentence(skill(server, tmp_path, "--name", "Not A Name", status=1).process)
+    assert "--selector" in sentence(skill(server, tmp_path, "--selector", "div[", status=1).process)
+    assert "sometimes" in sentence(skill(server, tmp_path, env={"WEBTOSKILL_RENDER": "sometimes"}, status=1).process)
+    assert server.seen == []
+
+
+def test_a_task_folder_refuses_other_addresses(serve, tmp_path):
+    server = serve(manual("a") | manual("b", root="/other/"))
+    skill(server, tmp_path)
+    assert "belongs to" in sentence(skill(server, tmp_path, start="/other/", status=1).process)
+
+
+def test_credentials_are_used_and_never_written(serve, tmp_path):
+    def guarded(html):
+        return lambda handler: (
+            with_validator(html, 1)(handler)
+            if handler.headers["Authorization"] == "Basic bWU6aHVudGVyMg=="
+            else Reply(status=401)
+        )
+
+    server = serve({path: guarded(html) for path, html in manual("a").items()} | {"/docs/b": page("B")})
+    process = webtoskill("skill", server.url("/docs/").replace("//", "//me:hunter2@"), cwd=tmp_path)
+    [built] = tmp_path.rglob("*.zip")
+    with zipfile.ZipFile(built) as archive:
+        written = [archive.read(name) for name in archive.namelist()]
+    written += [file.read_bytes() + bytes(file) for file in tmp_path.rglob("*") if file.is_file()]
+    assert "Saved 2 pages" in process.stderr
+    assert not any(
+        secret in data for data in (*written, process.stderr.encode()) for secret in (b"hunter2", b"bWU6aHVudGVyMg")
+    )

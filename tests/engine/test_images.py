@@ -1,0 +1,57 @@
+import base64
+import re
+
+from support.crawls import crawl_list, png
+from support.server import Reply, page
+
+SIGNED = "/signed?b=%2f%7E+&a=1&X-Amz-Signature=ab%3D"
+
+
+def test_images_are_saved_once_by_content_and_failures_keep_their_link(serve, tmp_path):
+    sources = [
+        "/one.png",
+        "/copy.png",
+        SIGNED.replace("&", "&amp;"),
+        f"data:image/png;base64,{base64.b64encode(png(3)).decode()}",
+        "/gone.png",
+        "/error.png",
+        "/large.png",
+    ]
+    figures = "".join(f'<p><img src="{source}" alt="Figure"></p>' for source in sources)
+    server = serve(
+        {
+            "/a": page("A", figures),
+            "/b": page("B", '<p>Again: <img src="one.png" alt="Figure"></p>'),
+            "/one.png": [Reply(status=503), png(1)],
+            "/copy.png": png(1),
+            "/signed": Reply(png(2), headers={"Content-Type": "application/octet-stream"}),
+            "/error.png": "<html><body>No hotlinking <svg></svg></body></html>",
+            "/large.png": png(4) + bytes(2000),
+        }
+    )
+    crawl = crawl_list(server, tmp_path, ["/a", "/b"], "WEBTOSKILL_IMAGE_MAXSIZE=1000")
+    targets = re.findall(r"!\[Figure\]\((.*)\)", crawl.markdown("/a"))
+    assert [(tmp_path / "markdown" / target).read_bytes() for target in targets[:4]] == [png(1), png(1), png(2), png(3)]
+    assert targets[4:] == [server.url(source) for source in sources[4:]]
+    assert (crawl.done["images"], crawl.done["images_failed"], crawl.done["failed"]) == (3, 3, 0)
+    assert SIGNED in server.paths
+    assert next(request for request in server.seen if request.path == "/copy.png").headers["referer"] == server.url(
+        "/a"
+    )
+    assert f'src="{targets[0]}"' in (tmp_path / crawl.row("/b")["html_path"]).read_text()
+
+
+def test_a_drawing_loses_its_scripts(serve, tmp_path):
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" onload="x()"><script>x()</script><text>Flow</text></svg>'
+    crawl_list(serve({"/a": page("A", '<p>See <img src="d.svg" alt="Flow"></p>'), "/d.svg": drawing}), tmp_path, ["/a"])
+    [saved] = (tmp_path / "images").iterdir()
+    assert saved.read_text() == '<svg xmlns="http://www.w3.org/2000/svg"><text>Flow</text></svg>'
+
+
+def test_a_page_cannot_reach_another_port(serve, tmp_path):
+    private = serve({"*": png()})
+    crawl = crawl_list(
+        serve({"/a": page("A", f'<p>See <img src="{private.url("/x.png")}" alt="X"></p>')}), tmp_path, ["/a"]
+    )
+    assert private.seen == []
+    assert crawl.done["refused_hosts"] == [private.origin.removeprefix("http://")]

@@ -1,0 +1,132 @@
+import json
+import sqlite3
+import zlib
+
+import pytest
+
+from support.crawls import manual, png, quick_skill, skill, with_validator
+from support.server import Reply, page
+
+NAMES = [f"p{number}" for number in range(16)]
+
+
+def validated(routes):
+    return {path: with_validator(body, zlib.crc32(repr(body).encode())) for path, body in routes.items()}
+
+
+def site(names=NAMES):
+    return manual(*names) | {"/docs/p0": page("Figure", '<p>See <img src="f.png" alt="F"></p>'), "/docs/f.png": png()}
+
+
+def the_zip(task):
+    [built] = task.rglob("*.zip")
+    return built.read_bytes()
+
+
+def conversions(task):
+    with sqlite3.connect(task / "crawl/.state/state.sqlite") as state:
+        return dict(state.execute("SELECT key, run FROM readings"))
+
+
+def test_an_unchanged_site_is_only_asked_and_gives_the_same_bytes(serve, tmp_path):
+    server = serve(validated(site()))
+    skill(server, tmp_path)
+    before, converted, asked = the_zip(tmp_path), conversions(tmp_path), len(server.seen)
+    again = skill(server, tmp_path)
+    assert all("if-none-match" in request.headers for request in server.seen[asked:] if request.path in server.routes)
+    assert (the_zip(tmp_path), conversions(tmp_path)) == (before, converted)
+    assert "0 added, 0 changed, 0 removed" in again.stderr
+
+
+def test_a_refresh_equals_a_fresh_build(serve, tmp_path):
+    server = serve(validated(site()))
+    skill(server, tmp_path / "kept")
+    server.routes = validated(
+        site([*NAMES[:-1], "new"]) | {"/docs/p3": page("Rewritten"), "/docs/p15": page("Unlinked")}
+    )
+    del server.routes["/docs/p4"]
+    refreshed, fresh = skill(server, tmp_path / "kept"), skill(server, tmp_path / "fresh")
+    assert "1 added, 1 changed, 2 removed" in refreshed.stderr
+    assert (refreshed.rows, refreshed.files()) == (fresh.rows, fresh.files())
+    assert refreshed.zip.read_bytes() == fresh.zip.read_bytes()
+
+
+def test_a_deleted_file_comes_back(serve, tmp_path):
+    server = serve(validated(site()))
+    first = skill(server, tmp_path)
+    before = first.files()
+    for path in (first.rows[1]["markdown_path"], first.rows[1]["images"][0]):
+        (first.folder / path).unlink()
+    assert skill(server, tmp_path).files() == before
+
+
+def test_a_passing_failure_keeps_the_last_good_copy_and_what_it_links_to(serve, tmp_path):
+    routes = site() | {
+        "/docs/p1": page("Hub", '<p>Read <a href="only-here">this</a> next.</p>'),
+        "/docs/only-here": page("Leaf"),
+    }
+    server = serve(routes)
+    before = quick_skill(server, tmp_path).files()
+    server.routes |= {
+        "/docs/p1": Reply(status=503),
+        "/docs/p2": Reply(status=403),
+        "/docs/p3": "",
+        "/docs/f.png": Reply(status=500),
+    }
+    again = quick_skill(server, tmp_path)
+    assert again.files() == before
+    assert [row["url"][-2:] for row in again.rows if row["stale"]] == ["p1", "p2", "p3"]
+    assert (again.done["stale"], again.done["failed"]) == (3, 0)
+
+
+def test_a_page_is_not_removed_while_the_sitemap_is_down(serve, tmp_path):
+    server = serve(
+        site() | {"/sitemap.xml": "<urlset><url><loc>/docs/orphan</loc></url></urlset>", "/docs/orphan": page("Orphan")}
+    )
+    quick_skill(server, tmp_path)
+    server.routes["/sitemap.xml"] = Reply(status=502)
+    assert "/docs/orphan" in quick_skill(server, tmp_path).paths
+
+
+@pytest.mark.parametrize(
+    ("routes", "reason"),
+    [
+        ({"*": Reply(status=503)}, "HTTP 503"),
+        ({"*": Reply(status=403)}, "blocked"),
+        ({"/docs/": site()["/docs/"], "*": Reply(status=500)}, "--fresh"),
+        (manual("p1", "p2"), "--fresh"),
+    ],
+)
+def test_a_bad_night_leaves_the_skill_alone(serve, tmp_path, routes, reason):
+    server = serve(site())
+    good = quick_skill(server, tmp_path)
+    before = the_zip(tmp_path), good.rows, good.files(), good.listed
+    server.routes = routes
+    for _ in range(2):
+        bad = quick_skill(server, tmp_path, status=1)
+        assert reason in bad.stderr
+        assert (the_zip(tmp_path), bad.rows, bad.files(), bad.listed) == before
+    server.routes = site()
+    quick_skill(server, tmp_path)
+    assert the_zip(tmp_path) == before[0]
+
+
+def test_fresh_accepts_a_smaller_site(serve, tmp_path):
+    server = serve(site())
+    skill(server, tmp_path)
+    server.routes = manual("p1")
+    assert skill(server, tmp_path, "--fresh").paths == ["/docs/", "/docs/p1"]
+    assert len(list((tmp_path / "crawl/markdown").iterdir())) == 2
+
+
+def test_edited_metadata_survives(serve, tmp_path):
+    server = serve(site())
+    skill(server, tmp_path)
+    metadata = json.loads((tmp_path / "skill-metadata.json").read_text())
+    metadata["description"] = "Written by its owner."
+    metadata["topic_groups"][0]["page_urls"] = [server.url("/docs/p1"), server.url("/docs/p2")]
+    (tmp_path / "skill-metadata.json").write_text(json.dumps(metadata))
+    del server.routes["/docs/p2"]
+    again = skill(server, tmp_path)
+    assert "Written by its owner." in again.skill_md()
+    assert "page_urls" in again.stderr

@@ -1,0 +1,86 @@
+"""When the browser is used. How it captures a page is tested with the browser itself."""
+
+import json
+
+from support.crawls import crawl_list, manual, skill, topic
+from support.server import page
+
+NO_BROWSER = {"WEBTOSKILL_BROWSER": "/nonexistent"}
+TEXT = "<p>This page has enough text of its own to look complete to anyone who reads it without a browser.</p>" * 3
+
+
+def shell(html):
+    return f'<title>App</title><div id="app"></div><script>app.innerHTML = {json.dumps(html)}</script>'
+
+
+def scripted(count, script):
+    links = [f"/docs/{number}" for number in range(count)]
+    pages = {
+        link: page(topic(number), f"{TEXT}<div id=more></div><script>{script}</script>", links)
+        for number, link in enumerate(links)
+    }
+    return {"/docs/": page("Home", TEXT, links), **pages}
+
+
+def ways(crawl):
+    return [row["fetched_by"] for row in crawl.rows]
+
+
+def test_only_the_shell_is_rendered(serve, tmp_path):
+    routes = {"/a": page("A"), "/app": shell("<h1>Built</h1><p>Text that a script wrote.</p>"), "/b": page("B")}
+    crawl = crawl_list(serve(routes), tmp_path, list(routes))
+    assert ways(crawl) == ["plain", "browser", "plain"]
+    assert "Text that a script wrote." in crawl.markdown("/app")
+
+
+def test_without_a_browser_static_pages_work_and_a_shell_says_how_to_get_one(serve, tmp_path):
+    crawl = skill(serve(scripted(3, "") | {"/docs/2": shell("<h1>Built</h1>")}), tmp_path, env=NO_BROWSER)
+    assert crawl.paths == ["/docs/", "/docs/0", "/docs/1"]
+    assert "needs a browser (WEBTOSKILL_BROWSER" in crawl.stderr
+
+
+def test_text_that_scripts_add_gets_every_page_rendered(serve, tmp_path):
+    script = "more.innerHTML = '<p>Parameter timeout sets seconds before giving up on ' + location.pathname + '</p>'"
+    crawl = skill(serve(scripted(14, script)), tmp_path)
+    assert ways(crawl) == ["browser"] * 15
+    assert all(f"giving up on /docs/{number}" in crawl.markdown(f"/docs/{number}") for number in range(14))
+
+
+def test_scripts_that_add_nothing_cost_two_renders(serve, tmp_path):
+    server = serve(scripted(6, "fetch('/ran')"))
+    assert ways(skill(server, tmp_path)) == ["plain"] * 7
+    assert server.paths.count("/ran") == 2
+
+
+def test_a_static_profile_and_never_start_no_browser(serve, tmp_path):
+    server = serve(scripted(3, "fetch('/ran')"))
+    (tmp_path / "static.toml").write_text('render = "static"')
+    skill(server, tmp_path / "profile", "--profile", tmp_path / "static.toml")
+    skill(server, tmp_path / "never", "--render", "never")
+    assert "/ran" not in server.paths
+
+
+def test_the_variable_reaches_the_stages(serve, tmp_path):
+    crawl = crawl_list(serve(manual("a")), tmp_path, ["/docs/", "/docs/a"], env={"WEBTOSKILL_RENDER": "always"})
+    assert ways(crawl) == ["browser"] * 2
+
+
+def test_a_menu_that_only_scripts_build(serve, tmp_path):
+    menu = "".join(f'<li><a href="/docs/{name}">{name}</a></li>' for name in ("guide/a", "guide/b", "api/c"))
+    script = f"<script>document.querySelector('nav ul').innerHTML = {json.dumps(menu)}</script>"
+    routes = {f"/docs/{name}": page(name, TEXT) + script for name in ("guide/a", "guide/b", "api/c")}
+    crawl = skill(serve(routes), tmp_path, start="/docs/guide/a")
+    assert crawl.paths == list(routes)
+    assert crawl.events("navigation.explored")[0]["converged"]
+
+
+def test_hash_routes_are_pages_and_are_refreshed_behind_an_unchanged_shell(serve, tmp_path):
+    app = """<title>App</title><nav><a href="#/">Home</a><a href="#/a">A</a><a href="#/b">B</a></nav><main id=app></main>
+    <script>(onhashchange = async () => app.innerHTML = await (await fetch('/text' + (location.hash.slice(1) || '/'))).text())()</script>"""
+    texts = {f"/text/{name}": f"<h1>Route {name}</h1><p>All about route {name} here.</p>" for name in ("", "a", "b")}
+    server = serve({"/docs/": app, **texts})
+    assert skill(server, tmp_path).paths == ["/docs/", "/docs/#/a", "/docs/#/b"]
+    server.routes["/text/b"] += "<p>News.</p>"
+    again = skill(server, tmp_path)
+    assert "News." in again.markdown("/docs/#/b")
+    assert again.done["changed"] == 1

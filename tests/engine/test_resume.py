@@ -1,0 +1,127 @@
+import contextlib
+import os
+import random
+import signal
+import subprocess
+import threading
+import time
+from collections import Counter
+
+import psutil
+import pytest
+
+from support.commands import BIN, environment
+from support.crawls import crawl_list, manual, png, skill, topic
+from support.server import Reply, page
+
+NAMES = [f"p{number}" for number in range(40)]
+
+
+def start(server, task):
+    command = [BIN / "webtoskill", "skill", server.url("/docs/"), "--task-dir", task]
+    return subprocess.Popen(
+        command, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def illustrated_site():
+    routes = manual(*NAMES)
+    for number in range(0, 40, 8):
+        routes[f"/docs/p{number}"] = page(
+            topic(number), f'<p>See <img src="{number}.png" alt="F"> and <a href="p1">more</a>.</p>'
+        )
+        routes[f"/docs/{number}.png"] = png(number)
+    return routes
+
+
+def test_a_run_killed_at_any_moment_resumes_to_the_same_skill(serve, tmp_path):
+    server, chance = serve(illustrated_site()), random.Random(7)
+    undisturbed = skill(server, tmp_path / "undisturbed")
+    requests = len(server.seen)
+    for attempt in range(20):
+        server.seen.clear()
+        task = tmp_path / str(attempt)
+        process = start(server, task)
+        # A third of the moments fall after the last request, into the last pass and the build.
+        moment = min(chance.randrange(1, requests * 3 // 2), requests)
+        wait_for(lambda: len(server.seen) >= moment)  # noqa: B023
+        time.sleep(chance.uniform(0, 0.15 if moment == requests else 0.005))
+        os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+        had_finished = "run.done" in (task / "crawl/crawl.log").read_text()
+        resumed = skill(server, task)
+        assert (resumed.rows, resumed.files()) == (undisturbed.rows, undisturbed.files())
+        assert resumed.zip.read_bytes() == undisturbed.zip.read_bytes()
+        assert not list(task.rglob("*.part"))
+        repeats = Counter(path for path in server.paths if path.removeprefix("/docs/") in NAMES) - Counter(
+            set(server.paths)
+        )
+        assert had_finished or repeats.total() <= 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_ends_the_run_at_once_with_no_process_left(serve, tmp_path, stop):
+    release = threading.Event()
+    routes = illustrated_site()
+    server = serve(routes | {"/docs/p20": [lambda handler: release.wait(60) and None, routes["/docs/p20"]]})
+    process = start(server, tmp_path)
+    wait_for(lambda: "/docs/p20" in server.paths)
+    assert "Another run is using" in skill(server, tmp_path, status=1).stderr
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(stop)
+    errors = process.communicate(timeout=15)[1]
+    release.set()
+    assert process.returncode != 0
+    assert stop == signal.SIGKILL or errors.endswith("the same command continues it.\n")
+
+    def is_running(child):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return child.status() != psutil.STATUS_ZOMBIE
+
+    wait_for(lambda: not any(map(is_running, children)))
+    assert len(skill(server, tmp_path).rows) == 41
+    assert server.paths.count("/docs/p19") == 1
+
+
+@pytest.mark.parametrize("kilobytes", [40, 300, 900])
+def test_a_full_disk_is_one_sentence_and_the_run_resumes(serve, tmp_path, kilobytes):
+    server = serve(illustrated_site())
+    stopped = skill(server, tmp_path, status=1, largest_file_kb=kilobytes)
+    assert stopped.stderr.splitlines()[-1].startswith("Error: Cannot write to")
+    assert not list(tmp_path.rglob("*.zip"))
+    assert len(skill(server, tmp_path).rows) == 41
+    assert server.paths.count("/docs/p1") <= 2
+
+
+def test_a_server_that_misbehaves_at_random_never_gets_a_damaged_page_saved(serve, tmp_path):
+    chance = random.Random(11)
+
+    def truncate(html):
+        def answer(handler):
+            handler.close_connection = True
+            return Reply(html[: len(html) // 2], headers={"Content-Length": len(html)})
+
+        return answer
+
+    def drop(handler):
+        handler.close_connection = True
+
+    routes, can_succeed = {}, set()
+    for number in range(60):
+        html = page(topic(number), "<p>Many words come first.</p>" * 50 + "<p>THE END</p>")
+        faults = [drop, truncate(html), Reply(html, delay=3), Reply(html, 429), Reply(html, 503)]
+        routes[f"/{number}"] = replies = [chance.choice(faults) if chance.random() < 0.35 else html for _ in range(2)]
+        can_succeed |= {f"/{number}"} if html in replies else set()
+    crawl = crawl_list(serve(routes), tmp_path, list(routes), "DOWNLOAD_TIMEOUT=1", "WEBTOSKILL_LONGEST_PAUSE=0.02")
+    failed = {event["url"].removeprefix(crawl.origin) for event in crawl.events("page.failed")}
+    assert failed
+    assert (set(crawl.paths), failed) == (can_succeed, routes.keys() - can_succeed)
+    assert crawl.done["requested"] == crawl.done["succeeded"] + crawl.done["failed"] == 60
+    assert all(crawl.markdown(path).endswith("THE END\n") for path in crawl.paths)

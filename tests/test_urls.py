@@ -1,0 +1,68 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from webtoskill import urls
+from webtoskill.errors import WebToSkillError
+from webtoskill.store import url_list
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("docs.example.com", "https://docs.example.com/"),
+        ("  HTTPS://Docs.Example.COM:443/Guide  ", "https://docs.example.com/Guide"),
+        ("example.com:8443/a", "https://example.com:8443/a"),
+        ("localhost:8000/docs/", "http://localhost:8000/docs/"),
+        ("https://例え.jp/文档/入门", "https://xn--r8jz45g.jp/%E6%96%87%E6%A1%A3/%E5%85%A5%E9%97%A8"),
+        ("https://example.com/a?utm_source=x&id=7#part", "https://example.com/a?id=7"),
+        ("https://example.com/#/guide?id=install", "https://example.com/#/guide"),
+        ("https://me:secret@example.com/a/../b", "https://example.com/b"),
+        ("<https://example.com/a b>", "https://example.com/a%20b"),
+    ],
+)
+def test_an_address_as_typed(typed, meant):
+    assert urls.from_user(typed) == meant
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "not a url", "docs", "ftp://example.com/", "file:///etc/hosts", "http://", "http://a.b:x/"]
+)
+def test_what_is_no_web_address(typed):
+    with pytest.raises(WebToSkillError, match="is not a web address"):
+        urls.from_user(typed)
+
+
+def test_credentials_stay_out_of_the_message():
+    with pytest.raises(WebToSkillError) as raised:
+        urls.from_user("ftp://me:secret@example.com/")
+    assert "secret" not in str(raised.value)
+
+
+def test_spellings_of_one_page_share_a_key():
+    spellings = ["http://a.io/d/?x=1&y=2", "https://a.io/d?y=2&x=1", "https://a.io/%64/index.html?x=1&y=2"]
+    assert len(set(map(urls.page_key, spellings))) == 1
+    assert len({urls.page_key(f"https://a.io/d{end}") for end in ("", "?p=1", "?p=2", "#/a", "#/b", "/D")}) == 6
+
+
+@given(st.text())
+def test_any_path_gives_portable_names(path):
+    if url := urls.clean(f"https://example.com/{path}"):
+        assert urls.clean(url) == url
+        assert re.fullmatch(r"[a-z0-9][a-z0-9-]{0,80}", urls.file_stem(url))
+        assert re.fullmatch(r"[a-z0-9][a-z0-9-]{0,90}", urls.folder_name(url))
+
+
+def test_a_list_as_people_save_it(tmp_path):
+    text = "\ufeff# guide\r\n\r\n  Example.com/文档  # first\r\nhttps://example.com/#/a\r\nexample.com/文档\r\n"
+    (tmp_path / "list").write_text(text, encoding="utf-8", newline="")
+    assert url_list.read(tmp_path / "list") == ["https://example.com/%E6%96%87%E6%A1%A3", "https://example.com/#/a"]
+
+
+@pytest.mark.parametrize("line", ["what now", "https://a.io/1 https://a.io/2", "https://a.io/1\tIntro"])
+def test_a_wrong_line_is_named(tmp_path, line):
+    (tmp_path / "list").write_text(f"a.io\n\n{line}\n")
+    with pytest.raises(WebToSkillError, match="line 3"):
+        url_list.read(tmp_path / "list")
