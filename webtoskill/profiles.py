@@ -113,7 +113,7 @@ def _builtin() -> tuple[Profile, ...]:
 
 
 def _filled(profile: Profile, table: dict[str, Any]) -> Profile:
-    values = {key: _as_list(value) if _DEFAULTS[key] == () else value for key, value in table.items()}
+    values: dict[str, Any] = {key: _as_list(value) if _DEFAULTS[key] == () else value for key, value in table.items()}
     return replace(profile, **values)
 
 

@@ -1,5 +1,6 @@
-from support.content import page_of
 from webtoskill.content.keywords import MOST_KEYWORDS, without_noise
+
+from support.content import page_of
 
 
 def test_own_keywords_then_title_then_body():

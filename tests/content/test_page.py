@@ -4,11 +4,12 @@ import pickle
 import pytest
 from lxml import etree
 
-from support.content import PROSE, URL, page_of
 from webtoskill.content.document import DEEPEST_NESTING, parse
 from webtoskill.content.links import localize_html, localize_markdown
 from webtoskill.content.quality import lost_words
 from webtoskill.errors import WebToSkillError
+
+from support.content import PROSE, URL, page_of
 
 
 def test_fields():

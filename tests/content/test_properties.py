@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html as lxml_html
 
-from support.content import GFM, page_of
 from webtoskill.content.links import localize_markdown
+
+from support.content import GFM, page_of
 
 PIECES = [*"ab1 *_`~[]()<>&#!|\\-+=.:$\"'", "中", "：", "é", "\n", "  ", "&amp;", "1. ", "```", "](", "http://x", "---"]
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
@@ -72,7 +73,8 @@ def test_code_survives(text, wrappers):
     assert localize_markdown(page.markdown, str.upper, str.upper) == page.markdown
 
 
-TAGS = "div p pre code table tr td th ul li dl dt dd a b h1 h2 svg math button nav main img br details summary".split()
+NAMES = "div p pre code table tr td th ul li dl dt dd a b h1 h2 svg math button nav main img br details summary"
+TAGS = NAMES.split()
 ATTRIBUTES = ["", " hidden", " role=tablist", " class=math", " class=note", " href=#a id=a", " colspan=3 rowspan=0"]
 soup = st.one_of(
     st.builds("<{}{}>".format, st.sampled_from(TAGS), st.sampled_from(ATTRIBUTES)),

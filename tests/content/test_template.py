@@ -1,7 +1,8 @@
-from support.content import PROSE, URL, page_of
 from webtoskill.content.document import parse
 from webtoskill.content.template import Template, learn
 from webtoskill.profiles import Profile
+
+from support.content import PROSE, URL, page_of
 
 NAMES = ["alpha", "beta", "gamma", "delta", "omega"]
 

@@ -1,10 +1,11 @@
 import pytest
 from lxml import etree
 
-from support.content import PROSE, URL
 from webtoskill.content.document import parse
 from webtoskill.content.verdict import judge, visible_text
 from webtoskill.profiles import Profile
+
+from support.content import PROSE, URL
 
 SCRIPT = '<script src="app.js"></script>'
 MENU = "<nav>" + '<a href="a">A page of the manual</a>' * 40 + "</nav>"

@@ -6,6 +6,7 @@ from lxml import etree
 
 from webtoskill.content import chrome, code, controls, formulas, media, steps, tabs, title
 from webtoskill.content.document import Document
+from webtoskill.content.layout import Layout
 from webtoskill.content.roles import Role, Survey, survey
 from webtoskill.content.tree import Element, discard, holds, is_inside, prose_size, raw_text, select, size, within
 from webtoskill.profiles import Profile
@@ -50,18 +51,12 @@ def extract(document: Document, profile: Profile) -> Body:
     controls.remove_controls(root, found)
 
     heading = title.find_heading(root, document.title) if named_title is None else named_title
-    inner_heading = heading if heading is not None and is_inside(heading, root) else None
-    chrome.remove(root, inner_heading, found)
+    layout = Layout(root, heading)
+    chrome.remove(layout, found)
     if chosen is None:
-        root = _narrowed(root, inner_heading, found)
-    chrome.remove_edges(
-        root,
-        inner_heading,
-        is_bare=chosen is None
-        and not within(root, "main")
-        and root.tag in ("body", "div")
-        and root.get("role") != "main"
-        and root not in found[Role.ARTICLE],
+        root = _narrowed(layout, found)
+    chrome.remove_stock_phrases(
+        Layout(root, heading), may_have_imprint=layout.is_bare and root not in found[Role.ARTICLE]
     )
     if heading is None and root is not document.body:
         heading = _heading_outside(document, root)
@@ -107,13 +102,11 @@ def _landmark(body: Element) -> Element:
     return main if holds(main, "h1") or prose_size(main) * 4 > prose_size(body) else body
 
 
-def _narrowed(root: Element, heading: Element | None, found: Survey) -> Element:
+def _narrowed(layout: Layout, found: Survey) -> Element:
     """The innermost named wrapper that has the title and leaves no code and little text outside."""
     shares = dict.fromkeys(found[Role.WRAPPER], 0.9) | dict.fromkeys(found[Role.ARTICLE], 0.6)
-    if heading is None:
-        wrappers = [element for element in found[Role.ARTICLE][:10] if is_inside(element, root)]
-    else:
-        wrappers = [element for element in heading.iterancestors() if element in shares][::-1]
+    root = layout.root
+    wrappers = [element for element in reversed(layout.spine or found[Role.ARTICLE][9::-1]) if element in shares]
     for wrapper in wrappers:
         if is_inside(wrapper, root) and size(wrapper) >= shares[wrapper] * size(root) and _has_all(wrapper, root):
             root = wrapper

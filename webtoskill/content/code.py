@@ -21,10 +21,9 @@ _LANGUAGE = re.compile(
     r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight|src|syntax)-|brush:\s*|(?:sourceCode|hljs) +(?!lang))"
     r"([A-Za-z][\w+#.-]*)"
 )
-_BARE_LANGUAGES = frozenset(
-    "bash c cpp csharp css go html java javascript js json mermaid perl php python ruby rust sh shell sql toml ts "
-    "typescript xml yaml".split()
-)
+_BARE_NAMES = """bash c cpp csharp css go html java javascript js json mermaid perl php python ruby rust sh shell sql
+    toml ts typescript xml yaml"""
+_BARE_LANGUAGES = frozenset(_BARE_NAMES.split())
 _NO_LANGUAGE = frozenset({"default", "none", "undefined", "nohighlight", "auto", "wrapper", "container", "hljs"})
 _LANGUAGE_NAME = re.compile(r"[\w+#.-]{1,30}")
 _BUTTON_TEXTS = frozenset({"copy", "copy code", "copied", "copied!", "copy to clipboard", "复制", "复制代码", "複製"})

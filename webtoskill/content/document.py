@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.tree import Element, is_inside, text_of
+from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, text_of, within
 from webtoskill.errors import WebToSkillError
 
 DEEPEST_NESTING = 2048  # libxml2's own limit
@@ -23,6 +24,7 @@ _CUT_SHORT = re.compile(r"Unexpected end tag : (h[1-6]|pre|a|b|i|u|tt|font|span|
 # What React shows in a slot until the streamed part arrives.
 _STAND_IN = re.compile(rb'(<template id="B:\w+"></template>)(?:[^<]++|<(?!!--/?\$|template))*+<!--/\$-->')
 _DISGUISE = "webtoskill-"
+_NOT_IN_HEADINGS = ("pre", "table", "tr", "td", "th", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", *HEADINGS)
 _IN_HEAD = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
 
 
@@ -58,7 +60,7 @@ def parse(html: str, url: str) -> Document:
         _undisguise(root, cut_short)
 
     base = root.find("head/base[@href]")
-    title = next((tag for tag in root.iter("title") if next(tag.iterancestors("svg"), None) is None), None)
+    title = next((tag for tag in root.iter("title") if not within(tag, "svg")), None)
     document = Document(
         root=root,
         url=url,
@@ -93,19 +95,30 @@ def _undisguise(root: Element, names: list[str]) -> None:
 
 
 def _repair(document: Document) -> None:
-    """libxml2 leaves newer elements in the head, and lets newer void elements swallow what follows them."""
     body = document.body
+    # libxml2 leaves newer elements in the head, and lets `wbr` swallow what follows it.
     strays = [child for child in document.root.iterfind("head/*") if child.tag not in _IN_HEAD]
     if strays:
         strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
         body[:0] = strays
     etree.strip_tags(body, "wbr")
+    for heading in [heading for heading in body.iter(*HEADINGS) if len(heading) and holds(heading, *_NOT_IN_HEADINGS)]:
+        _close_early(heading)
     # It also nests an item in the one before, when that one's end tag is left out.
     for item in reversed(list(body.iter("li", "dt", "dd"))):
         holder = next(item.iterancestors("li", "dt", "dd", "ul", "ol", "dl", "menu", "td", "blockquote"), None)
         if holder is not None and holder.tag in ("li", "dt", "dd") and (holder.tag == "li") == (item.tag == "li"):
             for moved in reversed([item, *item.itersiblings()]):
                 holder.addnext(moved)
+
+
+def _close_early(heading: Element) -> None:
+    """A heading without an end tag ends at its first block."""
+    inner = etree.Element(heading.tag)
+    inner.text, heading.text, heading.tag = heading.text, None, "div"
+    blocks = ("p", "div", *_NOT_IN_HEADINGS)
+    inner.extend(list(takewhile(lambda child: next(child.iter(*blocks), None) is None, heading)))
+    heading.insert(0, inner)
 
 
 def _place_streamed_parts(body: Element) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from webtoskill.content.tree import Element, first, holds, raw_text, rewrite, text_of, within
+from webtoskill.content.tree import HEADINGS, Element, first, holds, raw_text, rewrite, text_of, within
 
 INLINE = "x-tex"
 _DELIMITED = re.compile(r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$|(\\begin\{.*)", re.DOTALL)
@@ -29,7 +29,7 @@ def rescue_scripts(root: Element) -> None:
 
 def tidy(formulas: list[Element]) -> None:
     for element in formulas:
-        if element.tag not in (INLINE, "pre") and (found := _source(element)):
+        if element.tag not in (INLINE, "pre", *HEADINGS) and (found := _source(element)):
             _replace(element, *found)
 
 
@@ -60,7 +60,7 @@ def _own_text(element: Element) -> str:
 
 def _replace(element: Element, tex: str, is_block: bool) -> None:
     name = element.get("id")
-    if is_block and not within(element, "td", "th"):
+    if is_block and not within(element, "td", "th", *HEADINGS):
         rewrite(element, "pre", tex.strip())
         element.set("lang", "math")
     else:

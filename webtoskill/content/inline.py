@@ -4,20 +4,18 @@ import re
 import unicodedata
 
 # Parsing removes control characters, so these can stand for markup until a line is complete.
-MARKS = {"em": "\x01\x02", "strong": "\x03\x04", "del": "\x05\x06"}
+MARKS = {"em": ("\x01", "\x02"), "strong": ("\x03", "\x04"), "del": ("\x05", "\x06")}
 BREAK = "\x07"
 
-_ALWAYS = r"[`~]|\*(?!(?<= \*) )|_(?!(?<=[^\W_]_)[^\W_])|\\(?![^\W_])|<(?![\s=])|&(?=#?\w*(?:;|$))"
+_ALWAYS = r"[`~]|\*(?!(?<=\S \*) \S)|_(?!(?<=[^\W_]_)[^\W_])|\\(?![^\W_])|<(?![\s=])|&(?=#?\w*(?:;|$))"
 _SPECIAL = re.compile(rf"{_ALWAYS}|\](?=[(:]|$)|\[(?=[\^!]|[ xX]\])")
 _SPECIAL_IN_LABEL = re.compile(rf"{_ALWAYS}|[\[\]]")
 _MAYBE_SPECIAL = re.compile(r"[`~*_\\<&\[\]]")
 _LINE_START = re.compile(r"#{1,6}(?= |$)|>|[-+*](?= |$)|[-=|:][-=|: ]*$|\d{1,9}(?=[.)](?: |$))|\[(?=[^\]]*$)")
 _BACKTICKS = re.compile(r"`+")
 _MARKED = re.compile("[\x01-\x06]")
-_EMPHASES = [
-    (re.compile(f"{MARKS[tag][0]}([^{MARKS[tag]}]*){MARKS[tag][1]}"), tag, delimiter)
-    for tag, delimiter in (("em", "*"), ("strong", "**"), ("del", "~~"))
-]
+_DELIMITERS = {"em": "*", "strong": "**", "del": "~~"}
+_EMPHASES = [(re.compile(f"{a}([^{a}{b}]*){b}"), tag, _DELIMITERS[tag]) for tag, (a, b) in MARKS.items()]
 _WIDE = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff60"
 _WRAPPED_WIDE_TEXT = re.compile(rf"\n(?<=[{_WIDE}]\n)[ \t]*(?=[{_WIDE}])")
 
@@ -66,7 +64,7 @@ def guarded(line: str) -> str:
 
 def _emphasised(text: str) -> str:
     for pattern, tag, delimiter in _EMPHASES:
-        opening, closing = MARKS[tag]
+        opening, _closing = MARKS[tag]
         if opening in text:
             pieces = pattern.split(text)
             for index in range(1, len(pieces), 2):
@@ -79,7 +77,7 @@ def _emphasised(text: str) -> str:
 
 def _flanks(outside: str, inside: str) -> bool:
     """Whether a delimiter between these characters counts. `**注意：**内容` is the common case that does not."""
-    if inside in "*~" or "\x01" <= inside <= "\x06" and outside not in ("", " ", BREAK):
+    if inside in "*~" or ("\x01" <= inside <= "\x06" and outside not in ("", " ", BREAK)):
         return False
     if outside in ("", " ", BREAK):
         return True

@@ -11,11 +11,12 @@ FEWEST_PAGES_FOR_NOISE = 4
 _READ_LENGTH = 12_000
 _LONGEST = 40
 _HAN = re.compile("[\u3400-\u9fff]{2,}")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+# A name such as `os.path` or `c++`, or a run of katakana, which is how Japanese spells its technical terms.
 _WORD = re.compile(
-    r"[^\W\d\u3040-\u30ff\u3400-\u9fff][^\W\u3040-\u30ff\u3400-\u9fff]*(?:[.-][a-z_][a-z\d_]+)*(?:\+\+|#)?|[\u30a1-\u30fa\u30fc]{3,}"
+    rf"[^\W\d{_UNSPACED}][^\W{_UNSPACED}]*(?:[.-][a-z_][a-z\d_]+)*(?:\+\+|#)?|[\u30a1-\u30fa\u30fc]{{3,}}"
 )
-_COMMON = frozenset(
-    """about above after again all allow allows also always and another any are aren't available because been before
+_COMMON_WORDS = """about above after again all allow allows also always and another any are aren't available because been before
     being below between both but called can cannot case could did different does doesn doing don done down during e.g
     each either else etc even every example examples first following follows for from further get given had has have
     having here how however i.e instead into isn its itself just know later learn less let like made make makes many
@@ -28,13 +29,13 @@ _COMMON = frozenset(
     aber auch auf aus bei das dass dem den der des die ein eine einen einer für ist kann mit nicht oder sich sie sind
     und von werden wird zu avec ce dans de du en est et il la le les par pas pour que qui sont sur un une vous como
     con del el es las los para por se su una da em não os um uma для если из или как на не по при что это
-    一个 一些 一下 一样 一种 一般 上面 下面 不会 不同 不是 不能 不过 为了 主要 之后 之前 之间 也是 于是 什么 仍然 他们 以下 以及
-    任何 但是 位于 作为 使用 例如 关于 其中 其他 其它 具有 出现 包含 包括 即可 只是 只有 只要 可以 可能 同时 同样 哪些 因为 因此
-    如下 如何 如果 它们 完成 对于 就是 已经 并且 应该 当然 得到 必须 怎么 情况 想要 我们 或者 所以 所有 提供 时候 是否 更多 有些
-    本文 来说 某些 根据 正在 每个 比如 没有 注意 然后 然而 现在 用于 用来 由于 直接 相关 知道 示例 而且 而是 能够 自己 虽然 表示
-    许多 还是 还有 这个 这些 这是 这样 这种 这里 进行 通常 通过 那么 那些 需要 非常 首先
-    一個 這個 這些 這樣 我們 沒有 進行 通過 因為 對於 已經 場合 使用 以下 必要""".split()
-)
+    一个 一些 一下 一样 一种 一般 上面 下面 不会 不同 不是 不能 不过 为了 主要 之后 之前 之间 也是 于是 什么 仍然
+    他们 以下 以及 任何 但是 位于 作为 使用 例如 关于 其中 其他 其它 具有 出现 包含 包括 即可 只是 只有 只要 可以
+    可能 同时 同样 哪些 因为 因此 如下 如何 如果 它们 完成 对于 就是 已经 并且 应该 当然 得到 必须 怎么 情况 想要
+    我们 或者 所以 所有 提供 时候 是否 更多 有些 本文 来说 某些 根据 正在 每个 比如 没有 注意 然后 然而 现在 用于
+    用来 由于 直接 相关 知道 示例 而且 而是 能够 自己 虽然 表示 许多 还是 还有 这个 这些 这是 这样 这种 这里 进行
+    通常 通过 那么 那些 需要 非常 首先 一個 這個 這些 這樣 我們 沒有 進行 通過 因為 對於 已經 場合 必要"""
+_COMMON = frozenset(_COMMON_WORDS.split())
 
 
 def candidates(title: str, description: str, headings: str, body: str, declared: str) -> list[str]:

@@ -13,6 +13,7 @@ from webtoskill.content.tree import HEADINGS, Element
 _CONTAINERS = frozenset({"blockquote", "ul", "ol", "li", "dl", "dd", "dt", "table", "tr", "td", "th", *HEADINGS})
 _BOUNDARIES = _CONTAINERS | set(BLOCKS)
 _WRAPPERS = frozenset({"a", "sup", "sub", *MARKS})
+_BLANK = BREAK + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _RULE = "---"
 _TAG_LIKE = re.compile(r"<(?=[A-Za-z/!?])")
 
@@ -111,21 +112,22 @@ class _Writer:
     def _wrap(self, tag: str, element: Element) -> None:
         start = self.open.pop(tag)[1]
         whole = "".join(self.line[start:])
-        inner = whole.strip().strip(BREAK + " \n\t")
-        while inner != (trimmed := inner.strip().strip(BREAK)):
-            inner = trimmed
+        inner = whole.strip(_BLANK)
         if not inner:
             self.line[start:] = [whole] if whole else []
             return
         left, _, right = whole.partition(inner)
+        # The piece that this one touches; elements that are still open have left empty ones.
+        place = next((index for index in range(start - 1, -1, -1) if self.line[index]), start)
+        touching = "" if left or place == start else self.line[place]
         if tag == "a":
-            if start and not left and self.line[start - 1].endswith("!"):
-                self.line[start - 1] = self.line[start - 1][:-1] + "\\!"
+            if touching.endswith("!"):
+                self.line[place] = touching[:-1] + "\\!"
             inner = f"[{inner.replace(BREAK, ' ')}]({links.destination(element.get(ADDRESS, ''))})"
         elif tag in MARKS:
             opening, closing = MARKS[tag]
-            if start and not left and self.line[start - 1].endswith(closing) and self.line[start - 1][-2] != "`":
-                self.line[start - 1], opening = self.line[start - 1][:-1], ""
+            if place == start - 1 and touching.endswith(closing) and touching[-2] not in "`!":
+                self.line[place], opening = touching[:-1], ""
             inner = opening + inner + closing
         else:
             inner = f"<{tag}>{inner}</{tag}>"

@@ -16,14 +16,12 @@ _LARGEST_ICON = 64
 _LONGEST_ALT = 300
 _XML_NAME = re.compile(r"[A-Za-z][A-Za-z\d-]*")
 # The HTML parser lowers names that SVG spells in mixed case.
-_SVG_NAMES = {
-    name.lower(): name
-    for name in """viewBox preserveAspectRatio markerWidth markerHeight markerUnits refX refY gradientUnits
+_MIXED_CASE = """viewBox preserveAspectRatio markerWidth markerHeight markerUnits refX refY gradientUnits
     gradientTransform patternUnits patternContentUnits patternTransform clipPathUnits maskUnits maskContentUnits
     filterUnits stdDeviation textLength lengthAdjust startOffset spreadMethod pathLength linearGradient radialGradient
     clipPath foreignObject textPath feBlend feColorMatrix feComposite feDropShadow feFlood feGaussianBlur feMerge
-    feMergeNode feOffset""".split()
-}
+    feMergeNode feOffset"""
+_SVG_NAMES = {name.lower(): name for name in _MIXED_CASE.split()}
 
 
 def rescue_fallbacks(root: Element) -> None:
@@ -97,7 +95,7 @@ def _labels(svg: Element) -> str:
 def _is_figure(svg: Element) -> bool:
     if not holds(svg, "path", "rect", "circle", "line", "polygon", "polyline", "ellipse", "text", "image"):
         return False
-    if within(svg, "button", "summary", "h1", "h2", "h3", "h4") or holds(svg, "symbol") and not holds(svg, "use"):
+    if within(svg, "button", "summary", "h1", "h2", "h3", "h4") or (holds(svg, "symbol") and not holds(svg, "use")):
         return False
     if holds(svg, "text", "foreignobject"):
         return True
@@ -106,7 +104,7 @@ def _is_figure(svg: Element) -> bool:
     if drawn := re.fullmatch(r"(\d{1,6})[.\d]*(px|pt)?", svg.get("width") or svg.get("height") or ""):
         return int(drawn[1]) > _LARGEST_ICON
     # Icon sets draw one or two shapes on a large canvas.
-    return within(svg, "figure") or svg.get("role") == "img" and holds(svg, "title") or len(list(svg.iter())) > 10
+    return within(svg, "figure") or (svg.get("role") == "img" and holds(svg, "title")) or len(list(svg.iter())) > 10
 
 
 def _as_data(svg: Element) -> str:

@@ -33,6 +33,9 @@ class Role(Enum):
     __hash__ = object.__hash__  # Enum's own runs in Python
 
 
+FURNITURE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.MARGIN, Role.WIDGET})
+_BY_ID = FURNITURE | {Role.WRAPPER}
+
 Survey: TypeAlias = defaultdict[Role, list[Element]]
 
 
@@ -56,7 +59,7 @@ _BLOCK_NAMES = {
     + "|foot",
     Role.MARGIN: _part(
         r"(sphinx|left|right)?side-?bar|aside|menu|(page|site)?header|masthead|banner|top-?bar|toolbar|related|logo"
-        r"|announcement|promo|search(box|bar|form)?|dropdown|social|subscribe|titlearea|actions|tags"
+        r"|announcement|promo|search(box|bar|form)?|dropdown|social|subscribe|titlearea"
     )
     + "|top|head",
     Role.WIDGET: _part(
@@ -65,10 +68,8 @@ _BLOCK_NAMES = {
         r"|share-(buttons?|links?|bar)|social-share|sharing|rst-versions|carbon-?ads|advertisement|ethical-?ads?"
     )
     + "|modal|toast|popover",
-    Role.PANEL: _part(
-        r"tabs?|tabbed|tabpanel|panel|pane|collapsed?|collapsible|accordion|toggle|expand(able|er)?|spoiler"
-    ),
-    Role.TAB_STRIP: r"(.*-)?(tabs|tab-?(list|bar|nav|labels|headers?|buttons)|tabbed-labels|tabs-(nav|list|header|menu))",
+    Role.PANEL: _part(r"tabs?|tabbed|(tab)?panel?|collapsed?|collapsible|accordion|toggle|expand(able|er)?|spoiler"),
+    Role.TAB_STRIP: r"(.*-)?(tabs|tab(s|bed)?-?(list|bar|nav|labels|headers?|buttons|menu))",
     Role.ADMONITION: r"admonition(block)?|theme-admonition|callout|custom-block|(markdown-)?alert|hint|note|tip|warning"
     r"|warn|caution|important|danger|notice|notecard|starlight-aside|confluence-information-macro",
     Role.CODE: r"fragment|mermaid|cm-content|code-mirror-code|view-lines|syntaxhighlighter",
@@ -78,13 +79,11 @@ _ANY_NAMES = {
         r"edit-?(this-)?(page|link|section|on-github)|back-?to-?top|(skip|jump)-(link|to)|(mw-)?editsection|copy-?(button|btn|code|icon)"
         r"|md-content-button|material-(icons|symbols)"
     ),
-    Role.PERMALINK: _part(
-        r"header-?link|hash-link|(header|heading)-anchor|anchor-?(js-)?link|permalink|anchor|id-link"
-    ),
+    Role.PERMALINK: _part(r"(header-?|hash-|id-|perma|anchor-?(js-)?)link|anchor"),
     Role.HIDDEN: r"hidden|hide|d-none|is-hidden",
     Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)|(.*-)?only-dark|themed-(component|image)-dark.*"
     r"|math-jax(-(preview|display|svg|chtml|svg-display))?|mjx-chtml",
-    Role.LABEL: r"(admonition|custom-block|callout|markdown-alert|sidebar|topic|starlight-aside)-(title|heading)(-.*)?"
+    Role.LABEL: r"(admonition|custom-block|callout|(.*-)?alert|sidebar|topic|(.*-)?aside)-(title|heading)(-.*)?"
     r"|rubric|(sd-)?tab-label|tabbed-label",
     Role.SIGNATURE: r"sig",
     Role.FORMULA: r"katex(-display)?|math|arithmatex|mwe-math-element",
@@ -140,7 +139,7 @@ def survey(root: Element) -> Survey:
     """The elements below `root` that have each role, in document order. This is the one look at every element."""
     found: Survey = defaultdict(list)
     for element in root.iterdescendants():
-        roles = _named(element.tag, element.get("class"))
+        roles = _named(str(element.tag), element.get("class"))
         if not _TELLING.isdisjoint(element.keys()):
             roles = roles_of(element)
         for role in roles:
@@ -149,7 +148,7 @@ def survey(root: Element) -> Survey:
 
 
 def roles_of(element: Element) -> frozenset[Role]:
-    roles = set(_named(element.tag, element.get("class")))
+    roles = set(_named(str(element.tag), element.get("class")))
     for name, value in element.items():
         if name == "role" and value in _ARIA:
             roles.add(_ARIA[value])
@@ -162,9 +161,6 @@ def roles_of(element: Element) -> frozenset[Role]:
         elif name == "id" and element.tag in _NAMED_BY_ID and (named := _named("div", value) & _BY_ID):
             roles |= set() if _is_section(element, value) else named
     return frozenset(roles)
-
-
-_BY_ID = frozenset({Role.WRAPPER, Role.MENU, Role.CONTENTS, Role.FOOTER, Role.MARGIN, Role.WIDGET})
 
 
 @lru_cache(maxsize=1 << 14)

@@ -133,8 +133,6 @@ def _image_address(source: str, resolve: Callable[[str], str]) -> str:
 def _lift_blocks(root: Element) -> None:
     """Markdown has no blocks inside a line. A linked card keeps its link on its title."""
     for heading in list(root.iter(*HEADINGS)):
-        if holds(heading, "pre", "table", "li", "blockquote", *HEADINGS):  # its end tag is missing
-            _close_early(heading)
         for part in heading.iterdescendants("p", "div"):
             part.tag, part.text, part.tail = "span", " " + (part.text or ""), " " + (part.tail or "")
         for link in heading.iter("a"):
@@ -147,14 +145,6 @@ def _lift_blocks(root: Element) -> None:
             if address := parent.attrib.pop(ADDRESS, None):
                 _link_title(parent, address)
             parent = parent.getparent()
-
-
-def _close_early(heading: Element) -> None:
-    inner = etree.Element(heading.tag)
-    inner.text, heading.text, heading.tag = heading.text, None, "div"
-    while len(heading) and heading[0].tag not in BLOCKS:
-        inner.append(heading[0])
-    heading.insert(0, inner)
 
 
 def _link_title(card: Element, address: str) -> None:

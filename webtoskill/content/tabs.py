@@ -4,7 +4,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content.tree import GONE, HEADINGS, Element, discard, holds, prepend, text_of
+from webtoskill.content.tree import GONE, HEADINGS, Element, discard, holds, prepend, rewrite, text_of
 
 _LEVELS_ABOVE = 3
 _LONGEST_LABEL = 100
@@ -17,7 +17,7 @@ def unfold(root: Element, strips: list[Element]) -> None:
         if not labels or any(len(text_of(label)) > _LONGEST_LABEL for label in labels):
             continue
         if len(labels) > 1 and len({label.get("aria-controls") or label for label in labels}) == 1:
-            discard(strip)  # these only filter one panel
+            rewrite(strip, "p", text_of(labels[0]))  # the others only filter the one panel
             continue
         panels = _named_panels(labels, by_id) or _following_panels(strip, len(labels))
         for label, panel in zip(labels, panels, strict=False):

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webtoskill import urls
-from webtoskill.content import chrome
 from webtoskill.content.body import Body, extract
 from webtoskill.content.document import Document
+from webtoskill.content.layout import Layout, is_menu, is_set_apart
 from webtoskill.content.roles import Role, roles_of
-from webtoskill.content.tree import HEADINGS, Element, discard, holds, is_inside, raw_text, text_of
+from webtoskill.content.tree import HEADINGS, Element, discard, holds, raw_text, text_of
 from webtoskill.profiles import Profile
 
 FEWEST_PAGES = 3
@@ -39,24 +39,23 @@ def learn(documents: list[Document], profile: Profile) -> Template:
 
 def _candidates(body: Body) -> Iterator[tuple[Element, str]]:
     """The blocks that may go if they recur, each under the keys that tell it on another page."""
-    heading = body.heading if body.heading is not None and is_inside(body.heading, body.root) else None
-    layout = chrome.Layout(body.root, heading)
-    leading = layout.leading if heading is not None else body.root[:3]
-    if heading is not None and body.root.tag != "body":  # a line such as the package's name belongs to the title
-        leading = [block for block in leading if block.getparent() is not heading.getparent()]
-    for side, blocks in (("top", leading), ("end", chrome.trailing_blocks(body.root))):
+    layout = Layout(body.root, body.heading)
+    leading = layout.leading if layout.spine else body.root[:3]
+    if layout.spine and not layout.is_bare:  # a line such as the package's name belongs to the title
+        leading = [block for block in leading if block.getparent() is not layout.spine[0].getparent()]
+    for side, blocks in (("top", leading), ("end", layout.trailing())):
         for block in blocks:
             if len(raw_text(block)) > _LONGEST_BLOCK or not layout.may_go(block) or not _is_plain(block):
                 continue
             text = re.sub(r"\d+", "0", text_of(block))
             is_outside = side == "top" or layout.is_beside(block)
-            if not text or (holds(block, *HEADINGS) and not (is_outside and chrome.is_menu(block))):
+            if not text or (holds(block, *HEADINGS) and not (is_outside and is_menu(block))):
                 continue
             # Inside the content only menus go, never sentences.
-            if is_outside or chrome.is_set_apart(block) or (block.tag != "p" and chrome.is_menu(block)):
+            if is_outside or is_set_apart(block) or (block.tag != "p" and is_menu(block)):
                 yield block, urls.digest(f"{side} {text}", 16)
-            if is_outside and chrome.is_menu(block):
-                yield block, urls.digest(f"{side} {block.tag} {block.get('class')} {text.split()[0]}", 16)
+            if is_outside and is_menu(block):
+                yield block, urls.digest(f"{side} {block.tag!s} {block.get('class')} {text.split()[0]}", 16)
 
 
 def _is_plain(block: Element) -> bool:

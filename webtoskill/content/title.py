@@ -5,12 +5,11 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content.roles import Role, roles_of
+from webtoskill.content.roles import FURNITURE, Role, roles_of
 from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, lineage, prepend, text_of, within
 
 _SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
-_FURNITURE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.WIDGET})
 _HEADINGS_TRIED = 20
 _TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
 _SAME, _OPENS, _PART = 1.0, 0.75, 0.4
@@ -73,7 +72,7 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
         roles = roles_of(element)
         if element.tag in ("nav", "aside") or (ends_title and Role.MARGIN in roles):
             return 0.3
-        if _FURNITURE & roles and not holds(element, "p", "pre"):
+        if (FURNITURE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
             return 0.3
     return 1
 

@@ -1,0 +1,66 @@
+"""Recognises pages whose content only a browser can get."""
+
+import re
+
+from webtoskill.content.document import Document
+from webtoskill.content.roles import Role, roles_of
+from webtoskill.content.tree import Element, holds, link_size, select, size, text_of
+
+_STUB = 200  # characters of text
+_LOADING = re.compile(
+    r"(?i)(?:^|(?<=\n))\W*(?:(?:now |still )?loading(?: [\w ]{1,30}(?=\.\.|…))?"
+    r"|please wait|initiali[sz]ing|(?:正在|页面|努力|拼命)*加载(?:中|文档)?"
+    r"|載入中|请稍[候后等]|読み込み中|로딩 중|загрузка|chargement|wird geladen|cargando|\{\{[^{}]{1,60}\}\})"
+    r"(?:\W{1,4}(?:please wait|请稍[候后等]))?[^\w\n]*(?=\n|$)"
+)
+_NEEDS_SCRIPTS = re.compile(
+    r"(?i)(enable|turn on|requires?|needs?|without) javascript|javascript (is |must be )?(required|disabled|enabled)"
+    r"|(启用|开启|啟用)\s?javascript"
+)
+_REDIRECTING = re.compile(r"(?i)redirect|click here|has moved|跳转|重定向")
+_SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
+_SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
+_MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
+
+
+def reason(document: Document, body: Element, lines: list[str]) -> str:
+    """Why the page needs a browser, or "". `lines` are the pieces of text in its cleaned `body`."""
+    own_titles = {text_of(heading) for heading in body.iter("h1")}
+    text = "\n".join(line for line in lines if line not in own_titles)
+    frames = [frame for frame in document.root.iter("frame", "iframe") if _may_hold_the_page(frame)]
+    if any(frame.tag == "frame" for frame in frames) or (frames and size(body) - link_size(body) < 40):
+        return "the content is in a frame"
+    refreshes = (
+        tag.get("content", "") for tag in document.root.iter("meta") if tag.get("http-equiv", "").lower() == "refresh"
+    )
+    scripts = [script for script in document.root.iter("script") if "json" not in script.get("type", "")]
+    redirects = any("url" in refresh.lower() for refresh in refreshes) or any(
+        _SCRIPT_REDIRECT.search(script.text or "") for script in scripts
+    )
+    if redirects and len(text) < _STUB and (not lines or _REDIRECTING.search(document.title + " ".join(lines))):
+        return "the page only redirects to another"
+    if not scripts:
+        return ""
+    if _NEEDS_SCRIPTS.search(text) and len(text) < _STUB:
+        return "the page asks for JavaScript"
+    if _LOADING.search(text) and len(_LOADING.sub("", text)) - link_size(body) < _STUB:
+        return "the page shows a loading placeholder"
+    if (not lines and not holds(body, "img")) or (
+        len(text) - link_size(body) < 100 and _awaits_content(document, body)
+    ):
+        return "the page is empty until its scripts run"
+    return ""
+
+
+def _may_hold_the_page(frame: Element) -> bool:
+    is_player = re.search(r"youtu|vimeo|bilibili|player|googletagmanager", frame.get("src", ""))
+    is_given = bool(frame.get("src") or frame.get("srcdoc"))
+    return is_given and not is_player and frame.get("width") != "0" and Role.HIDDEN not in roles_of(frame)
+
+
+def _awaits_content(document: Document, body: Element) -> bool:
+    """Whether the page has a spinner, or an empty place for its content."""
+    places = select(document.body, f"{_MOUNT}, main, article, [role=main], #content, #main, .content, .markdown-body")
+    if any(not text_of(place) and not holds(place, "img", "svg", "input") for place in places):
+        return bool(select(document.body, _MOUNT)) or not holds(body, "h1") or size(body) == size(next(body.iter("h1")))
+    return any(not text_of(spinner) and spinner.tag != "img" for spinner in select(body, _SPINNER))
