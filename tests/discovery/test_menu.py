@@ -34,3 +34,8 @@ def test_a_page_with_pages_below_it():
         ("A", "B"),
         ("", "C"),
     ]
+
+
+def test_a_box_that_turns_the_page_is_no_menu():
+    head = '<link rel="prev" href="a"><link rel="next" href="b">'
+    assert tree(f"{head}<aside><h4>Previous topic</h4>{A}<h4>Next topic</h4>{B}{C}</aside>") == []

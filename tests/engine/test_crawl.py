@@ -188,7 +188,9 @@ def test_links_between_pages_become_relative(serve, tmp_path):
 
 def test_keywords_that_most_pages_share_are_dropped(serve, tmp_path):
     routes = {
-        f"/{number}": page(topic(number), f"<p>{'Kubernetes cluster. ' * 9} {topic(number)} notes.</p>")
+        f"/{number}": page(
+            topic(number), f"<p>{'Kubernetes cluster. ' * 9}</p>", head='<meta name="description" content="Notes">'
+        )
         for number in range(5)
     }
     routes["/k"] = page(

@@ -35,8 +35,10 @@ class _Node:
 _known: dict[tuple[str, ...], list[MenuEntry]] = {}
 
 
-def find_menu(document: Document, profile: Profile, address: Callable[[str], str]) -> list[MenuEntry]:
-    """The entries of the box that leads to the most other pages."""
+def find_menu(
+    document: Document, profile: Profile, address: Callable[[str], str], neighbours: set[str]
+) -> list[MenuEntry]:
+    """The entries of the box that leads to the most pages. One that only turns the page, to `neighbours`, is no menu."""
     named = (box for css in profile.navigation for box in select(document.root, css))
     for boxes in (named, _likely_boxes(document.body)):
         best, best_links = None, tuple[str, ...]()
@@ -45,7 +47,7 @@ def find_menu(document: Document, profile: Profile, address: Callable[[str], str
             links = tuple(filter(None, map(address, filter(_leaves_page, hrefs))))
             if len(set(links)) > len(set(best_links)):
                 best, best_links = box, links
-        if best is not None and len(set(best_links)) >= FEWEST_ENTRIES:
+        if best is not None and len(set(best_links) - neighbours) >= FEWEST_ENTRIES:
             key = (raw_text(best), *best_links)
             if key not in _known:
                 if len(_known) == _REMEMBERED:

@@ -33,7 +33,7 @@ def survey(document: Document, profile: Profile) -> Survey:
         if element.tag != "link" or relation in _SEQUENCE:
             hrefs[href] = None
 
-    menu = find_menu(document, profile, address)
+    menu = find_menu(document, profile, address, {address(related[name]) for name in _SEQUENCE if name in related})
     unwanted.update(entry.url for entry in menu)
     return Survey(
         title=document.title,

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 
 async def finish(run: Run, images: "Images", timeout_limit: int, refused_hosts: set[str]) -> RunDone:
     saved = run.ledger.all(Saved)
-    fresh = [page for page in saved if not page.stale]
-    if run.previous and (refusal := _refusal(run, fresh)):
-        run.state.end_run()
-        raise WebToSkillError(refusal)
     wanted = {url for page in saved for url in page.page.images}
     paths = await images.paths(wanted)
     changes = await publish(run, paths) if saved else {}
@@ -35,7 +31,7 @@ async def finish(run: Run, images: "Images", timeout_limit: int, refused_hosts: 
         "stopped_by_consecutive_timeouts": run.stopped_by_timeouts,
         "skipped_pages_after_timeout_stop": kinds[Skipped],
         "partial": sum(page.partial for page in saved),
-        "stale": len(saved) - len(fresh),
+        "stale": sum(bool(page.stale) for page in saved),
         "lost_words": sum(bool(page.page.lost_words) for page in saved),
         "images": len(set(paths.values())),
         "images_failed": len(wanted) - len(paths),
@@ -53,24 +49,26 @@ async def finish(run: Run, images: "Images", timeout_limit: int, refused_hosts: 
             [url for url in wanted if url[:5] != "data:"], [urls.page_key(page.final_url) for page in saved]
         )
     run.log("run.done", **done)
+    run.is_done = True
     run.state.end_run()
     if not saved:
         raise WebToSkillError(f"No page was saved, and {_usual_failure(run)}; see {run.plan.crawl.log}.")
     return done
 
 
-def _refusal(run: Run, fresh: list[Saved]) -> str:
-    """Why this run must not replace the one before it, if so."""
-    if not fresh:
-        return f"No page could be read, and {_usual_failure(run)}; the last crawl was kept, so try again later."
-    options = run.plan.options
-    # A site that only moved its pages has lost none.
-    if run.plan.task and not options.fresh and not options.debug and 2 * len(fresh) < len(run.previous):
-        return (
-            f"Only {len(fresh)} pages could be read, where the last crawl had {len(run.previous)}, so the last skill "
-            "was kept; pass --fresh to accept the site as it is now."
+def protect_last_crawl(run: Run) -> None:
+    """Refuses a run that must not replace the one before it."""
+    fresh, options = sum(not page.stale for page in run.ledger.all(Saved)), run.plan.options
+    if run.previous and not fresh:
+        raise WebToSkillError(
+            f"No page could be read, and {_usual_failure(run)}; the last crawl was kept, so try again later."
         )
-    return ""
+    # Counted, not matched: a site that only moved its pages has lost none.
+    if run.plan.task and not options.fresh and not options.debug and 2 * fresh < len(run.previous):
+        raise WebToSkillError(
+            f"Only {fresh} of the last run's {len(run.previous)} pages could be read, so the last skill was kept; "
+            "pass --fresh to accept the site as it is now."
+        )
 
 
 def _usual_failure(run: Run) -> str:

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from webtoskill import urls
 from webtoskill.discovery.route import Route
 from webtoskill.engine.fetcher import Fetcher
+from webtoskill.engine.finish import protect_last_crawl
 from webtoskill.engine.manual import Manual
 from webtoskill.engine.reader import Reader
 from webtoskill.engine.result import Watcher
@@ -19,7 +20,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.items import Outcome, Saved
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
-from webtoskill.store import state, url_list
+from webtoskill.store import files, state, url_list
 from webtoskill.store.crawl import FORMAT_VERSION
 from webtoskill.store.site import SiteRecord
 from webtoskill.store.task import state_beside
@@ -36,6 +37,7 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
     with ExitStack() as stack:
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
+        files.remove_drafts(plan.state, *((plan.crawl.path, plan.task.path, plan.task.zips) if plan.task else ()))
         stored = stack.enter_context(state.opened(plan.state))
         previous = {urls.page_key(row["url"]): row for row in plan.crawl.finished_rows()} if plan.save else {}
         if plan.task:
@@ -51,7 +53,8 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
         try:
             yield run
         except WebToSkillError as error:
-            run.log("error", detail=str(error))
+            if not run.is_done:
+                run.log("error", detail=str(error))
             raise
 
 
@@ -82,6 +85,7 @@ async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
                     if plan.save:
                         yield outcome
             order += route.arranged()
+        protect_last_crawl(run)
     except WebToSkillError:
         run.state.end_run()
         raise

@@ -59,6 +59,7 @@ class Levels(Route):
         self.stops: dict[str, Stop] = {}
         self.skipped: dict[str, str] = {}  # an address -> why
         self.outside: set[str] = set()
+        self.has_links = False  # to pages in scope
 
     def attach(self, run: Run) -> Self:
         self._run = run
@@ -227,6 +228,7 @@ class Levels(Route):
                 self.skipped[url] = why
             else:
                 found.append(Stop(url, area, text, parent, parent.depth + 1))
+        self.has_links |= bool(found)
         return found
 
     async def _read_robots(self, origin: str) -> None:

@@ -34,6 +34,7 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     stopped_by_timeouts: bool = False
     follows_discovery: bool = False
+    is_done: bool = False  # `run.done` is logged, and stays the last event
     # A command's own route may set these.
     needs_browser: set[str] = field(default_factory=set)
     may_follow: Callable[[str, str], bool] | None = None  # a veto on a page's redirect, from and to

@@ -1,7 +1,6 @@
 """The route of `docs`: the links that the user picks in a section, in one language or two."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Protocol
 
 from webtoskill import urls
 from webtoskill.content.document import parse
@@ -12,10 +11,10 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.items import Saved, Visit
 
 
-@dataclass(frozen=True)
-class Questions:
-    select: Callable[[list[Stop]], list[Stop]]
-    follow: Callable[[str, str], bool]
+class Questions(Protocol):
+    def select(self, found: list[Stop]) -> list[Stop]: ...
+
+    def follow(self, url: str, target: str) -> bool: ...
 
 
 class SectionRoute(Levels):
@@ -27,13 +26,19 @@ class SectionRoute(Levels):
         self._folders: list[Area] = []  # each language's own folder, whatever the scope
         self._versions: dict[str, str] = {}  # page key -> the language that the site names it as
         self._first: Stop | None = None
-        self.detected = ""
 
     @property
     def missing_languages(self) -> list[str]:
         """Those that were asked for, and that the site showed no version in."""
         found = {editions.primary(area.language) for area in self._folders}
         return [language for language in self._languages if editions.primary(language) not in found]
+
+    @property
+    def has_links_beside(self) -> bool:
+        """Whether a wider scope would take more."""
+        return not self._whole_site and any(
+            urls.origin(url) == area.origin for url in self.outside for area in self._folders
+        )
 
     def spelled(self, url: str, area: Area) -> str:
         return with_pagination_only(url)
@@ -68,8 +73,8 @@ class SectionRoute(Levels):
             from webtoskill.engine.failures import start_failure
 
             raise start_failure(page)  # type: ignore[arg-type]
-        self._first, self.detected = start, translations.language_of(page.page, page.final_url)
-        own = next((code for code in self._languages if editions.primary(code) == self.detected), self.detected)
+        self._first, detected = start, translations.language_of(page.page, page.final_url)
+        own = next((code for code in self._languages if editions.primary(code) == detected), detected)
         self._settle(start, page, own)
         named = translations.translations(parse(visit.html, page.final_url))
         self._versions = {urls.page_key(url): code for url, code in named.items()}

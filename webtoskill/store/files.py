@@ -33,6 +33,13 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
 
 
+def remove_drafts(*folders: Path) -> None:
+    """What a killed run was writing. Only for folders that are locked."""
+    for folder in folders:
+        for draft in folder.glob(".*.[0-9]*.part"):
+            draft.unlink()
+
+
 def write(path: Path, content: str | bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)

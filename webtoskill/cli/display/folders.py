@@ -1,0 +1,80 @@
+"""The closing summaries of `docs` and `mirror`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import click
+
+from webtoskill.cli.display.progress import printable, say
+from webtoskill.cli.display.summary import counted
+from webtoskill.engine.levels import ROBOTS, Levels
+from webtoskill.engine.result import Result
+from webtoskill.engine.section_route import SectionRoute
+from webtoskill.outputs.docs.write import Written
+
+
+def show_collection(folder: Path, route: SectionRoute, written: Written, result: Result) -> None:
+    _list("Files", (f"{path}  {url}" for path, url in written.pages.items()))
+    _list("Kept", written.kept)
+    _list("Removed", written.removed)
+    _list("Failed", (f"{url}: {why}" for url, why in route.failures.items()))
+    _list("Skipped", (f"{url}: {why}" for url, why in route.skipped.items()))
+    click.echo(printable("\n".join([f"{folder}/", *_tree(written)])))
+    pages, images = counted(len(written.pages), "page"), counted(len(written.images), "image")
+    click.echo(f"Saved {pages} and {images}; {len(route.failures)} failed.")
+    for language in route.missing_languages:
+        say(f"The site shows no {language} version of this page, and nothing is translated.")
+    if not route.has_links:
+        hint = "; --scope same-domain would take them" if route.has_links_beside else ""
+        say(
+            f"All {counted(len(route.outside), 'link')} lie outside the scope{hint}."
+            if route.outside
+            else "No links were found."
+        )
+    _show_notes(route, result)
+
+
+def show_mirror(folder: Path, route: Levels, names: Mapping[str, str], result: Result) -> None:
+    _list("Pages", (f"{url} -> {folder / name}" for url, name in names.items()))
+    _list("Failed", (f"{url}: {why}" for url, why in route.failures.items()))
+    _list("Skipped", (f"{url}: {why}" for url, why in route.skipped.items()))
+    counts = f"{len(names)} fetched, {len(route.failures)} failed, {len(route.skipped)} skipped"
+    click.echo(f"{counts}; {route.waiting} still queued.")
+    if route.outside and not route.has_links:
+        say("No link lies under the start page's path; to take its neighbours, start from their folder.")
+    _show_notes(route, result)
+
+
+def _show_notes(route: Levels, result: Result) -> None:
+    if route.waiting:
+        say(f"The page limit was reached with {counted(route.waiting, 'link')} left; raise --max-pages for the rest.")
+    if excluded := sum(why == ROBOTS for why in route.skipped.values()):
+        say(f"robots.txt excludes {counted(excluded, 'page')}; if the site is yours, pass --ignore-robots.")
+    for _, page in route.pages:
+        if page.partial:
+            say(f"{page.final_url} had not finished loading, so it may be incomplete.")
+    if result.done and (refused := result.done["refused_hosts"]):
+        say(f"Refused as not public: {', '.join(refused[:20])}; allow one with --allow-host.")
+    for warning in result.warnings:
+        say(warning)
+
+
+def _list(heading: str, lines: Iterable[str]) -> None:
+    if listed := list(lines):
+        click.echo(printable("\n  ".join([f"{heading} ({len(listed)}):", *listed])))
+
+
+def _tree(written: Written) -> Iterator[str]:
+    folders: dict[str, list[str]] = {}
+    images = dict.fromkeys(f"{path.partition('/')[0]}/images/" for path in written.images)
+    for path in (*written.indexes, *sorted([*written.pages, *written.kept]), *images):
+        top, _, name = path.partition("/")
+        folders.setdefault(f"{top}/" if name else top, []).extend(filter(None, [name]))
+    for branch, trunk, top in _branches(sorted(folders)):
+        yield branch + top
+        yield from (trunk + twig + name for twig, _, name in _branches(folders[top]))
+
+
+def _branches(names: list[str]) -> Iterator[tuple[str, str, str]]:
+    for number, name in enumerate(names, 1):
+        yield ("└── ", "    ", name) if number == len(names) else ("├── ", "│   ", name)
