@@ -2,9 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Unexpanded and through the environment, so that `&`, `#` and `$` in an address stay text.
 override URL := $(value URL)
-export URL
+override NODE := $(value NODE)
+export URL NODE
+PORT := 6800
 
-.PHONY: skill install browser test lint
+.PHONY: skill install browser test lint scrapyd deploy bench chart
 
 skill: install  ## Build a skill from URL=…, or from the sample site
 	@set -f; if [ -n "$$URL" ]; then $(BIN)/webtoskill skill $(OPTIONS) -- $$URL; else $(BIN)/python sample/build.py; fi
@@ -19,6 +21,20 @@ lint: .venv/installed-dev  ## Check style, types and the direction of imports
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+scrapyd: .venv/installed-scrapyd browser  ## Run a scrapyd node on loopback, at PORT=…, with its state in .scrapyd/
+	@mkdir -p .scrapyd
+	@cd .scrapyd && SCRAPYD_BIND_ADDRESS=127.0.0.1 SCRAPYD_HTTP_PORT=$(PORT) exec ../$(BIN)/scrapyd
+
+deploy: .venv/installed  ## Send the project to the scrapyd nodes in NODE=…, or to the local one
+	@NODE="$${NODE:-http://127.0.0.1:$(PORT)/}" $(BIN)/python -m webtoskill.scheduling.deploy
+
+# The benchmark reads YARDSTICK, PARTS, SITES, PEERS, RUNS and PAGES from the environment, where make puts them.
+bench: .venv/installed-dev browser  ## Run the benchmarks; OPTIONS=--help lists the variables
+	@$(BIN)/python -m bench $(OPTIONS)
+
+chart: .venv/installed  ## Draw the README's chart from the last benchmarks
+	@$(BIN)/python -m bench.chart docs/speed.svg output/bench/peers-*.json
 
 # Static sites need no browser, so failing to get one does not stop the build.
 browser: .venv/installed

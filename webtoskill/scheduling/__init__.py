@@ -1,0 +1,1 @@
+"""Building many skills on scrapyd nodes. Nothing here imports Scrapy."""
