@@ -1,0 +1,65 @@
+"""Draws the README's chart: `python -m bench.chart OUT.svg peers-SITE.json...`."""
+
+import json
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import click
+
+# Mid-tones without a background: each has a contrast of 4 or more on both white and near-black.
+TEXT, PRODUCT, PEER = "#6e7781", "#2f78e0", "#6e7781"
+PEER_NAMES = {"crawl4ai": "Crawl4AI", "skill": "Skill Seekers"}
+WIDTH, LEFT, LONGEST_BAR, TOP, ROW, BAR = 800, 120, 300, 58, 56, 18
+
+Run = dict[str, Any]
+
+
+def chart(pairs: list[tuple[Run, Run]]) -> str:
+    """Each site has its own scale, on which the slower crawler fills the width."""
+    title = "Time for a whole manual, against the fastest peer that finds 90% of it"
+    height = TOP + ROW * len(pairs)
+    shapes = [
+        _text(0, 18, title, 'font-size="16" font-weight="600"'),
+        _text(0, 38, "Shorter is better. Intact: pages with every heading, code block and table row."),
+        *(shape for number, pair in enumerate(pairs) for shape in _site(TOP + ROW * number, *pair)),
+    ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" '
+        f'role="img" font-family="system-ui, sans-serif" font-size="13" fill="{TEXT}">\n<title>{title}</title>\n'
+        + "\n".join(shapes)
+        + "\n</svg>\n"
+    )
+
+
+def _site(top: int, product: Run, peer: Run) -> Iterator[str]:
+    yield _text(0, top + 14, product["site"], 'font-weight="600"')
+    yield _text(0, top + BAR + 17, f"{product['pages']:,} pages")
+    peer_name = PEER_NAMES[peer["crawler"].partition("-")[0]]
+    for y, run, name, colour in ((top, product, "WebToSkill", PRODUCT), (top + BAR + 3, peer, peer_name, PEER)):
+        length = round(LONGEST_BAR * run["seconds"] / max(product["seconds"], peer["seconds"]))
+        yield f'<rect x="{LEFT}" y="{y}" width="{length}" height="{BAR}" rx="3" fill="{colour}"/>'
+        label = f"{name}: {run['seconds']:.1f} s, {int(1000 * run['faithful'] + 0.5) / 10:g}% intact"
+        yield _text(LEFT + length + 8, y + 14, label, f'fill="{colour}"')
+    style = f'fill="{PRODUCT}" font-size="20" font-weight="600" text-anchor="end"'
+    yield _text(WIDTH - 4, top + BAR + 8, f"{peer['seconds'] / product['seconds']:.1f}×", style)
+
+
+def _text(x: int, y: int, text: str, style: str = "") -> str:
+    return f'<text x="{x}" y="{y}" {style}'.rstrip() + f">{escape(text)}</text>"
+
+
+@click.command()
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("results", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+def main(out: Path, results: tuple[Path, ...]) -> None:
+    """Draw RESULTS, the peers-SITE.json files of `make bench`, as the SVG file OUT."""
+    runs = [json.loads(file.read_bytes())["details"] for file in results]
+    pairs = [(run["product"], run["peer"]) for run in runs if run["peer"]]
+    out.write_text(chart(sorted(pairs, key=lambda pair: -pair[0]["pages"])), encoding="utf-8")
+    click.echo(out)
+
+
+if __name__ == "__main__":
+    main()
