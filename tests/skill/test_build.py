@@ -14,7 +14,7 @@ from webtoskill.outputs.skill.task import build_in_task
 from webtoskill.portable.headings import headings
 
 from support.commands import json_lines, run, webtoskill
-from support.crawls import SITE, build_skill, page, write_crawl, write_metadata
+from support.skills import SITE, build_skill, page, write_crawl, write_metadata
 
 PAGES = [
     page("", "Widget", "![Plan](../images/plan.png)", images=["images/plan.png"]),

@@ -11,7 +11,7 @@ from webtoskill.outputs.skill import install as installing
 from webtoskill.outputs.skill.install import install
 
 from support.commands import BIN, environment, run, webtoskill
-from support.crawls import METADATA, build_skill, page
+from support.skills import METADATA, build_skill, page
 
 
 @pytest.fixture

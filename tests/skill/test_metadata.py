@@ -9,7 +9,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import metadata, resources
 from webtoskill.outputs.skill.draft import draft, version
 
-from support.crawls import METADATA, SITE, page, write_metadata
+from support.skills import METADATA, SITE, page, write_metadata
 
 
 def test_every_wrong_field_is_listed_at_once(tmp_path):

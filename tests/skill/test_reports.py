@@ -8,7 +8,7 @@ from webtoskill.outputs.validate import validate
 from webtoskill.store import log
 
 from support.commands import webtoskill
-from support.crawls import SITE, page, write_crawl
+from support.skills import SITE, page, write_crawl
 
 PAGES = [page("", "Home"), page("a", "Alpha"), page("b", "Beta")]
 
@@ -40,6 +40,7 @@ def test_the_report_stays_small_when_thousands_fail(tmp_path):
         ({"succeeded": 2, "failed": 1}, "index has 3 rows"),
         ({"requested": 4, "attempted": 4, "failed": 1}, "list has 3 URLs"),
         ({"failed": 1}, "as attempted"),
+        ({"failed": 1}, "log has 0 failed"),
         ({"skipped_pages_after_timeout_stop": 1}, "attempted or skipped"),
         ({"failed": "none"}, "lacks"),
     ],

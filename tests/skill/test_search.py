@@ -13,7 +13,7 @@ from webtoskill.portable.search_index import search
 from webtoskill.portable.search_library import Library
 
 from support.commands import run, webtoskill
-from support.crawls import SITE, build_skill, page
+from support.skills import SITE, build_skill, page
 
 FILLER = "\n\n".join(f"Paragraph {n} talks of the weather and of nothing else at all. " * 3 for n in range(30))
 ROWS = "\n".join(f"| option{n}x | Sets thing number {n} to a value. |" for n in range(300))

@@ -6,10 +6,9 @@ from pathlib import Path
 import click
 
 from webtoskill.cli import main
+from webtoskill.cli.options import FILE
 
-index_option = click.option(
-    "--index", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The crawl's index.jsonl."
-)
+index_option = click.option("--index", required=True, type=FILE, help="The crawl's index.jsonl.")
 
 
 @main.command()

@@ -5,22 +5,14 @@ from pathlib import Path
 import click
 
 from webtoskill.cli import main
+from webtoskill.cli.options import FILE, FOLDER, target_option
 from webtoskill.cli.reports import index_option
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
-target_option = click.option(
-    "--target",
-    type=click.Choice(["default", "claude-ai"]),
-    default="default",
-    help="claude-ai fits that uploader's limits of 200 files and 30 MB.",
-)
 
 
 @main.command()
 @index_option
-@click.option("--metadata", "metadata_file", required=True, type=_FILE, help="The skill's metadata, as JSON.")
-@click.option("--zip-out", required=True, type=_FILE, help="The zip to write.")
+@click.option("--metadata", "metadata_file", required=True, type=FILE, help="The skill's metadata, as JSON.")
+@click.option("--zip-out", required=True, type=FILE, help="The zip to write.")
 @target_option
 def build(index: Path, metadata_file: Path, zip_out: Path, target: str) -> None:
     """Stage 3: package a crawl as a skill zip."""
@@ -56,7 +48,7 @@ def search(skill: Path, query: tuple[str, ...], limit: int) -> None:
 @main.command()
 @click.argument("skill")
 @click.option("--project", is_flag=True, help="Install under the current folder instead of your home folder.")
-@click.option("--to", type=click.Path(file_okay=False, path_type=Path), help="Install into this skills folder only.")
+@click.option("--to", type=FOLDER, help="Install into this skills folder only.")
 def install(skill: str, project: bool, to: Path | None) -> None:
     """Unpack a skill into .claude/skills and .agents/skills.
 

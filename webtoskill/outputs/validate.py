@@ -20,6 +20,8 @@ def validate(index: Path) -> dict[str, Any]:
     crawl = CrawlFolder.of_index(index)
     run = crawl.last_run()
     done = run[-1] if run and run[-1].get("event") == "run.done" else None
+    failures = _summary(run, "page.failed", "reason", "detail")
+    duplicates = _summary(run, "page.duplicate", "duplicate_of")
     rows: list[Row] = []
     listed: list[str] = []
     try:
@@ -29,8 +31,14 @@ def validate(index: Path) -> dict[str, Any]:
         errors = [str(error)]
     else:
         found = list(faults(crawl, rows, done))
-        if done and done.get("requested") != len(listed):
-            found.append(f"The list has {len(listed)} URLs, but run.done counts {done.get('requested')} as requested")
+        counted = [
+            ("requested", len(listed), "The list has {} URLs"),
+            ("failed", failures["count"], "The log has {} failed pages"),
+            ("duplicate_final_urls", duplicates["count"], "The log has {} duplicates"),
+        ]
+        for name, count, fact in counted:
+            if done and done.get(name) != count:
+                found.append(f"{fact.format(count)}, but run.done has {name} = {done.get(name)}")
         errors = [f"{fault}; run the crawl again." for fault in found]
     report = {
         "status": "error" if errors else "complete",
@@ -38,8 +46,8 @@ def validate(index: Path) -> dict[str, Any]:
         "index_rows": len(rows),
         "html_paths_checked": len(rows),
         "run_done": done and _bounded(done),
-        "failure_summary": _summary(run, "page.failed", "reason", "detail"),
-        "duplicate_summary": _summary(run, "page.duplicate", "duplicate_of"),
+        "failure_summary": failures,
+        "duplicate_summary": duplicates,
     }
     return report | {"errors": _bounded(errors)} if errors else report
 
