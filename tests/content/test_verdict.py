@@ -18,6 +18,8 @@ CASES = {
         f"<main><h1>Reference</h1></main>{SCRIPT}",
         f'<h1>Index</h1><ul><li><a href="a">A</a></li></ul>{SCRIPT}',
         '<img src="diagram.png">',
+        f'<h1>Components</h1><a href="a">Button</a> <a href="b">Loading</a>{SCRIPT}',
+        "<h1>redirect()</h1><p>Sends a redirect.</p><script>function go(to) { location.href = to }</script>",
         f"<h1>Loading</h1><p>Loading data takes a while.</p>{SCRIPT}",
         f"<title>Login</title><h1>Login</h1><p>Sign in with your company account.</p>{SCRIPT}",
         f"<h1>Captchas</h1><p>Visitors are asked to verify you are human.</p>{PROSE * 4}{SCRIPT}",

@@ -25,8 +25,9 @@ _IMPRINT = re.compile(
     re.IGNORECASE,
 )
 _OWN_CONTENTS = r"on this page|in this article|本页(目录|内容|总览)"
+_LABEL = re.compile(rf"({_OWN_CONTENTS}|table of contents)\W*", re.IGNORECASE)
 _PROMPT = re.compile(
-    r"\W*((was|is) this (\w+ )?(helpful|useful)|did (this|you find)\b.{0,40}\?|edit (this page|on git\w+)"
+    r"\W*((feedback ?)?(was|is) this (\w+ )?(helpful|useful)|did (this|you find)\b.{0,40}\?|edit (this page|on git\w+)"
     r"|skip to (main )?content|(this page (was )?)?last (updated?|modified|edited)\b.{0,30}\d"
     rf"|({_OWN_CONTENTS}|back to top|copy page)\W*$"
     r"|编辑此页|在 ?github ?上编辑|(最后|上次)更新.{0,6}\d|.{0,12}是否(对您)?有帮助)",
@@ -39,7 +40,7 @@ def remove(layout: Layout, found: Survey) -> None:
         # From the end, so that each element is judged without the furniture after it.
         for element in reversed(found[role]):
             if layout.may_go(element) and is_chrome(element, layout):
-                discard(element)
+                _discard_with_label(element)
     bars.remove(layout)
     banners = [e for e in layout.spine[1:] if layout.is_bare and e.tag == "header" and not within(e, "article")]
     for block in [*layout.leading, *(child for banner in banners for child in banner)]:
@@ -57,6 +58,13 @@ def remove_stock_phrases(layout: Layout, may_have_imprint: bool) -> None:
         is_imprint = may_have_imprint and len(text) < 2 * PARAGRAPH and is_set_apart(block) and _IMPRINT.search(text)
         if (is_prompt or (is_imprint and not holds(block, *HEADINGS))) and layout.may_go(block):
             discard(block)
+
+
+def _discard_with_label(element: Element) -> None:
+    label = element.getprevious()
+    if label is not None and len(label) < 3 and label.tag not in HEADINGS[:3] and _LABEL.fullmatch(text_of(label)):
+        discard(label)
+    discard(element)
 
 
 def _is_top_menu(block: Element, layout: Layout) -> bool:
@@ -86,9 +94,11 @@ def _widget(element: Element, layout: Layout) -> bool:
         return size(element) < SENTENCE
     if within(element, "th", "dd") or element.tag in ("li", "td", "tr", "code", *HEADINGS):
         return False
-    if not is_content(element) or layout.is_before(element) or layout.is_beside(element):
+    if layout.is_before(element) or layout.is_beside(element):
         return True
-    return holds(element, "form", "label") and layout.is_last(element)
+    if is_content(element):
+        return holds(element, "form", "label") and layout.is_last(element)
+    return not holds(element, "h2", "h3", "th") or layout.is_last(element)
 
 
 def _menu(element: Element, layout: Layout) -> bool:

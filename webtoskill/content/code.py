@@ -43,7 +43,17 @@ def tidy_blocks(root: Element) -> None:
     for table in [table for table in root.iter("table") if holds(table, "pre") and not within(table, "pre")]:
         _drop_gutter_column(table)
     for pre in [pre for pre in root.iter("pre") if not within(pre, "pre")]:
-        tidy(pre)
+        variants = pre.findall("code")
+        if (
+            len(variants) > 1
+            and len({code.get("class") for code in variants}) > 1
+            and all(_language([code]) for code in variants)
+        ):
+            pre.tag = "div"  # one sample in several languages, of which a switch shows one
+            for code in variants:
+                tidy(code)
+        else:
+            tidy(pre)
 
 
 def tidy(block: Element) -> None:
@@ -163,6 +173,7 @@ def _joined_lines(block: Element) -> str:
     """The text, with a line break wherever a browser would show one."""
     # Spans and `code` elements stand for lines only where nothing else breaks them.
     unbroken = "\n" not in raw_text(block).strip() and not any(_is_between_lines(br) for br in block.iter("br"))
+    unbroken = unbroken and sum(map(_is_line_span, block.iterdescendants())) > 1
     pieces: list[str] = []
     starts: list[int] = []
 

@@ -17,8 +17,8 @@ _FORM_FEED_AS_SPACE = bytes.maketrans(b"\x0c", b" ")
 _UNSTORABLE = re.compile(
     rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
 )
-# libxml2 drops what follows these; browsers do not.
-_EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
+# libxml2 drops what follows the end of the body, and nests what follows a `wbr` inside it.
+_MISREAD = re.compile(rb"<(?:/body|/html|/?wbr|/BODY|/HTML|WBR)\s*/?>")
 # libxml2 ends these at the first block inside them, and then reports their real end tag.
 _CUT_SHORT = re.compile(r"Unexpected end tag : (h[1-6]|pre|a|b|i|u|tt|font|span|small|big|address)$")
 # What React shows in a slot until the streamed part arrives.
@@ -50,7 +50,7 @@ class Document:
 def parse(html: str, url: str) -> Document:
     text = html.lstrip("\ufeff").replace("\ufffe", "").replace("\uffff", "")
     data = text.encode(errors="replace").translate(_FORM_FEED_AS_SPACE, _CONTROLS)
-    data = _EARLY_END.sub(b"", _UNSTORABLE.sub(b"", data))
+    data = _MISREAD.sub(b"", _UNSTORABLE.sub(b"", data))
     if b'<div hidden id="S:' in data:
         data = _STAND_IN.sub(rb"\1", data)
     root, cut_short = _parse(data, url)
@@ -96,12 +96,11 @@ def _undisguise(root: Element, names: list[str]) -> None:
 
 def _repair(document: Document) -> None:
     body = document.body
-    # libxml2 leaves newer elements in the head, and lets `wbr` swallow what follows it.
+    # libxml2 leaves newer elements in the head.
     strays = [child for child in document.root.iterfind("head/*") if child.tag not in _IN_HEAD]
     if strays:
         strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
         body[:0] = strays
-    etree.strip_tags(body, "wbr")
     for heading in [heading for heading in body.iter(*HEADINGS) if len(heading) and holds(heading, *_NOT_IN_HEADINGS)]:
         _close_early(heading)
     # It also nests an item in the one before, when that one's end tag is left out.

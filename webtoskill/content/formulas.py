@@ -43,8 +43,6 @@ def _source(element: Element) -> tuple[str, bool] | None:
         notes = (raw_text(note) for note in math.iter("annotation") if "tex" in note.get("encoding", "").lower())
         tex = next(notes, "") or math.get("alttext") or math.get("data-latex") or _from_mathml(math)
         return tex, is_block or math.get("display") == "block"
-    if element.tag == "img":
-        return (element.get("alt", ""), False) if element.get("alt") else None
     if not holds(element, INLINE, "pre") and (found := _DELIMITED.fullmatch(_own_text(element))):
         return found[found.lastindex or 0], is_block or found.lastindex in (2, 3, 5)
     return None

@@ -8,7 +8,7 @@ MARKS = {"em": ("\x01", "\x02"), "strong": ("\x03", "\x04"), "del": ("\x05", "\x
 BREAK = "\x07"
 
 _ALWAYS = r"[`~]|\*(?!(?<=\S \*) \S)|_(?!(?<=[^\W_]_)[^\W_])|\\(?![^\W_])|<(?![\s=])|&(?=#?\w*(?:;|$))"
-_SPECIAL = re.compile(rf"{_ALWAYS}|\](?=[(:]|$)|\[(?=[\^!]|[ xX]\])")
+_SPECIAL = re.compile(rf"{_ALWAYS}|\](?=[(:])|\[(?=[\^!]|[ xX]\])")
 _SPECIAL_IN_LABEL = re.compile(rf"{_ALWAYS}|[\[\]]")
 _MAYBE_SPECIAL = re.compile(r"[`~*_\\<&\[\]]")
 _LINE_START = re.compile(r"#{1,6}(?= |$)|>|[-+*](?= |$)|[-=|:][-=|: ]*$|\d{1,9}(?=[.)](?: |$))|\[(?=[^\]]*$)")

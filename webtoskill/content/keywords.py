@@ -16,7 +16,8 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(
     rf"[^\W\d{_UNSPACED}][^\W{_UNSPACED}]*(?:[.-][a-z_][a-z\d_]+)*(?:\+\+|#)?|[\u30a1-\u30fa\u30fc]{{3,}}"
 )
-_COMMON_WORDS = """about above after again all allow allows also always and another any are aren't available because been before
+_COMMON_WORDS = """
+    about above after again all allow allows also always and another any are aren't available because been before
     being below between both but called can cannot case could did different does doesn doing don done down during e.g
     each either else etc even every example examples first following follows for from further get given had has have
     having here how however i.e instead into isn its itself just know later learn less let like made make makes many

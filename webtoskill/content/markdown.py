@@ -75,7 +75,10 @@ class _Writer:
                     self._wrap(tag, element)
                 text = element.tail
             if text and (line or not text.isspace()):
-                line.append(inline.escaped(text.replace("\u200b", ""), "a" in opened))
+                text = inline.escaped(text.replace("\u200b", ""), "a" in opened)
+                if text.startswith(("(", ":")) and next(filter(None, reversed(line)), "").endswith("]"):
+                    text = "\\" + text
+                line.append(text)
         self._settle_ids()
         return Written("\n\n".join(_without_spare_rules(self.boxes[0].blocks)) + "\n", self.places, self.heading_ids)
 
@@ -126,7 +129,7 @@ class _Writer:
             inner = f"[{inner.replace(BREAK, ' ')}]({links.destination(element.get(ADDRESS, ''))})"
         elif tag in MARKS:
             opening, closing = MARKS[tag]
-            if place == start - 1 and touching.endswith(closing) and touching[-2] not in "`!":
+            if place == start - 1 and touching.endswith(closing) and touching[-2] not in "`!]":
                 self.line[place], opening = touching[:-1], ""
             inner = opening + inner + closing
         else:

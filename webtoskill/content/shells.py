@@ -17,7 +17,9 @@ _NEEDS_SCRIPTS = re.compile(
     r"(?i)(enable|turn on|requires?|needs?|without) javascript|javascript (is |must be )?(required|disabled|enabled)"
     r"|(启用|开启|啟用)\s?javascript"
 )
-_REDIRECTING = re.compile(r"(?i)redirect|click here|has moved|跳转|重定向")
+_REDIRECTING = re.compile(
+    r"(?i)redirecting|be(ing)? redirected|not redirected|click here|has moved|(正在|自动|即将)(跳转|重定向)|跳转中"
+)
 _SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
 _SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
 _MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
@@ -30,11 +32,11 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
     frames = [frame for frame in document.root.iter("frame", "iframe") if _may_hold_the_page(frame)]
     if any(frame.tag == "frame" for frame in frames) or (frames and size(body) - link_size(body) < 40):
         return "the content is in a frame"
-    refreshes = (
-        tag.get("content", "") for tag in document.root.iter("meta") if tag.get("http-equiv", "").lower() == "refresh"
+    refreshes = document.root.xpath(
+        "//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh'][not(ancestor::noscript)]"
     )
     scripts = [script for script in document.root.iter("script") if "json" not in script.get("type", "")]
-    redirects = any("url" in refresh.lower() for refresh in refreshes) or any(
+    redirects = any("url" in refresh.get("content", "").lower() for refresh in refreshes) or any(
         _SCRIPT_REDIRECT.search(script.text or "") for script in scripts
     )
     if redirects and len(text) < _STUB and (not lines or _REDIRECTING.search(document.title + " ".join(lines))):
@@ -43,7 +45,12 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
         return ""
     if _NEEDS_SCRIPTS.search(text) and len(text) < _STUB:
         return "the page asks for JavaScript"
-    if _LOADING.search(text) and len(_LOADING.sub("", text)) - link_size(body) < _STUB:
+    # A link to a page about loading, or a name in code, is no placeholder.
+    names = {text_of(name) for name in body.iter("a", "code", "td", "li", *HEADINGS)}
+    if (
+        any(_LOADING.search(line) for line in lines if line not in names)
+        and len(_LOADING.sub("", text)) - link_size(body) < _STUB
+    ):
         return "the page shows a loading placeholder"
     if (not lines and not holds(body, "img")) or (
         len(text) - link_size(body) < 100 and _awaits_content(document, body)

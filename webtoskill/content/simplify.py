@@ -76,7 +76,7 @@ def _apply_roles(root: Element, found: Survey) -> None:
 def _quote(box: Element) -> None:
     """A box of a well-known kind may have a heading as its label; any other box with headings holds sections."""
     kinds = _KINDS.intersection(box.get("class", "").split())
-    if holds(box, "h1") or (holds(box, *HEADINGS) and not kinds):
+    if holds(box, "h1") or len(list(islice(box.iter(*HEADINGS), 2))) > bool(kinds):
         return
     box.tag = "blockquote"
     # Asciidoctor names the kind only in an icon's tooltip. Of the kinds, only danger changes the meaning.
@@ -135,7 +135,7 @@ def _lift_blocks(root: Element) -> None:
     for heading in list(root.iter(*HEADINGS)):
         for part in heading.iterdescendants("p", "div"):
             part.tag, part.text, part.tail = "span", " " + (part.text or ""), " " + (part.tail or "")
-        for link in heading.iter("a"):
+        for link in islice(heading.iter("a"), 3):
             if "#" in link.get(ADDRESS, "") and text_of(link) == text_of(heading):
                 del link.attrib[ADDRESS]
     for block in list(root.iter(*BLOCKS)):
@@ -200,5 +200,5 @@ def _tidy_lists(root: Element) -> None:
         if before is not None and before.tag == "li" and not (before.tail or "").strip():
             before.append(nested)
     for term in list(root.iter("dt")):
-        if next(islice(term.iterdescendants("code", "strong", "a", *BLOCKS), 1), None) is None:
+        if not holds(term, "code", "strong", "a", *BLOCKS):
             wrap_content(term, "strong")

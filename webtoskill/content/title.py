@@ -51,7 +51,8 @@ def _agreement(text: str, page_title: str) -> float:
     heading, whole = _letters(text), _letters(page_title)
     if not heading or not whole:
         return 0
-    own = {whole, _letters(_SEPARATOR.split(page_title)[0]), _letters(page_title.partition(": ")[2])} - {""}
+    parts = (_SEPARATOR.split(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
+    own = {whole, *map(_letters, parts)} - {""}
     if heading in own or _letters(_NUMBER.sub("", text)) in own:
         return _SAME
     return _OPENS if whole.startswith(heading) else _PART if heading in whole and len(heading) * 4 > len(whole) else 0
@@ -64,9 +65,9 @@ def _letters(text: str) -> str:
 def _prominence(heading: Element, root: Element, page_title: str) -> float:
     """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
     text = text_of(heading)
-    links = (*heading.iter("a"), *heading.iterancestors("a"))
+    links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
     if any("#" not in link.get("href", "#") and text_of(link) == text for link in links):
-        return 0.4
+        return 0.3
     ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
     for element in islice(lineage(heading, root), 4):
         roles = roles_of(element)
@@ -87,7 +88,7 @@ def put_first(root: Element, heading: Element | None, page_title: str) -> None:
         heading = _opening_title(root, page_title)
     title = etree.Element("h1")
     if heading is None:
-        title.text = _SEPARATOR.split(page_title)[0] or page_title
+        title.text = page_title  # whole, since the site's name may be at either end
     elif _follows_a_heading(heading, root):  # moved, it would leave its text under that other heading
         title.text = text_of(heading)
     else:
@@ -97,6 +98,8 @@ def put_first(root: Element, heading: Element | None, page_title: str) -> None:
         heading.tag, heading.text = "div", None
         if name := heading.attrib.pop("id", None):
             title.set("id", name)
+    for link in title.iter("a"):
+        link.attrib.pop("href", None)
     if holds(root, "h1"):
         for other in list(root.iter(*HEADINGS[:-1])):
             other.tag = HEADINGS[HEADINGS.index(str(other.tag)) + 1]
