@@ -1,13 +1,14 @@
 """What one run is to do. Commands and spider arguments both become a plan."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
+from webtoskill.profiles import Profiles
 from webtoskill.store import files, url_list
 from webtoskill.store.crawl import DEBUG_PAGES, CrawlFolder
 from webtoskill.store.task import TaskFolder, state_beside
@@ -85,7 +86,7 @@ class Plan:
 
     @classmethod
     def fetch_list(cls, list_file: Path, out_dir: Path, options: Options) -> Self:
-        listed, crawl = url_list.read(list_file), CrawlFolder(out_dir)
+        listed, crawl = _public(url_list.read(list_file)), CrawlFolder(out_dir)
         taken = tuple(listed[:DEBUG_PAGES] if options.debug else listed)
         own_list = list_file if list_file.resolve().parent == out_dir.resolve() else crawl.url_list
         # What `prepare` read is reused; beside a list of the user's own, nothing is created.
@@ -120,7 +121,14 @@ class Plan:
 def _typed(addresses: Sequence[str]) -> tuple[tuple[str, ...], dict[str, tuple[str, str]]]:
     if not addresses:
         raise WebToSkillError("There is no address; give one such as https://docs.example.com/guide/.")
-    return tuple(dict.fromkeys(map(urls.from_user, addresses))), _logins(" ".join(addresses))
+    return _public(map(urls.from_user, addresses)), _logins(" ".join(addresses))
+
+
+def _public(addresses: Iterable[str]) -> tuple[str, ...]:
+    """Without the parameters that some hosts add for the reader who copied the address."""
+    profiles = Profiles.load()
+    bare = (urls.clean(url, profiles.match(url).private_parameters) if "?" in url else url for url in addresses)
+    return tuple(dict.fromkeys(filter(None, bare)))
 
 
 def _logins(typed: str) -> dict[str, tuple[str, str]]:

@@ -13,7 +13,7 @@ _GROUP = "group\n"  # starts the key of a menu label that has no page
 class Hierarchy:
     def __init__(self) -> None:
         self._menu_parent: dict[str, str] = {}  # "" at a menu's top level; in the order first seen
-        self._labels: dict[str, str] = {}
+        self.labels: dict[str, str] = {}
         self._up: dict[str, str] = {}
         self._links: dict[str, list[str]] = {}
         self._referrer: dict[str, str] = {}
@@ -35,13 +35,15 @@ class Hierarchy:
         for entry in menu:
             parent = keys[entry.parent] if entry.parent >= 0 else ""
             keys.append(key := urls.page_key(entry.url) if entry.url else f"{_GROUP}{parent}\n{entry.label}")
-            self._labels.setdefault(key, entry.label)
+            self.labels.setdefault(key, entry.label)
             # A collapsed group links to its first page, which is then also listed inside it.
             if key != parent and not self._menu_parent.get(key):
                 self._menu_parent[key] = parent
 
     def trails(self, start: str, titles: Mapping[str, str], aliases: Mapping[str, str]) -> dict[str, list[str]]:
         """For each page key of `titles`, in the site's order, the names of the sections above it."""
+        if 2 * len(self._up) > len(titles):  # a site that names each page's parent needs no guessing from menus
+            self._menu_parent, self.labels = {}, {}
         self._menu_parent = {aliases.get(key, key): aliases.get(up, up) for key, up in self._menu_parent.items()}
         nodes = [*titles, *(key for key in self._menu_parent if key.startswith(_GROUP))]
         children = defaultdict[str, list[str]](list)
@@ -58,7 +60,7 @@ class Hierarchy:
                 if key in trails:
                     continue
                 trails[key] = trail
-                name = self._labels.get(key) or titles.get(key, "")
+                name = self.labels.get(key) or titles.get(key, "")
                 below = trail if key == start or len(trail) == DEEPEST_TRAIL else [*trail, name]
                 linked = (
                     {link: number for number, link in enumerate(self._links.get(key, ()))} if key in children else {}

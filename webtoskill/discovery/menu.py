@@ -38,7 +38,7 @@ _known: dict[tuple[str, ...], list[MenuEntry]] = {}
 def find_menu(
     document: Document, profile: Profile, address: Callable[[str], str], neighbours: set[str]
 ) -> list[MenuEntry]:
-    """The entries of the box that leads to the most pages. One that only turns the page, to `neighbours`, is no menu."""
+    """The entries of the box that leads to the most pages. One that only turns to `neighbours` is no menu."""
     named = (box for css in profile.navigation for box in select(document.root, css))
     for boxes in (named, _likely_boxes(document.body)):
         best, best_links = None, tuple[str, ...]()
@@ -117,6 +117,8 @@ def _nodes(element: Element, address: Callable[[str], str], depth: int) -> list[
 
 
 def _flattened(nodes: list[_Node]) -> list[MenuEntry]:
+    while len(tops := [node for node in nodes if node.url or node.children]) == 1 and not tops[0].url:
+        nodes = tops[0].children  # the menu's own heading
     entries: list[MenuEntry] = []
     stack = [(node, -1) for node in reversed(nodes)]
     while stack:

@@ -1,7 +1,6 @@
 """How a run ends: refused if it would spoil a good crawl, else published, counted and checked."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from webtoskill import urls
 from webtoskill.engine.publish import publish
@@ -10,14 +9,10 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Saved, Skipped
 from webtoskill.store.crawl import RunDone
 
-if TYPE_CHECKING:
-    from webtoskill.pipelines.images import Images
 
-
-async def finish(run: Run, images: "Images", timeout_limit: int, refused_hosts: set[str]) -> RunDone:
+async def finish(run: Run, paths: dict[str, str], timeout_limit: int, refused_hosts: set[str]) -> RunDone:
     saved = run.ledger.all(Saved)
     wanted = {url for page in saved for url in page.page.images}
-    paths = await images.paths(wanted)
     changes = await publish(run, paths) if saved else {}
 
     kinds = Counter(map(type, run.ledger.outcomes.values()))

@@ -141,6 +141,7 @@ class Manual(Route):
         start, root = urls.page_key(self._scope.start), urls.page_key(str(self._scope))
         trails = self._hierarchy.trails(root if root in pages else start, titles, ledger.aliases)
         self._run.site.trails |= trails
+        self._run.site.labels |= {key: label for key, label in self._hierarchy.labels.items() if label and key in pages}
         return [self._start, *(pages[key].url for key in trails), *self._visited]
 
     async def _begin(self, visit: Visit) -> None:
@@ -166,7 +167,8 @@ class Manual(Route):
         directory = await self._source.directory(start, visit.html, self._get)
         run.log("scope", "prepare", url=start, scope=directory.scope if directory else str(self._scope))
         if directory:
-            self._hierarchy.add(start, Survey(menu=directory.menu))
+            if directory.is_ordered:
+                self._hierarchy.add(start, Survey(menu=directory.menu))
             self._frontier.close_with(entry.url for entry in directory.menu)
 
     def _page(self, visit: Visit, page: Saved) -> Saved | None:

@@ -60,7 +60,14 @@ class Reader:
             self._run.explored(url, **exploration)
 
         profile = self._run.profiles.match(response.url, response.text)
-        html = await sources.named(profile.source).page(response.url, response.text, self._endpoint)
+        try:
+            html = await sources.named(profile.source).page(response.url, response.text, self._endpoint)
+        except sources.Unreadable as problem:
+            if problem.reason != NEEDS_BROWSER:
+                self._forget(url, response.url)
+            if problem.reason != NEEDS_BROWSER or "rendered" not in response.flags:
+                return Visit(Failed(url, problem.reason, problem.detail)), problem.reason == NEEDS_BROWSER
+            html = response.text
         try:
             found = await self._read(url, response, html, profile, keep="kind" not in meta)
         except WebToSkillError as error:
@@ -68,7 +75,7 @@ class Reader:
         except (RuntimeError, ValueError, MemoryError) as error:
             return Visit(Failed(url, "not converted", f"{type(error).__name__}: {error}")), False
 
-        outcome = self._outcome(url, found, profile, "partial" in response.flags)
+        outcome = self._outcome(url, found, profile, "partial" in response.flags or isinstance(html, sources.Partial))
         is_shell = isinstance(outcome, Failed) and outcome.reason == NEEDS_BROWSER
         if not found.page and not is_shell:
             self._forget(url, response.url)

@@ -28,6 +28,7 @@ class Result:
     outcomes: list[Outcome] = field(default_factory=list)  # in the list's order; pages are without their text
     site: SiteRecord = field(default_factory=SiteRecord)
     done: RunDone | None = None
+    images: dict[str, str] = field(default_factory=dict)  # address -> path in the crawl folder
     is_refresh: bool = False
     warnings: list[str] = field(default_factory=list)
     zip: Path | None = None

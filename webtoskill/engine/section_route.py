@@ -40,6 +40,16 @@ class SectionRoute(Levels):
             urls.origin(url) == area.origin for url in self.outside for area in self._folders
         )
 
+    @property
+    def pages_by_language(self) -> dict[str, list[tuple[Stop, Saved]]]:
+        """The user's word counts where the site has no other version: many pages declare the wrong language."""
+        if len(self._languages) == 1:
+            return {self._languages[0]: self.pages}
+        found: dict[str, list[tuple[Stop, Saved]]] = {}
+        for stop, page in self.pages:
+            found.setdefault(stop.area.language, []).append((stop, page))
+        return found
+
     def spelled(self, url: str, area: Area) -> str:
         return with_pagination_only(url)
 

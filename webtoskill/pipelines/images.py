@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Collection
 
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -30,9 +29,10 @@ class Images(RunComponent):
                     self._saving[url] = asyncio.create_task(self._save(url, item.image_referer))
         return item
 
-    async def paths(self, wanted: Collection[str]) -> dict[str, str]:
-        """Waits for all downloads; gives the path in the crawl folder of each wanted image that arrived."""
+    async def paths(self) -> dict[str, str]:
+        """Waits for all downloads; gives the path in the crawl folder of each image that arrived."""
         paths = dict(zip(self._saving, await asyncio.gather(*self._saving.values()), strict=True))
+        wanted = {url for saved in self.run.ledger.all(Saved) for url in saved.page.images}
         return {url: path for url, path in paths.items() if path and url in wanted}
 
     def cancel(self) -> None:

@@ -90,7 +90,8 @@ class PlanSpider(Spider):
         self._raise_pipeline_error()
         limit = self.settings.getint("WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS")
         result.is_refresh = bool(run.previous)
-        result.done = await finish(run, self._images, limit, self.refused_hosts)
+        result.images = await self._images.paths()
+        result.done = await finish(run, result.images, limit, self.refused_hosts)
         run.workers.close()
         if (report := validate(plan.crawl.index))["status"] != "complete":
             raise WebToSkillError(report["errors"][0])

@@ -60,12 +60,13 @@ def show_tree(plan: Plan, result: Result) -> None:
         if not isinstance(outcome, Saved):
             click.echo(printable(f"{outcome.url}  ({outcome if isinstance(outcome, Failed) else 'skipped'})"))
             continue
-        trail = result.site.trails.get(urls.page_key(outcome.final_url), [])
+        key = urls.page_key(outcome.final_url)
+        trail = result.site.trails.get(key, [])
         for depth, section in enumerate(trail):
             if shown[: depth + 1] != trail[: depth + 1]:
                 click.echo(printable("  " * depth + section))
         click.echo(printable(f"{'  ' * len(trail)}{outcome.page.title}  {outcome.final_url}"))
-        shown = [*trail, outcome.page.title]
+        shown = [*trail, result.site.labels.get(key, outcome.page.title)]
     if not plan.discover:
         click.echo("\n".join(plan.urls))
     show_listing(plan, result)
