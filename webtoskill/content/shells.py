@@ -4,7 +4,7 @@ import re
 
 from webtoskill.content.document import Document
 from webtoskill.content.roles import Role, roles_of
-from webtoskill.content.tree import Element, holds, link_size, select, size, text_of
+from webtoskill.content.tree import HEADINGS, Element, holds, link_size, select, size, text_of
 
 _STUB = 200  # characters of text
 _LOADING = re.compile(
