@@ -1,7 +1,5 @@
 """Exploring menus for the pages they hide."""
 
-# ruff: noqa: E501  (the pages' scripts)
-
 import pytest
 
 TREE = """const tree = ['a', 'b', 'c'].map(id => ({id, kids: [{id: id + '1'}, {id: id + '2', name: 'More', kids: [{id: id + '21'}]}, {id: id + '3'}]}));

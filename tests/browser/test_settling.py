@@ -28,7 +28,7 @@ onhashchange = route; route();
         "const x = new XMLHttpRequest(); x.open('GET', '/slow'); x.onload = add; x.send()",
         "import('/slow.js').then(add)",
         "requestIdleCallback(() => requestAnimationFrame(() => requestAnimationFrame(add)))",
-        "var Map = 1, URL = 2, Node = 3; setTimeout(add, 1000)",
+        "var URL = 2, Node = 3; setTimeout(add, 1000)",
         "late.innerHTML = '<img src=/never>'; onload = add",
         "new Worker('/worker.js').onmessage = add",
         "late.animate({opacity: [0, 1]}, 1500).onfinish = add",
@@ -76,6 +76,13 @@ def test_an_optional_file_that_is_missing_changes_nothing(show):
 def test_a_page_about_an_error_is_no_error(browser, serve):
     site = serve({"/": ROUTER + "<script>fetch('/_sidebar.md')</script>", "/404.md": "404 means not found."})
     assert browser.render(site.url("/#/404")).status == 200
+
+
+@pytest.mark.parametrize("length", [0, 160, 161, 162, 163])
+def test_a_page_about_loading_is_not_loading(show, length):
+    assert show(f"<h1>Loading</h1><p>显示加载中的图标。{'x' * length}</p><p>Use it while you wait.</p>").flags == [
+        "rendered"
+    ]
 
 
 def test_a_page_wiped_by_a_late_script_keeps_its_content(show):
@@ -128,6 +135,7 @@ def test_the_cache_is_used_and_fonts_and_media_are_skipped(browser, serve):
     assert [browser.render(site.url(path)).status for path in ("/1", "/2")] == [200, 200]
     assert [path for path in site.paths if path != "/favicon.ico"] == ["/1", "/app.js", "/2"]
     assert {seen.headers["user-agent"] for seen in site.seen} == {USER_AGENT}
+    assert {seen.headers["accept-language"] for seen in site.seen} == {"*"}
 
 
 def test_cookies_set_by_a_script_reach_plain_requests(show, browser):

@@ -1,7 +1,5 @@
 """Content that one look at the DOM would miss."""
 
-# ruff: noqa: E501  (the pages' scripts)
-
 import base64
 
 import pytest
@@ -53,9 +51,22 @@ def test_a_profile_names_the_scroller_and_key_of_nested_blocks(show):
     assert result.texts(".b") == BLOCKS
 
 
+def test_a_recycled_blank_line_keeps_its_place(show):
+    lines = ["" if n % 7 == 0 else f"Line {n}" for n in range(200)]
+    script = RANGE.replace(str(BLOCKS), str(lines)).replace("${blocks[n]}", "<br>")
+    script += VIRTUAL["recycled"].replace("e.firstChild.data = blocks[n]", "e.innerHTML = blocks[n] || '<br>'")
+    assert show(BOX, script).texts(".b") == lines
+
+
 def test_a_body_that_empties_while_scrolled_keeps_what_it_showed(show):
     result = show(f"<main><h1>Title</h1>{SPACE}<p>End</p></main>", "onscroll = () => document.body.innerHTML = ''")
     assert result.texts("h1, p") == ["Title", "A long introduction.", "End"]
+
+
+def test_a_long_page_that_mounts_nothing_is_not_swept(show):
+    script = "let n = 0; onscroll = () => ++n > 3 && fetch('/swept')"
+    result = show(f"<main>{SPACE * 5}<div style='height:50px'></div>{SPACE * 5}</main>", script)
+    assert "/swept" not in result.site.paths
 
 
 def test_an_endless_feed_is_cut_and_marked(show):

@@ -142,6 +142,10 @@ class Tab:
             failure = self._gateway.failure(page.url)
             if isinstance(failure, Refused):
                 raise AddressRefused(str(failure))
+            if "ERR_CERT_" in page.error:
+                raise BrowserError(
+                    f"its certificate is not trusted ({page.error}); name your authority in SSL_CERT_FILE"
+                )
             raise BrowserError(f"The browser could not load the page: {failure or page.error}")
         return page
 

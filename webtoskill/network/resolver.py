@@ -5,7 +5,7 @@ from typing import Any, Self
 from scrapy.resolver import HostResolution
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
-from zope.interface import implementer  # type: ignore[import-untyped]
+from zope.interface import implementer
 
 from webtoskill.portable.addresses import ascii_host, pinned
 

@@ -36,6 +36,7 @@ ARGUMENTS = (
     "--disable-quic",
     "--disable-remote-fonts",
     "--disable-gpu",
+    "--lang=en-US",
 )
 
 
@@ -77,7 +78,8 @@ def context_options(user_agent: str) -> dict[str, Any]:
     return {
         "user_agent": user_agent,
         "viewport": {"width": 1440, "height": 1200},
-        "locale": "en-US",
+        # Asking for one language turns some sites away from the language of the address.
+        "extra_http_headers": {"Accept-Language": "*"},
         "service_workers": "block",
         "accept_downloads": False,
     }

@@ -47,18 +47,18 @@ function inMenu(node) {
   return false;
 }
 
-/** The start of the text outside menus, header and footer; a picture counts as one character. */
+/** The start of the text outside menus, header and footer, a line for each text node or picture. */
 function contentStart(limit) {
   let text = "";
   const read = (node) => {
-    if (node.nodeType === Node.TEXT_NODE) text += node.data.trim() && `${squeeze(node.data)} `;
+    if (node.nodeType === Node.TEXT_NODE) text += node.data.trim() && `\n${squeeze(node.data)}`;
     if (!isElement(node) || UNREAD.has(node.localName) || node.matches("header, footer, button, svg")) return;
     if (isMenu(node) || getComputedStyle(node).display === "none") return;
-    if (node.matches("img, canvas, video") && node.clientHeight > 100) text += "▣";
+    if (node.matches("img, canvas, video") && node.clientHeight > 100) text += "\n▣";
     for (const child of childrenOf(node)) if (text.length < limit) read(child);
   };
   if (document.body) read(document.body);
-  return text.trim();
+  return text;
 }
 
 /** A function that finds the element again, or its successor after a script has rebuilt that part. */

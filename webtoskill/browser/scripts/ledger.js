@@ -152,19 +152,23 @@ class Ledger {
     const byElement = ({ key, node }) => !key && node;
     const byTag = ({ key, name }) => !key && name;
     const isWrapper = (entry) => heightOf(entry) > this.height / 2;
+    const isNear = (old, now) => Math.abs(old.top - now.top) < this.height / 2;
+    const texts = Map.groupBy(nows, ({ text }) => text);
+    const isSingular = ({ text }) => text.length > 40 && texts.get(text).length === 1;
     const isBlank = ({ text }) => !squeeze(text);
     const floats = ({ node }) => !isElement(node) || /fixed|sticky/.test(getComputedStyle(node).position);
 
     match(({ key }) => key);
     match(
       byElement,
-      (old, now) => floats(now) || (byWording(old) === byWording(now) && (this.isMenu || old.top === now.top)),
+      (old, now) =>
+        floats(now) || (byWording(old) === byWording(now) && (this.isMenu || old.top === now.top || isSingular(now))),
     );
     match(byWording, (old, now, unique) => {
       if (overlaps(old, now) || old.top === now.top) return true;
       if (this.isMenu) return now.link || !now.label || !isScrollable(this.scroller);
       // Measuring rows shifts them a little.
-      return unique && Math.abs(old.top - now.top) < this.height / 2;
+      return unique && isNear(old, now);
     });
     // An element with other text in it is the same entry, unless a list has recycled it for another row.
     if (this.isMenu) {
@@ -174,7 +178,7 @@ class Ledger {
         (old, now) => !old.key && !now.key && (!old.link || !now.link || old.link === now.link),
       );
     } else {
-      match(byElement, (old, now) => isBlank(old) || isBlank(now) || overlaps(old, now));
+      match(byElement, (old, now) => overlaps(old, now) || ((isBlank(old) || isBlank(now)) && isNear(old, now)));
     }
     // A wrapper of the visible rows moves along with them.
     match(byTag, (old, now) => isWrapper(old) && isWrapper(now) && overlapOf(old, now) > this.height / 10);

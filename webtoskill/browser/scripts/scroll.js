@@ -7,6 +7,7 @@ const MAX_EXTENSIONS = 50;
 const WAITING =
   "img[data-src], img[data-original], img[data-lazy-src], [class*=lazy i], [class*=skeleton i], [class*=placeholder i]";
 const scrolled = new WeakSet();
+const searchedAt = new WeakMap();
 
 function isScrollable(element) {
   if (element.scrollHeight <= element.clientHeight + 20 || element.clientHeight < 40) return false;
@@ -33,6 +34,8 @@ function scrollersIn(root) {
   const found = [];
   walk(root, (element) => {
     if (isSkipped(element) || element.localName === "p") return false;
+    if (searchedAt.get(element) >= (shared.changedAt.get(element) ?? 0)) return false;
+    if (element.clientHeight) searchedAt.set(element, shared.changes);
     const scroller =
       (element.localName === "body" && !isScrollable(element) && element.ownerDocument.scrollingElement) || element;
     if (!scrolled.has(scroller) && isScrollable(scroller) && !found.includes(scroller)) found.unshift(scroller);
@@ -55,42 +58,47 @@ async function sweep(scroller, visit) {
   return false;
 }
 
-/** The texts in a scroller, and whether something below the fold looks as if it waits to be seen. */
-function survey(scroller) {
-  const texts = new Map();
-  const fold = (scrollsWindow(scroller) ? 0 : scroller.getBoundingClientRect().top) + windowHeight(scroller);
-  let waits = false;
-  walk(contentOf(scroller), (element) => {
-    if (isSkipped(element) || (element !== scroller && element.localName !== "body" && scrolled.has(element)))
-      return false;
-    for (const child of element.childNodes)
-      if (child.nodeType === Node.TEXT_NODE && child.data.trim()) texts.set(child, child.data);
-    if (waits) return;
-    const isHollow =
-      !element.firstElementChild && element.matches("div, section, figure, ne-card") && element.offsetHeight > 30;
-    const isWatched = shared.awaited.has(element) && !element.matches("h1, h2, h3, h4, h5, h6, a");
-    if (isHollow || isWatched || element.matches(WAITING)) {
-      const text = textOf(element);
-      waits =
-        (text.length < 40 || element.querySelector("img")) && (!isHollow || isWatched || !text || LOADING.test(text));
-      waits &&= element.getBoundingClientRect().bottom > fold;
-    }
-  });
-  return { texts, waits };
+/** Whether an element looks like the placeholder of something that loads once it is seen. */
+function waitsToBeSeen(element) {
+  if (!element.hasAttributes() && element.localName !== "div" && !shared.awaited.has(element)) return false;
+  const isWatched = shared.awaited.has(element) && !element.matches("h1, h2, h3, h4, h5, h6, a");
+  if (isWatched || element.matches(WAITING))
+    return textOf(element).length < 40 || Boolean(element.querySelector("img"));
+  const isHollow = !element.firstElementChild && element.matches("div, section, figure") && element.offsetHeight > 30;
+  return isHollow && (!textOf(element) || LOADING.test(textOf(element)));
 }
 
-/** Whether scrolling changes what a box holds. One jump to its end tells, so most pages are never swept. */
+/** The texts in a scroller that is at its top, and the screens further down that hold placeholders. */
+function survey(scroller) {
+  const [texts, screens] = [new Map(), new Set()];
+  const top = scrollsWindow(scroller) ? 0 : scroller.getBoundingClientRect().top;
+  walk(contentOf(scroller), (element) => {
+    if (isSkipped(element) || (element !== contentOf(scroller) && scrolled.has(element))) return false;
+    for (let child = element.firstChild; child; child = child.nextSibling) {
+      if (child.nodeType === Node.TEXT_NODE && child.data.trim()) texts.set(child, child.data);
+    }
+    if (!waitsToBeSeen(element)) return;
+    const depth = (element.getBoundingClientRect().top - top) / windowHeight(scroller);
+    if (depth >= 1) screens.add(Math.round(depth * 2) / 2 - 0.5);
+  });
+  return { texts, screens };
+}
+
+/** Whether scrolling changes what a box holds. A look at its placeholders and its end tells, so few are swept. */
 async function mountsOnScroll(scroller) {
   if (scroller.scrollTop) await act(() => scrollTo(scroller, 0));
   const [before, changes] = [survey(scroller), shared.changes];
-  if (before.waits) return true;
+  const hasChanged = () => shared.changedAt.get(contentOf(scroller)) > changes;
+  for (const screen of before.screens) {
+    await act(() => scrollTo(scroller, screen * windowHeight(scroller)));
+    if (hasChanged()) return true;
+  }
   await act(() => scrollTo(scroller, scroller.scrollHeight));
-  if (!(shared.changedAt.get(contentOf(scroller)) > changes)) return false;
+  if (!hasChanged()) return false;
   const after = survey(scroller).texts;
+  const lost = [...before.texts].filter(([node, text]) => after.get(node) !== text);
   // One changed text is a clock or a progress label.
-  return (
-    after.size > before.texts.size || [...before.texts].filter(([node, text]) => after.get(node) !== text).length > 1
-  );
+  return after.size > before.texts.size || lost.length > 1;
 }
 
 async function unfoldScrollers(root) {

@@ -12,7 +12,7 @@ const GROWTH_CHARACTERS = 20;
 const FRAMES_AHEAD = 3;
 
 const SHORT_TEXT = 200;
-const LOADING = /\b(loading|please wait)\s*(\.{2,}|…|$)|加载中|正在加载|載入中|请稍[候后等]/i;
+const LOADING = /^.{0,20}(\bloading|\bplease wait|加载中|正在加载|載入中|请稍[候后等])(.{0,20}(\.\.|…)\s*$|(?![^]))/im;
 const ERROR =
   /^(\W*(error\W*)?(40[134]|410|50\d)\b|.{0,20}(not found|failed to (load|fetch)|不存在|找不到|未找到|加载失败))/i;
 
@@ -21,7 +21,7 @@ function contentState() {
   const text = contentStart(SHORT_TEXT);
   if (text.length >= SHORT_TEXT) return "full";
   if (LOADING.test(text)) return "loading";
-  return text ? (ERROR.test(text) ? "error" : "full") : "empty";
+  return text ? (ERROR.test(squeeze(text)) ? "error" : "full") : "empty";
 }
 const showsNothing = () => ["empty", "loading"].includes(contentState());
 
