@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from lxml import etree
 
+from webtoskill.content import platforms
 from webtoskill.content.document import Document
 from webtoskill.content.tree import select
 from webtoskill.errors import WebToSkillError
@@ -22,7 +23,7 @@ def _javadoc_tables(document: Document) -> None:
                 etree.SubElement(table, "tr").extend(cells[start : start + width])
 
 
-STEPS: dict[str, Callable[[Document], None]] = {"javadoc-tables": _javadoc_tables}
+STEPS: dict[str, Callable[[Document], None]] = {"javadoc-tables": _javadoc_tables, **platforms.STEPS}
 
 
 def run(document: Document, names: tuple[str, ...]) -> None:

@@ -6,6 +6,7 @@ A profile's `source` names a module here, whose `SOURCE` is a `Source`.
 import importlib
 import pkgutil
 from dataclasses import dataclass
+from functools import cache
 
 from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps
@@ -19,6 +20,19 @@ class Directory:
 
     scope: str  # shown to the user
     menu: list[MenuEntry]
+    is_ordered: bool = True  # false leaves order and nesting to the pages' own menus
+
+
+class Unreadable(Exception):
+    """A response holds no page. With the reason "needs a browser", one that was rendered is converted as it is."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason, self.detail = reason, detail
+
+
+class Partial(str):
+    """HTML that is known to lack some of its page."""
 
 
 class Source:
@@ -35,14 +49,19 @@ class Source:
         return None
 
     async def page(self, url: str, html: str, get: Get) -> str:
-        """The HTML to convert in place of what was received. A shell that is left as it is gets rendered."""
+        """The HTML to convert in place of what was received. A shell that is left as it is gets rendered.
+
+        May raise `Unreadable`, or return a `Partial`.
+        """
         return html
 
 
+@cache
 def named(name: str) -> Source:
     if not name:
         return Source()
-    if name not in (known := [module.name for module in pkgutil.iter_modules(__path__)]):
+    known = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+    if name not in known:
         raise WebToSkillError(f"The profile names an unknown source, {name!r}; use one of {', '.join(known)}.")
     source: Source = importlib.import_module(f"{__name__}.{name}").SOURCE
     return source

@@ -1,0 +1,79 @@
+"""Feishu's own model of a document, which the browser copies into the page. It fills what was not drawn."""
+
+import json
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+from urllib.parse import unquote
+
+from webtoskill.content.document import parse
+from webtoskill.content.tree import Element, discard, raw_text, select
+
+Block = dict[str, Any]
+
+_MARKS = {"bold": "strong", "italic": "em", "strikethrough": "del", "inlineCode": "code"}
+_DRAWN_SHARE = 0.95  # of the model's text; with less, blocks are missing
+
+
+def complete(page: Element) -> None:
+    for script in select(page, "script[data-block-model]"):
+        root: Block = json.loads(script.text or "")
+        discard(script)
+        blocks = list(_all(root))[1:]
+        drawn = sum(
+            _letters(raw_text(line)) for line in select(page, ".ace-line, .code-block-content:not(:has(.ace-line))")
+        )
+        if drawn < _DRAWN_SHARE * sum(_letters(block["text"]) for block in blocks):
+            page[:] = parse(f"<main>{_html(root)}</main>", "").body[:]
+            continue
+        for kind, field, attribute in (("code", "language", "data-language"), ("image", "token", "image-token")):
+            known, shown = (
+                [block for block in blocks if block["type"] == kind],
+                select(page, f"[data-block-type={kind}]"),
+            )
+            for block, element in zip(known, shown, strict=True) if len(known) == len(shown) else ():
+                if block[field]:
+                    element.set(attribute, block[field])
+
+
+def _all(block: Block) -> Iterator[Block]:
+    yield block
+    for child in block["children"]:
+        yield from _all(child)
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def _html(block: Block) -> str:
+    """The block as Feishu would have drawn it."""
+    kind, children = block["type"], [_html(child) for child in block["children"]]
+    if kind == "code":
+        inner = f'<div class="code-block-content">{escape(block["text"])}</div>'
+    elif kind == "table" and (width := block["columns"]):
+        rows = ("<td>".join(children[start : start + width]) for start in range(0, len(children), width))
+        inner = f"<table><tr><td>{'<tr><td>'.join(rows)}</table>"
+    else:
+        line = "".join(map(_run, block["runs"])) or escape(block["text"])
+        inner = (line and f'<div class="ace-line">{line.strip().replace(chr(10), "<br>")}</div>') + "".join(children)
+    fields = {
+        "data-block-type": kind,
+        "data-record-id": block["id"],
+        "data-language": block["language"],
+        "image-token": block["token"],
+    }
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in fields.items() if value)
+    return f"<div{attributes}{' checked' * block['done']}>{inner}</div>"
+
+
+def _run(run: dict[str, str]) -> str:
+    if tex := run.get("equation"):
+        return rf'<span class="math">\({escape(tex)}\)</span>'
+    html = escape(run["insert"])
+    for name, tag in _MARKS.items():
+        if run.get(name, "false") != "false":
+            html = f"<{tag}>{html}</{tag}>"
+    if link := run.get("link"):
+        return f'<a href="{escape(link if "://" in link else unquote(link))}">{html}</a>'
+    return html

@@ -1,0 +1,116 @@
+"""A platform's Markdown as HTML, so that it is converted like any other page."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from html import escape
+
+from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+from webtoskill.portable.headings import code_lines
+
+_BLOCK_TAGS = (
+    "blockquote|center|d[dlt]|details|div|figure|h[1-6r]|iframe|li|[ou]l|p|pre|section|summary|t[dhr]|table|tbody"
+    "|thead|video"
+)
+_INLINE_TAGS = "a|audio|b|big|br|code|del|em|figcaption|font|i|img|kbd|mark|s|small|source|span|strong|su[bp]|u"
+_HTML_BLOCK = re.compile(rf"<(!--|/?({_BLOCK_TAGS})(?![\w-]))", re.IGNORECASE)
+# Any other name in angle brackets is the author's text, as in `List<String>`.
+_HTML_INLINE = re.compile(rf"<(!--|/?({_BLOCK_TAGS}|{_INLINE_TAGS})(?![\w-]))")
+_FORMULA = re.compile(
+    r"\$\$([^$`]{1,5000})\$\$|\$( [^$`\n]{1,1000} |(?!\s)[^$`\n]{1,1000}(?<![\s\\,，、;/=.(\[]))\$(?![A-Za-z\d_])"
+)
+# An address from `encodeURIComponent` may have unbalanced parentheses, which Markdown refuses.
+_FORMULA_IMAGE = re.compile(
+    r"!\[[^\[\]\n]*\]\(([^\s#]{1,2000}#card=math&code=[\w%.!~*'()+-]*)&[^)\n]{0,200}\)", re.ASCII
+)
+_CONTAINER = re.compile(r":::+ *(\w*) *(.*)")
+_TASK = re.compile(r"(<li>\s*(?:<p>)?)\[([ xX])\] ")
+_ODD_LANGUAGE = re.compile(r'<code class="language-(?:plain"|\[([\w+#-]+)[^"]*")')
+_CLOSE_BY = re.compile(r"[^\x00-\u2e7f]|[<>]")
+
+
+def to_html(markdown: str, dialect: Callable[[str], str] = str) -> str:
+    """`dialect` rewrites each line outside code."""
+    lines = markdown.replace("\r\n", "\n").split("\n")
+    lines = [
+        line if is_code else _container(dialect(line)) for line, is_code in zip(lines, code_lines(lines), strict=True)
+    ]
+    html: str = _parser().render("\n".join(lines))
+    html = _ODD_LANGUAGE.sub(lambda found: f'<code class="language-{found[1] or "none"}"', html)
+    html = html.replace('<code class="language-tex"', '<code class="language-math"')
+    return _TASK.sub(lambda found: f"{found[1]}<input type=checkbox disabled{' checked' * (found[2] != ' ')}>", html)
+
+
+def _container(line: str) -> str:
+    if not (found := _CONTAINER.fullmatch(line.rstrip())):
+        return line
+    return f"\n<blockquote>\n\n{found[2]}\n" if found[1] else "\n</blockquote>\n"
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(["table", "strikethrough"])
+    interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
+    parser.block.ruler.at("html_block", _html_block, interrupts)  # type: ignore[arg-type]
+    parser.block.ruler.before("fence", "formula", _formula_block, interrupts)  # type: ignore[arg-type]
+    parser.inline.ruler.at("html_inline", _html_inline)
+    parser.inline.ruler.at("emphasis", _emphasis)
+    parser.inline.ruler.before("image", "formula", _formula)
+    return parser
+
+
+def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A line that opens with `<br />` or `<font>` is still Markdown."""
+    is_block = _HTML_BLOCK.match(state.src, state.bMarks[start] + state.tShift[start])
+    return bool(is_block) and rules_block.html_block(state, start, end, silent)
+
+
+def _html_inline(state: StateInline, silent: bool) -> bool:
+    return bool(_HTML_INLINE.match(state.src, state.pos)) and rules_inline.html_inline(state, silent)
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space after `**注意：**`, where Chinese has none."""
+    start, known = state.pos, len(state.delimiters)
+    if not rules_inline.emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[max(start - 1, 0) : start], state.src[state.pos : state.pos + 1]
+    if state.src.startswith("**", start) and _CLOSE_BY.search(before + after):
+        for delimiter in state.delimiters[known:]:
+            delimiter.open, delimiter.close = bool(after.strip()), bool(before.strip())
+    return True
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    if found := _FORMULA.match(state.src, state.pos, state.posMax):
+        html = _math((found[1] or found[2]).strip(), is_block=bool(found[1]) and found[0] == state.src)
+    elif found := _FORMULA_IMAGE.match(state.src, state.pos, state.posMax):
+        html = f'<img src="{escape(found[1])}">'
+    else:
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = html
+    state.pos = found.end()
+    return True
+
+
+def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    def is_fence(line: int) -> bool:
+        return state.src[state.bMarks[line] : state.eMarks[line]].strip() == "$$"
+
+    if not is_fence(start) or not (last := next(filter(is_fence, range(start + 1, end)), 0)):
+        return False
+    if not silent:
+        tex = state.getLines(start + 1, last, state.blkIndent, False)
+        state.push("html_block", "", 0).content = f"<p>{_math(tex, is_block=True)}</p>"
+        state.line = last + 1
+    return True
+
+
+def _math(tex: str, is_block: bool) -> str:
+    return (
+        rf'<span class="math">\[{escape(tex)}\]</span>' if is_block else rf'<span class="math">\({escape(tex)}\)</span>'
+    )

@@ -1,0 +1,130 @@
+"""KanCloud: every page carries the book's whole tree and its own Markdown."""
+
+import re
+from html import unescape
+from posixpath import basename
+from urllib.parse import quote, unquote, urlsplit
+
+from webtoskill import urls
+from webtoskill.content.tree import raw_text
+from webtoskill.discovery.directories import Get
+from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sources import Directory, Source, Unreadable
+from webtoskill.discovery.sources._embedded import (
+    Node,
+    alone,
+    article,
+    filled,
+    flattened,
+    from_json,
+    link_list,
+    menu_of,
+    nodes_at,
+    parsed,
+    text_at,
+    value_at,
+)
+from webtoskill.discovery.sources._markdown import to_html
+from webtoskill.items import BLOCKED, NEEDS_BROWSER, MenuEntry
+
+_PAYLOAD = re.compile(r"""<script[^<>]*application/payload\+json[^<>]*>""")
+_FILE_LINK = re.compile(r'(?<=<a href=")([^":#]+\.md)(?=["#])')
+_HREF = re.compile(r"""<a\s[^<>]*?href=["']([^"'#]+)""")
+_CALLOUT = re.compile(r"^( *> *)\[(info|success|warning|danger|default)\] *(#* *)")
+_TIGHT_HEADING = re.compile(r"^(#{2,6})(?=[^\s#])")
+_CENTRED = re.compile(r"^:-: (?!.*\|)")
+
+
+class KanCloud(Source):
+    is_never_one_page = True
+
+    def root(self, url: str) -> Steps:
+        return tuple(filter(None, steps(url)[:2]))
+
+    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
+        book, payload = self._book(url, _payload(html)), _payload(html)
+        if not payload:  # a book's cover only links into the reader
+            links = (urls.clean(urls.resolver(url)(unescape(href))) for href in _HREF.findall(html))
+            if inside := next(
+                (link for link in links if link and link.startswith(book) and link not in (url, book)), ""
+            ):
+                payload = _payload((await get(inside)).decode(errors="replace"))
+        menu = _menu(payload, book)
+        return Directory(book, menu) if any(entry.url not in ("", url) for entry in menu) else None
+
+    async def page(self, url: str, html: str, get: Get) -> str:
+        payload = _payload(html)
+        book = self._book(url, payload)
+        nodes, menu = [node for node, _ in _tree(payload)], _menu(payload, book)
+        here = next(
+            (n for n, entry in enumerate(menu) if entry.url and urls.page_key(entry.url) == urls.page_key(url)), -1
+        )
+        own = value_at(payload, "article")
+        if not (source := text_at(own, "content")).strip():
+            box = filled(parsed(html, url), ".content")
+            if box is not None and len(box):
+                return html
+            source = "" if box is None else raw_text(box)
+        if source.strip():
+            files = {
+                basename(text_at(node, "ref") or text_at(node, "name")): entry.url
+                for node, entry in zip(nodes, menu, strict=True)
+            }
+            body = _FILE_LINK.sub(
+                lambda link: files.get(basename(unquote(link[0]))) or link[0], to_html(source, _dialect)
+            )
+        elif below := [entry for entry in menu if entry.parent == here]:
+            body = link_list(below)
+        elif menu and not nodes[here].get("is_probation") and any(node.get("is_probation") for node in nodes):
+            raise Unreadable(BLOCKED, "the chapter is not in the book's free sample; only public pages are saved")
+        elif payload and value_at(own, "content") is None:
+            raise Unreadable(NEEDS_BROWSER, "the page carries no text; allow one with --render auto")
+        else:
+            return alone("", "") if payload else html
+        site = text_at(payload, "config", "title")
+        title = text_at(own, "title") or (menu[here].label if here >= 0 else "")
+        title = (
+            title
+            or (site if urls.page_key(url) == urls.page_key(book) else "")
+            or parsed(html, url).title.split(" · ")[0]
+        )
+        # Without a tree, discovery needs the page's own catalogue.
+        return alone(f"{title} · {site}", article(title, body)) if len(menu) > 1 else html + article(title, body)
+
+    def _book(self, url: str, payload: object) -> str:
+        entry = urlsplit(text_at(payload, "options", "entry")).path.strip("/")
+        return f"{urls.origin(url)}/{entry or quote('/'.join(self.root(url)))}/"
+
+
+def _payload(html: str) -> object:
+    found = _PAYLOAD.search(html)
+    return found and from_json(html[found.end() :])
+
+
+def _tree(payload: object) -> list[tuple[Node, int]]:
+    return flattened(nodes_at(payload, "summary"), "articles", "children")
+
+
+def _menu(payload: object, book: str) -> list[MenuEntry]:
+    def address(node: Node) -> str:
+        path, number = text_at(node, "path"), text_at(node, "id")
+        name = number if number and (not path or path.endswith(".md")) else path
+        return name and urls.resolver(book)(name)
+
+    menu = menu_of(_tree(payload), address)
+    return [
+        entry if entry.url and urls.site(entry.url) == urls.site(book) else entry._replace(url="") for entry in menu
+    ]
+
+
+def _dialect(line: str) -> str:
+    if line.strip().upper().startswith("[TOC") and line.rstrip().endswith("]"):
+        return ""
+    line = _CALLOUT.sub(
+        lambda found: f"{found[1]}**{found[2].capitalize()}:** " if found[2] in ("warning", "danger") else found[1],
+        line,
+    )
+    return _TIGHT_HEADING.sub(r"\1 ", _CENTRED.sub("", line))
+
+
+SOURCE = KanCloud()

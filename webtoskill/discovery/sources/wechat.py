@@ -1,0 +1,126 @@
+"""WeChat: one address is one article, whose text is hidden until a script shows it, or is only in a script."""
+
+import re
+from datetime import datetime, timedelta, timezone
+from html import escape, unescape
+from urllib.parse import urlsplit
+
+from lxml import etree
+
+from webtoskill.content.document import Document
+from webtoskill.content.platforms.markup import as_formula, pick
+from webtoskill.content.tree import Element, discard, raw_text, rewrite, select, text_of
+from webtoskill.discovery.directories import Get
+from webtoskill.discovery.sources import Directory, Source, Unreadable
+from webtoskill.discovery.sources._embedded import alone, article, filled, parsed
+from webtoskill.items import BLOCKED
+
+_BEIJING = timezone(timedelta(hours=8))
+_STRING = r"""(?:"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)')"""
+_ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|(.))", re.DOTALL)
+_PICTURES = re.compile(r"""picture_page_info_list["']?\s*[:=]\s*(?=\[)""")
+_TOKEN = re.compile(rf"""["']?cdn_url["']?\s*:\s*(?:\w+\()?{_STRING}|{_STRING}|[\[\]{{}}]""", re.DOTALL)
+_TAG = re.compile(r"</?(a|p|br|span|section|div|img|strong)\b")
+_POSTS = ("8", "10")  # pictures, text
+
+
+class WeChat(Source):
+    async def directory(self, url: str, html: str, get: Get) -> Directory:
+        return Directory(url, [])
+
+    async def page(self, url: str, html: str, get: Get) -> str:
+        if urlsplit(url).path.startswith("/mp/wappoc_appmsgcaptcha"):
+            raise Unreadable(
+                BLOCKED, "the site asks for a bot check; use the article's short /s/… address, or try later"
+            )
+        document = parsed(html, url)
+        if not (body := _body(document, html)):
+            if (notice := filled(document, ".weui-msg__title", ".mesg-block")) is not None:
+                raise Unreadable(BLOCKED, f"the site says “{text_of(notice)[:100]}”; check the address in a browser")
+            return html
+        title = _shown(document, "#activity-name") or document.meta("og:title") or _variable(html, "msg_title")
+        account = _shown(document, "#js_name") or _variable(html, "nickname|nick_name")
+        seconds = _variable(html, "ct") or _variable(html, "create_time|ori_create_time")
+        is_time = seconds.isdecimal() and len(seconds) <= 10
+        date = (
+            f"{datetime.fromtimestamp(int(seconds), _BEIJING):%Y-%m-%d %H:%M}"
+            if is_time
+            else _shown(document, "#publish_time")
+        )
+        title = " ".join((title or document.title or account).split())
+        byline = escape(" · ".join(filter(None, (account, date))))
+        summary = f'<meta name="description" content="{escape(document.meta("description", "og:description"))}">'
+        return alone(f"{title} · {account}", summary + article(title, f"<p>{byline}</p>{body}"))
+
+
+def _body(document: Document, html: str) -> str:
+    box, kind = filled(document, "#js_content", ".rich_media_content"), _variable(html, "item_show_type")
+    if box is None or kind in _POSTS:
+        text = _variable(html, "content_noencode", is_html=True)
+        text = unescape(text) if "&lt;a " in text else text
+        text = text if _TAG.search(text) else escape(unescape(text))
+        pictures = "".join(f'<p><img src="{escape(address)}"></p>' for address in _pictures(html))
+        if text or pictures:
+            is_marked_up = "<p" in text or "<section" in text
+            shown = "" if text or box is None else f"<p>{escape(text_of(box))}</p>"
+            return f"<div>{text if is_marked_up else text.replace(chr(10), '<br>')}</div>{shown}{pictures}"
+    if box is None:
+        return ""
+    for formula in select(box, "[data-formula]"):
+        as_formula(formula, formula.get("data-formula", "").strip(), is_block=formula.tag == "section")
+    for gutter in select(box, ".code-snippet__line-index"):
+        discard(gutter)
+    for block in select(box, ".code-snippet__fix pre, pre[data-lang]"):
+        _join_lines(block)
+    box.attrib.clear()
+    return etree.tostring(box, method="html", encoding=str, with_tail=False)
+
+
+def _join_lines(block: Element) -> None:
+    if len(rows := block.findall("code")) > 1:
+        language, lines = block.get("data-lang", ""), map(raw_text, rows)
+        # The gutter's style leaks into copied code as `counter(line)`, sometimes cut short.
+        kept = (line.removesuffix("\n") for line in lines if not re.match(r"[ce]?ounter\(line", line))
+        rewrite(block, "pre", "\n".join(kept))
+        block.set("data-lang", language)
+
+
+def _shown(document: Document, css: str) -> str:
+    return "" if (element := pick(document.body, css)) is None else text_of(element)
+
+
+def _variable(html: str, names: str, is_html: bool = False) -> str:
+    """The first text or number that a script gives to a variable or a field of one of these names."""
+    pattern = rf"""(?:{names})["']?\s*[:=]\s*(?:[\w.]+\s*=\s*)?(?:\w+\(\s*)?(?:{_STRING}|(\d+))"""
+    for found in re.finditer(pattern, html, re.DOTALL):
+        is_whole_name = not re.match(r"[\w-]", html[found.start() - 1 : found.start()])
+        if is_whole_name and (value := _unquoted(found[1] or found[2] or found[3] or "")):
+            return value if is_html else unescape(value)
+    return ""
+
+
+def _unquoted(literal: str) -> str:
+    def character(found: re.Match[str]) -> str:
+        return (
+            {"n": "\n", "t": "\t", "r": ""}.get(found[3], found[3]) if found[3] else chr(int(found[1] or found[2], 16))
+        )
+
+    return _ESCAPE.sub(character, literal).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _pictures(html: str) -> list[str]:
+    """Each entry's own address; those nested deeper are watermarked copies and covers."""
+    for start in _PICTURES.finditer(html):
+        depth, addresses = 0, []
+        for token in _TOKEN.finditer(html, start.end()):
+            depth += (token[0] in "[{") - (token[0] in "]}")
+            if not depth:
+                break
+            if depth == 2 and (address := token[1] or token[2]):
+                addresses.append(unescape(_unquoted(address)))
+        if addresses or depth:
+            return addresses
+    return []
+
+
+SOURCE = WeChat()

@@ -1,0 +1,114 @@
+"""Yuque: a page carries its book's contents, and an endpoint gives each document's Markdown."""
+
+import re
+from html import escape
+from urllib.parse import quote, unquote, urlencode
+
+from webtoskill import urls
+from webtoskill.content.platforms.yuque import BODY
+from webtoskill.discovery.directories import Get
+from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sources import Directory, Partial, Source, Unreadable, _lake
+from webtoskill.discovery.sources._embedded import (
+    alone,
+    article,
+    filled,
+    from_json,
+    link_list,
+    nodes_at,
+    parents,
+    parsed,
+    text_at,
+    value_at,
+)
+from webtoskill.discovery.sources._markdown import to_html
+from webtoskill.items import BLOCKED, NEEDS_BROWSER, MenuEntry
+
+_APP_DATA = re.compile(r"""appData\s*=\s*JSON\.parse\(\s*decodeURIComponent\(\s*(?:"([^"]*)"|'([^']*)')""")
+_ENCODED = re.compile(r"""decodeURIComponent\(\s*(?:"(%7B[^"]*)"|'(%7B[^']*)')""")
+_TITLE = re.compile(r"<title[^<>]*>([^<]*)")
+_SITE = " · 语雀"
+_WALLS = ("输入密码", "401 - Unauthorized")
+
+
+class Yuque(Source):
+    def root(self, url: str) -> Steps:
+        return tuple(filter(None, steps(url)[:2]))
+
+    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
+        menu = self._menu(url, _app_data(html))
+        return Directory(self._book(url), menu) if any(entry.url for entry in menu) else None
+
+    async def page(self, url: str, html: str, get: Get) -> str:
+        data, shown = _app_data(html), found[1].strip() if (found := _TITLE.search(html)) else ""
+        is_wall = shown in (wall + _SITE for wall in _WALLS) and not value_at(data, "doc")
+        if is_wall or value_at(data, "matchCondition", "needVerifyTargetId"):
+            raise Unreadable(BLOCKED, "the page needs a password or a login; give the address of a public book")
+        menu, slug = self._menu(url, data), "".join(steps(url)[2:3])
+        if not slug and any(entry.url for entry in menu):
+            about = f"<p>{escape(text_at(data, 'book', 'description'))}</p>{link_list(menu)}"
+            return alone(shown, article(text_at(data, "book", "name") or shown.removesuffix(_SITE), about))
+        title, body = await _document(url, slug, data, get) if slug else ("", "")
+        if not body:
+            if filled(parsed(html, url), BODY, "article.article-content") is None and "<script" in html:
+                raise Unreadable(
+                    NEEDS_BROWSER, "the page's text is not offered without one; allow one with --render auto"
+                )
+            return html
+        label = next((entry.label for entry in menu if entry.url == self._book(url) + quote(slug)), "")
+        content = article(title or text_at(data, "doc", "title") or label or shown.removesuffix(_SITE), body)
+        # Without contents, discovery needs the page's own catalogue.
+        page = alone(shown, content) if menu else html + content
+        return Partial(page) if isinstance(body, Partial) else page
+
+    def _book(self, url: str) -> str:
+        return f"{urls.origin(url)}/{quote('/'.join(self.root(url)))}/"
+
+    def _menu(self, url: str, data: object) -> list[MenuEntry]:
+        rows = [row for row in nodes_at(data, "book", "toc") if row.get("visible", 1) not in (0, "0")]
+        places = {text_at(row, "uuid"): index for index, row in enumerate(rows) if row.get("uuid")}
+        by_level = parents(int(level) if (level := text_at(row, "level")).isdecimal() else 0 for row in rows)
+        menu = []
+        for index, row in enumerate(rows):
+            slug = text_at(row, "url") if text_at(row, "type").upper() not in ("TITLE", "LINK") else ""
+            address = slug and urls.clean(self._book(url) + slug.rstrip("/").rpartition("/")[2])
+            parent = places.get(text_at(row, "parent_uuid"), by_level[index])
+            menu.append(MenuEntry(address or "", text_at(row, "title"), parent if parent < index else -1))
+        return menu
+
+
+def _app_data(html: str) -> object:
+    found = _APP_DATA.search(html) or _ENCODED.search(html)
+    return found and from_json(unquote(found[1] or found[2] or ""))
+
+
+async def _document(url: str, slug: str, app_data: object, get: Get) -> tuple[str, str]:
+    """The title and the HTML of a document, from its Markdown if there is any, else from its Lake form."""
+    if not (book := text_at(app_data, "book", "id")):
+        return "", ""
+    home = urls.clean(text_at(app_data, "space", "host")) or url
+    origins = [url] if urls.site(home) == urls.site(url) else [url, home]
+    for origin in map(urls.origin, origins):
+        endpoint = f"{origin}/api/docs/{quote(slug)}?{urlencode({'book_id': book, 'merge_dynamic_data': 'false'})}"
+        data = value_at(from_json(await get(f"{endpoint}&mode=markdown")), "data")
+        is_drawn = text_at(data, "type").lower() in ("sheet", "board", "table")
+        if not is_drawn and (source := text_at(data, "sourcecode")).strip():
+            return text_at(data, "title"), to_html(source)
+        if whole := value_at(from_json(await get(endpoint)), "data") or data:
+            kind = text_at(whole, "type") or text_at(data, "type")
+            return text_at(whole, "title"), _from_lake(kind.lower(), text_at(whole, "content"), url)
+    return "", ""
+
+
+def _from_lake(kind: str, content: str, url: str) -> str:
+    if kind not in ("sheet", "board", "table"):
+        return _lake.document(content)
+    if tables := _lake.sheets(content):
+        return tables
+    # The query keeps a link to the live page from becoming a link to the saved one.
+    live = escape(f"{url.partition('?')[0]}?type={kind}")
+    notice = f'<p><a href="{live}">This {kind} is not saved in full; open it on the site</a>.</p>'
+    return Partial(notice + _lake.board(content))
+
+
+SOURCE = Yuque()
