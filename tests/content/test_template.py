@@ -32,3 +32,8 @@ def test_copies_of_one_page_teach_nothing():
 
 def test_unrelated_pages_teach_nothing():
     assert learned(f"<div>About {name}</div><div><h1>{name}</h1>{PROSE}</div>" for name in NAMES) == Template()
+
+
+def test_repeated_links_under_a_heading_stay():
+    pages = [f'<h1>{name}</h1>{PROSE}<h2>See also</h2><ul><li><a href="faq">FAQ</a></li></ul>' for name in NAMES]
+    assert "[FAQ]" in page_of(pages[0], learned(pages)).markdown

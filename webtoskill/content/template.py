@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from webtoskill import urls
 from webtoskill.content.body import Body, extract
 from webtoskill.content.document import Document
-from webtoskill.content.layout import Layout, is_menu, is_set_apart
+from webtoskill.content.layout import Layout, follows_heading, is_menu, is_set_apart
 from webtoskill.content.roles import Role, roles_of
 from webtoskill.content.tree import HEADINGS, Element, discard, holds, raw_text, text_of
 from webtoskill.profiles import Profile
@@ -59,5 +59,7 @@ def _candidates(body: Body) -> Iterator[tuple[Element, str]]:
 
 
 def _is_plain(block: Element) -> bool:
-    """A repeated heading or warning is still content."""
-    return block.tag not in HEADINGS and block.tag != "blockquote" and Role.ADMONITION not in roles_of(block)
+    """A repeated heading, what stands under one, or a warning is still content."""
+    if block.tag in (*HEADINGS, "blockquote") or follows_heading(block):
+        return False
+    return Role.ADMONITION not in roles_of(block)

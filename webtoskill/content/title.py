@@ -64,6 +64,8 @@ def _letters(text: str) -> str:
 
 def _prominence(heading: Element, root: Element, page_title: str) -> float:
     """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
+    if any(element.tag in ("nav", "aside") for element in islice(lineage(heading, root), 4)):
+        return 0
     text = text_of(heading)
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
     if any("#" not in link.get("href", "#") and text_of(link) == text for link in links):
@@ -71,7 +73,7 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
     ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
     for element in islice(lineage(heading, root), 4):
         roles = roles_of(element)
-        if element.tag in ("nav", "aside") or (ends_title and Role.MARGIN in roles):
+        if ends_title and Role.MARGIN in roles:
             return 0.3
         if (FURNITURE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
             return 0.3
