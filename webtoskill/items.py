@@ -57,7 +57,8 @@ class Survey:
     links: list[str] = field(default_factory=list)  # those outside the menu
     up: str = ""
     canonical: str = ""
-    has_scripts: bool = False
+    scripts: str = ""  # equal for pages that load the same scripts; "" for none
+    has_frames: bool = False  # that show a page of this site
 
 
 @dataclass(frozen=True)

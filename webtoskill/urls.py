@@ -91,6 +91,11 @@ def credentials(text: str) -> dict[str, tuple[str, str]]:
 
 def host_matches(url: str, patterns: Collection[str]) -> bool:
     """Whether the host is one of `patterns`, where `*` stands for any text."""
+    return _authority_matches("/".join(url.split("/", 3)[:3]), tuple(patterns))
+
+
+@lru_cache(maxsize=1024)
+def _authority_matches(url: str, patterns: tuple[str, ...]) -> bool:
     host = urlsplit(url).hostname or ""
     return any(fnmatchcase(host, pattern.lower()) for pattern in patterns)
 

@@ -84,3 +84,20 @@ def test_hash_routes_are_pages_and_are_refreshed_behind_an_unchanged_shell(serve
     again = skill(server, tmp_path)
     assert "News." in again.markdown("/docs/#/b")
     assert again.done["changed"] == 1
+
+
+def test_a_page_with_scripts_of_its_own_is_probed_too(serve, tmp_path):
+    routes = scripted(5, "")
+    routes["/docs/4"] += "<script>more.textContent = 'Only this one page gains a list of parameters.'</script>"
+    assert "gains a list of parameters" in skill(serve(routes), tmp_path).markdown("/docs/4")
+
+
+def test_a_frame_is_part_of_its_page(serve, tmp_path):
+    routes = manual("a") | {
+        "/docs/a": page("A", f'{TEXT}<iframe src="part"></iframe>'),
+        "/docs/part": "<p>Framed words.</p>",
+    }
+    crawl = skill(serve(routes), tmp_path / "browser")
+    assert crawl.paths == ["/docs/", "/docs/a"]
+    assert "Framed words." in crawl.markdown("/docs/a")
+    assert "/docs/part" in skill(serve(routes), tmp_path / "none", env=NO_BROWSER).paths

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from webtoskill.content.document import Document
-from webtoskill.content.tree import Element, raw_text, select, text_of
+from webtoskill.content.tree import Element, link_size, prose_size, raw_text, select, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
 FEWEST_ENTRIES = 2
+MANY_ENTRIES = 20
 DEEPEST_MARKUP = 100
 LONGEST_LABEL = 120
 _NAMED_AS_MENU = re.compile(
@@ -45,7 +46,10 @@ def find_menu(
         for box in boxes:
             hrefs = (link.get("href", "#") for link in box.iter("a"))
             links = tuple(filter(None, map(address, filter(_leaves_page, hrefs))))
-            if len(set(links)) > len(set(best_links)):
+            is_text = 0 < len(links) < MANY_ENTRIES and prose_size(box) > 2 * link_size(
+                box
+            )  # a sidebar in a book's sense
+            if len(set(links)) > len(set(best_links)) and not is_text:
                 best, best_links = box, links
         if best is not None and len(set(best_links) - neighbours) >= FEWEST_ENTRIES:
             key = (raw_text(best), *best_links)

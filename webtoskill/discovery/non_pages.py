@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 from webtoskill.items import Page
 from webtoskill.portable.headings import headings, plain
 
-# Pages are also named `node.js` or `package.json`, so only the answer's type tells about such endings.
 _FILE = re.compile(
     r"\.(pdf|epub|mobi|chm|ps|docx?|xlsx?|pptx?|od[tsp]|rtf|zip|t?gz|bz2|xz|zst|tar|7z|rar|jar|war|whl|egg|deb|rpm|apk"
     r"|dmg|pkg|exe|msi|iso|bin|png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|eps|mp[34]|m4[av]|mov|avi|webm|og[gv]|wav"
     r"|woff2?|[ot]tf|eot|css|map|rss|atom|md|mdx|rst|adoc|txt|csv|tsv|ipynb|inv|asc|sig|patch|diff|wasm)$",
     re.IGNORECASE,
 )
+# Pages are also named `node.js` or `package.json`, so only the answer tells about these.
+_MAYBE_FILE = re.compile(r"\.(json|ya?ml|toml|xml|[cm]?js|ts|py|rb|go|rs|java|c|h|cpp|sh|sql|conf|ini)$", re.IGNORECASE)
 _TOOL = re.compile(
     r"/(genindex(-[^/]*)?|404|cdn-cgi/.*|log-?out|sign-?out)(\.html?|/)?$|/_print/|/Special:"
     r"|[?&](action=(edit|history|raw|info|diff|print)|do=(edit|login|export\w*|revisions|diff|media|index|backlink)"
@@ -44,6 +45,10 @@ _SEARCH_FORM_LENGTH = 300
 def is_file(url: str) -> bool:
     parts = urlsplit(url)
     return not parts.fragment and bool(_FILE.search(parts.path))
+
+
+def may_be_file(url: str) -> bool:
+    return bool(_MAYBE_FILE.search(url))
 
 
 def is_tool(url: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from webtoskill import urls
 from webtoskill.content.document import Document
-from webtoskill.content.tree import Element
+from webtoskill.content.tree import Element, within
 from webtoskill.discovery.menu import find_menu
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile
@@ -23,7 +23,7 @@ def survey(document: Document, profile: Profile) -> Survey:
         href = element.get("href") or element.get("src") or ""
         # Most links differ only in their fragment, and those that are no route need resolving once.
         href = href if "#/" in href or "#!" in href else href.partition("#")[0]
-        if not href:
+        if not href or (element.tag == "iframe" and not _is_shown(element)):
             continue
         relation = _relation(element)
         if relation:
@@ -41,8 +41,23 @@ def survey(document: Document, profile: Profile) -> Survey:
         links=[url for url in dict.fromkeys(map(address, hrefs)) if url not in unwanted],
         up=address(related["up"]) if "up" in related else "",
         canonical=address(related["canonical"]) if "canonical" in related else "",
-        has_scripts=any("json" not in script.get("type", "") for script in root.iter("script")),
+        scripts=_scripts(root),
+        has_frames=any(
+            address(frame.get("src", "")) not in unwanted
+            for frame in root.iter("iframe")
+            if frame.get("src") and _is_shown(frame)
+        ),
     )
+
+
+def _scripts(root: Element) -> str:
+    scripts = (script for script in root.iter("script") if "json" not in script.get("type", ""))
+    names = sorted(script.get("src", "inline").rpartition("/")[2].partition("?")[0] for script in scripts)
+    return urls.digest(" ".join(names), 8) if names else ""
+
+
+def _is_shown(frame: Element) -> bool:
+    return not within(frame, "noscript")
 
 
 def address_reader(document: Document, profile: Profile) -> Callable[[str], str]:

@@ -10,6 +10,7 @@ from webtoskill.items import Page
 
 SAMPLE_PAGES = 12
 PROBES = 2
+MOST_SCRIPT_SETS = 5  # a page that loads other scripts than those probed gets a probe of its own
 SHORTEST_CONTENT = 200  # characters outside links; a page with fewer is a poor probe
 FEWEST_MISSING_WORDS = 4
 _LINK = re.compile(r"\[[^\[\]\n]*\]\([^)\n]*\)")
@@ -21,6 +22,8 @@ _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\d_\u3040-\u9fff\uac00-\ud
 class Host:
     render: bool = False
     probes_left: int = PROBES
+    probed_scripts: set[str] = field(default_factory=set)
+    has_no_browser: bool = False
     unprobed: list[str] = field(default_factory=list)  # pages to fall back on if no content page turns up
     plain_pages: dict[str, None] = field(default_factory=dict)  # to read again if the browser proves necessary
     shells: int = 0
@@ -28,6 +31,10 @@ class Host:
     template: Template = field(default_factory=Template)
     has_template: asyncio.Event = field(default_factory=asyncio.Event)
     samples: dict[str, str | None] = field(default_factory=dict)  # address -> HTML; None until it is read
+
+    def needs_probe(self, scripts: str) -> bool:
+        is_new = scripts not in self.probed_scripts and len(self.probed_scripts) < MOST_SCRIPT_SETS
+        return bool(scripts) and not self.render and not self.has_no_browser and (self.probes_left > 0 or is_new)
 
     def is_sample(self, url: str) -> bool:
         """The first pages are read without a template, since it is learned from them."""

@@ -23,7 +23,7 @@ from webtoskill.profiles import Profiles
 from webtoskill.store import files, state, url_list
 from webtoskill.store.crawl import FORMAT_VERSION
 from webtoskill.store.site import SiteRecord
-from webtoskill.store.task import state_beside
+from webtoskill.store.task import TaskFolder, state_beside
 
 
 @contextmanager
@@ -33,7 +33,7 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
     builtin = crawler.settings.getbool("WEBTOSKILL_BUILTIN_PROFILES")
     profiles = Profiles.load(options.profile, builtin, options.selector, options.drop)
     if plan.task:
-        _check_skill_options(plan)
+        _check_skill_options(plan, plan.task)
     with ExitStack() as stack:
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
@@ -95,10 +95,10 @@ async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
 
 
 def _write_discovered(run: Run, reader: Reader) -> None:
-    found = run.ledger.outcomes.values()
-    listed = [
-        outcome.final_url if isinstance(outcome, Saved) and run.plan.discover else outcome.url for outcome in found
-    ]
+    found = run.ledger.outcomes
+    # A page is listed where it ended, unless that address has an outcome of its own.
+    moved = {page.url: page.final_url for page in run.ledger.all(Saved) if page.final_url not in found}
+    listed = [moved.get(url, url) for url in found]
     url_list.write(run.plan.list_file, listed)
     run.site.start, run.site.aliases = listed[0], run.ledger.aliases
     run.site.rendered_hosts = [site for site, host in reader.hosts.items() if host.render]
@@ -106,11 +106,11 @@ def _write_discovered(run: Run, reader: Reader) -> None:
     run.log("list.written", "prepare", urls=len(listed))
 
 
-def _check_skill_options(plan: Plan) -> None:
+def _check_skill_options(plan: Plan, task: TaskFolder) -> None:
     """A wrong name or metadata file is refused before the crawl, not after it."""
     from webtoskill.outputs.skill import metadata
 
     if plan.options.name is not None:
         metadata.check_name(plan.options.name)
-    if plan.options.metadata:
-        metadata.load(plan.options.metadata)
+    if file := plan.options.metadata or (task.metadata if task.metadata.exists() else None):
+        metadata.load(file)

@@ -54,8 +54,9 @@ class Manual(Route):
             if url != self._start and self._traps.is_endless(url):
                 self._run.reached_limit(f"Addresses like {shape_of(url)[:200]} seem endless; the rest were left out.")
                 continue
-            self._out.add(url)
-            return url
+            if url == self._start or url not in self._run.ledger.outcomes:  # else another manual has it
+                self._out.add(url)
+                return url
         return None
 
     def is_start(self, url: str) -> bool:
@@ -126,7 +127,9 @@ class Manual(Route):
                 f"The site's robots.txt excludes all {len(frontier.robots_excluded)} pages that were found; "
                 "if the site is yours, pass --ignore-robots."
             )
-        if self._source.is_never_one_page and not frontier.admitted and not self._run.plan.options.include:
+        options = self._run.plan.options
+        is_narrowed = frontier.is_closed or self.queue or options.include or options.exclude
+        if self._source.is_never_one_page and not is_narrowed and len(self._run.ledger.all(Saved)) < 2:
             raise WebToSkillError(
                 f"Only the start page of {self._start} was found, not its table of contents; "
                 "check that the book is public, or list its pages' addresses."
@@ -218,7 +221,7 @@ class Manual(Route):
         url, has_no_text = failure.url, failure.reason in (EMPTY, NEEDS_BROWSER)
         if has_no_text:
             self.take_links(visit)
-        if failure.reason == NOT_HTML:
+        if failure.reason == NOT_HTML or (failure.is_gone and non_pages.may_be_file(url)):
             self._frontier.files.add(urls.page_key(url))
         elif has_no_text and non_pages.is_search_address(url):
             self._leave_out(url, "it is a search page")

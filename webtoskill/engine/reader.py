@@ -38,8 +38,11 @@ class Reader:
         rendered = self.wants_browser(url)
         visit, wants_browser = await self._attempt(url, render=rendered, explore=explore and rendered)
         if wants_browser and self._mode == "auto":
-            self.host(url).shells += 1
-            visit, _ = await self._attempt(url, render=True, explore=explore)
+            self.host(url).shells += not isinstance(visit.outcome, Saved)
+            in_browser, _ = await self._attempt(url, render=True, explore=explore)
+            visit = (
+                in_browser if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved) else visit
+            )
         return visit if isinstance(visit.outcome, Saved) else self._last_good(visit)
 
     async def probe(self, url: str) -> Visit:
@@ -68,19 +71,17 @@ class Reader:
             if problem.reason != NEEDS_BROWSER or "rendered" not in response.flags:
                 return Visit(Failed(url, problem.reason, problem.detail)), problem.reason == NEEDS_BROWSER
             html = response.text
-        try:
-            found = await self._read(url, response, html, profile, keep="kind" not in meta)
-        except WebToSkillError as error:
-            return Visit(Failed(url, "not converted", str(error))), False
-        except (RuntimeError, ValueError, MemoryError) as error:
-            return Visit(Failed(url, "not converted", f"{type(error).__name__}: {error}")), False
+        found = await self._read(url, response, html, profile, keep="kind" not in meta)
+        if isinstance(found, Failed):
+            return Visit(found), False
 
         outcome = self._outcome(url, found, profile, "partial" in response.flags or isinstance(html, sources.Partial))
         is_shell = isinstance(outcome, Failed) and outcome.reason == NEEDS_BROWSER
         if not found.page and not is_shell:
             self._forget(url, response.url)
         is_search_form = self._run.plan.discover and non_pages.is_search_address(url)
-        return Visit(outcome, found.survey, response.text), is_shell and not is_search_form
+        lacks_frames = found.survey.has_frames and not found.rendered and profile.render != "static"
+        return Visit(outcome, found.survey, response.text), (is_shell and not is_search_form) or lacks_frames
 
     def _outcome(self, url: str, found: Reading, profile: Profile, partial: bool) -> Saved | Failed:
         if found.page and non_pages.says_not_found(found.page):
@@ -95,7 +96,9 @@ class Reader:
         response = await self._run.fetcher.directory(url)
         return response.body if isinstance(response, Response) else b""
 
-    async def _read(self, url: str, response: HtmlResponse, html: str, profile: Profile, keep: bool) -> Reading:
+    async def _read(
+        self, url: str, response: HtmlResponse, html: str, profile: Profile, keep: bool
+    ) -> Reading | Failed:
         host, state = self.host(url), self._run.state
         rendered = "rendered" in response.flags
         if not (is_sample := host.is_sample(url)):
@@ -110,7 +113,10 @@ class Reader:
         any_template = is_sample or (stored and stored.is_current and self._run.follows_discovery)
         if stored and stored.source == source and (any_template or stored.template == template):
             return stored.reading
-        found = await self._run.workers.run(reading.read, html, final_url, rendered, profile, host.template)
+        try:
+            found = await self._run.workers.run(reading.read, html, final_url, rendered, profile, host.template)
+        except Exception as error:  # whatever one page does to the converter, the others are still wanted
+            return Failed(url, "not converted", str(error) if isinstance(error, WebToSkillError) else repr(error))
         if keep and found.page and not non_pages.says_not_found(found.page):
             state.keep_reading(key, StoredReading(found, source, template))
         return found

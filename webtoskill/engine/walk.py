@@ -79,18 +79,18 @@ class Walk:
             if route.menu_grew and not route.is_start(url):
                 route.take_links(await self._reader.probe(url))
         elif self._may_probe(visit, host):
-            if url not in self._run.plan.urls[:1] and is_content(visit.outcome.page):
+            is_unusual = bool(host.probed_scripts) and visit.survey.scripts not in host.probed_scripts
+            if not route.is_start(url) and (is_unusual or is_content(visit.outcome.page)):
                 await self._probe_and_follow(visit, host)
-            else:
+            elif not (route.is_start(url) and host.probed_scripts):
                 host.unprobed.append(url)
 
     def _may_probe(self, visit: Visit, host: Host) -> bool:
-        wanted = host.probes_left and not host.render and self._run.plan.options.render_mode == "auto"
-        profile = self._run.profiles.match(visit.outcome.url, visit.html) if wanted else None
-        return profile is not None and visit.survey.has_scripts and profile.render != "static"
+        if self._run.plan.options.render_mode != "auto" or not host.needs_probe(visit.survey.scripts):
+            return False
+        return self._run.profiles.match(visit.outcome.url, visit.html).render != "static"
 
     async def _probe_and_follow(self, visit: Visit, host: Host) -> None:
-        host.probes_left -= 1
         if self._route.take_links(await self._probe(visit, host)):
             host.probes_left = PROBES  # the pages that only scripts link to may have such menus of their own
 
@@ -98,13 +98,15 @@ class Walk:
         assert isinstance(plain.outcome, Saved)
         url = plain.outcome.url
         rendered = await self._reader.probe(url)
+        host.probed_scripts.add(plain.survey.scripts)
+        host.probes_left -= is_content(plain.outcome.page)
         if isinstance(rendered.outcome, Saved):
             host.render = gains_from_scripts(plain.outcome.page, rendered.outcome.page)
             self._run.log("render.probe", url=url, text_was_missing=host.render)
             if host.render:
                 self._read_again(host.plain_pages)
         elif isinstance(rendered.outcome, Failed) and rendered.outcome.reason == NEEDS_BROWSER:
-            host.probes_left = 0
+            host.has_no_browser = True
             self._run.warn(f"Pages have scripts that may add text, which was not checked. {rendered.outcome.detail}")
         return rendered
 
@@ -123,7 +125,8 @@ class Walk:
     async def _conclude(self) -> bool:
         """Settles what a small site left open. True if that gave more to do."""
         for host in list(self._reader.hosts.values()):
-            if host.unprobed and host.probes_left and not host.render:
+            if host.unprobed and host.probes_left > 0 and not host.render and not host.has_no_browser:
+                host.probes_left -= 1
                 visit = await self._reader.visit(host.unprobed.pop())
                 if _is_plain(visit):
                     await self._probe_and_follow(visit, host)

@@ -13,6 +13,7 @@ from webtoskill.store.log import Event
 
 EXAMPLES = 5
 LONGEST_TEXT = 300
+_OUTCOMES = ("page.saved", "page.failed", "page.duplicate", "page.skipped")
 _TOTALS = ("requested", "attempted", "succeeded", "failed", "duplicate_final_urls", "skipped_pages_after_timeout_stop")
 
 
@@ -102,7 +103,9 @@ def _wrong_totals(done: Event, rows: int) -> Iterator[str]:
 
 
 def _summary(run: list[Event], kind: str, *fields: str) -> dict[str, Any]:
-    events = [event for event in run if event.get("event") == kind]
+    # A page that was read again, in the browser say, counts as it ended.
+    latest = {str(event.get("url")): event for event in run if event.get("event") in _OUTCOMES}
+    events = [event for event in latest.values() if event["event"] == kind]
     # One example of every reason comes before a second of any.
     firsts = {str(event.get("reason")): number for number, event in reversed(list(enumerate(events)))}
     chosen = list(dict.fromkeys([*sorted(firsts.values()), *range(len(events))]))[:EXAMPLES]

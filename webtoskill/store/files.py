@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from webtoskill.errors import WebToSkillError
 
@@ -18,6 +20,17 @@ def read_text(path: Path) -> str:
         raise WebToSkillError(f"{path}, line {line}: the text is not UTF-8; save the file as UTF-8.") from None
     except OSError as error:
         raise WebToSkillError(f"Cannot read {path} ({error.strerror}); check the path.") from None
+
+
+def parse_toml(text: str, path: Path, example: str) -> dict[str, Any]:
+    import tomllib  # the reports import this module, and start faster without
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        line = found[0] if (found := re.search(r"\d+", place)) else len(text.rstrip().split("\n"))
+        raise WebToSkillError(f"{path}, line {line}: {cause}; write TOML, {example}.") from None
 
 
 @contextmanager
