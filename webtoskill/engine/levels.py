@@ -1,7 +1,7 @@
 """A route that goes breadth first from a start page, to a given depth and number of pages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit, urlunsplit
@@ -43,7 +43,7 @@ class Stop:
     depth: int = 0
     outcome: Outcome | None = None
     links: dict[str, str] = field(default_factory=dict)  # those not looked at yet, with their text
-    is_respelled: bool = False
+    has_moved: bool = False
 
 
 class Levels(Route):
@@ -113,23 +113,34 @@ class Levels(Route):
         return bool(self._depth) and url in self.stops and not self.stops[url].depth
 
     async def visited(self, visit: Visit) -> Outcome | None:
+        """Only saved pages go on the list; the stops know the rest."""
         outcome = visit.outcome
         if not (stop := self.stops.get(outcome.url)):
             return None
         self._counted.discard(stop.url)
         if self._goes_elsewhere(stop, outcome):
             return None
-        is_first, stop.outcome = stop.outcome is None, outcome
-        if is_first and not stop.depth:
+        earlier, stop.outcome = stop.outcome, outcome
+        if (
+            isinstance(earlier, Saved)
+            and not isinstance(outcome, Saved)
+            and (isinstance(outcome, Failed) or not stop.depth)
+        ):
+            stop.outcome = replace(earlier, partial=True)  # the browser failed where a plain request had not
+        elif not stop.depth and not earlier:
             self.started(stop, visit)
         elif why := self._why_left_out(stop, outcome):
             self.skipped[stop.url], stop.outcome = why, None
-            return outcome if isinstance(outcome, Duplicate) else None
-        if isinstance(outcome, Saved) and stop.url in self.stops:
-            self._counted.add(stop.url)
-            self._met.add(urls.page_key(outcome.final_url))
-            self.take_links(visit)
-        return outcome
+        if isinstance(outcome, Duplicate):
+            self._run.ledger.alias(outcome.url, outcome.duplicate_of)
+        if not isinstance(page := stop.outcome, Saved) or stop.url not in self.stops:
+            return None
+        self.skipped.pop(stop.url, None)
+        self._counted.add(stop.url)
+        self._met.add(urls.page_key(page.final_url))
+        self.take_links(visit)
+        stop.outcome = replace(page, page=replace(page.page, markdown="", html=""))  # the state has the text
+        return page
 
     def take_links(self, visit: Visit) -> bool:
         page, stop = visit.outcome, self.stops.get(visit.outcome.url)
@@ -183,14 +194,14 @@ class Levels(Route):
     def _may_follow(self, url: str, target: str) -> bool:
         cleaned, stop = urls.clean(target), self.stops.get(url)
         # A start page that was let go to another host may go on from there, as to a login.
-        if not cleaned or not stop or urls.site(cleaned) == urls.site(url) or (stop.is_respelled and not stop.depth):
+        if not cleaned or not stop or urls.site(cleaned) == urls.site(url) or (stop.has_moved and not stop.depth):
             return True
         self._detours[url] = cleaned
         return False
 
     def _goes_elsewhere(self, stop: Stop, outcome: Outcome) -> bool:
         """True if the stop is to be tried at another address."""
-        if stop.is_respelled or stop.outcome:
+        if stop.has_moved or stop.outcome:
             return False
         if stop.depth:
             # Links with and without a trailing slash count as one, but a server may know only the shorter.
@@ -200,7 +211,7 @@ class Levels(Route):
             target = self._detours.get(stop.url) or (outcome.final_url if isinstance(outcome, Saved) else stop.url)
             if urls.site(target) == urls.site(stop.url) or not self.leaves_host(stop, target):
                 return False
-        stop.is_respelled = True
+        stop.has_moved = True
         self._move(stop, target)
         return True
 

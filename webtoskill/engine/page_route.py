@@ -20,7 +20,7 @@ class PageRoute(Route):
         self.queue.append(self._url)
         return self
 
-    async def visited(self, visit: Visit) -> Outcome:
+    async def visited(self, visit: Visit) -> Outcome | None:
         outcome = visit.outcome
         if isinstance(outcome, Saved) and not outcome.page.markdown.partition("\n")[2].strip():
             outcome = Failed(self._url, EMPTY, "the page has only a title")
@@ -30,6 +30,7 @@ class PageRoute(Route):
             self.turned_away = outcome
             self._run.needs_browser.add(self._url)
             self.queue.append(self._url)
+            return None
         return outcome
 
     def arranged(self) -> list[str]:

@@ -1,6 +1,8 @@
 """What `docs` asks. Each question has an option that answers it, and only a terminal is asked."""
 
+import os
 import re
+import select
 import signal
 import sys
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from webtoskill import urls
 from webtoskill.cli.display.progress import Progress, say
 from webtoskill.engine.levels import Stop
 from webtoskill.errors import WebToSkillError
+from webtoskill.outputs.scratch import STOPPED
 from webtoskill.portable.text import clip
 
 Answer = TypeVar("Answer")
@@ -84,20 +87,30 @@ class Asker:
             numbers = self._ask("Select (1,3,5-8, all or none)", lambda text: numbers_in(text, len(found)), "all")
         return [found[number - 1] for number in numbers]
 
-    def _ask(self, question: str, read: Callable[[str], Answer], default: str | None = None) -> Answer:
+    def _ask(self, question: str, read: Callable[[str], Answer], default: str = "") -> Answer:
         # Scrapy's handler would only note Ctrl-C, and the prompt would go on waiting.
         handler = signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             while True:
                 try:
-                    return read(click.prompt(question, default, err=True))
+                    return read(_reply(question, default))
                 except WebToSkillError as error:
                     say(str(error))
-        except (click.Abort, KeyboardInterrupt):
+        except (EOFError, KeyboardInterrupt):
             say("")
-            raise WebToSkillError("Stopped; nothing was written.") from None
+            raise WebToSkillError(STOPPED) from None
         finally:
             signal.signal(signal.SIGINT, handler)
+
+
+def _reply(question: str, default: str) -> str:
+    click.echo(f"{question} [{default}]: " if default else f"{question}: ", nl=False, err=True)
+    # A blocking read would miss a Ctrl-C that came just before it.
+    while os.name == "posix" and not select.select([sys.stdin], [], [], 0.2)[0]:
+        pass
+    if not (line := sys.stdin.buffer.readline()):
+        raise EOFError
+    return line.decode(errors="replace").strip() or default
 
 
 def _one_of(text: str, *words: str) -> str:

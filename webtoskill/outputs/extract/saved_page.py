@@ -1,0 +1,51 @@
+"""A page that was saved from a browser."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote, unquote, urljoin
+
+from w3lib.encoding import html_to_unicode
+
+from webtoskill import urls
+from webtoskill.content.document import parse
+from webtoskill.content.links import localize_markdown
+from webtoskill.content.page import convert
+from webtoskill.content.template import Template
+from webtoskill.content.verdict import judge
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import Verdict
+from webtoskill.profiles import Profiles
+from webtoskill.settings import DOWNLOAD_MAXSIZE
+
+# Conversion keeps only web addresses, so a page that does not say where it is from is read as if it were here.
+_NOWHERE = "https://saved.invalid"
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
+_OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
+
+
+def read(file: Path, profiles: Profiles) -> tuple[str, str]:
+    """The page's Markdown, and the address that it was saved from, if it tells."""
+    if file.stat().st_size > DOWNLOAD_MAXSIZE:
+        raise WebToSkillError(f"{file} is over the limit of {DOWNLOAD_MAXSIZE >> 20} MB for a page; split it.")
+    try:
+        _, html = html_to_unicode(None, file.read_bytes())
+    except OSError as error:
+        raise WebToSkillError(f"Cannot read {file} ({error.strerror}); check its permissions.") from None
+    if "\0" in html[:4096] or "Content-Type: multipart/related" in html[:4096]:
+        raise WebToSkillError(f"{file} is not HTML; in the browser, save the page as 'Webpage, Complete'.")
+    document = parse(html, _NOWHERE + file.as_uri().removeprefix("file://"))
+    claimed = [*_SAVED_FROM.findall(html[:4096]), *document.root.xpath(_OWN_ADDRESS)]
+    if origin := next(filter(None, (urls.clean(str(address)) for address in claimed)), ""):
+        document = parse(html, origin)
+    profile = profiles.match(document.url, html)
+    if (judgement := judge(document, profile)).verdict is not Verdict.OK:
+        raise WebToSkillError(f"{file} has no article ({judgement.reason}); save the page once it shows its text.")
+    # Browsers put a page's images in a folder beside it.
+    beside = unquote(urljoin(document.base_url, f"./{quote(file.stem)}_files/"))
+
+    def on_disk(address: str) -> str:
+        if unquote(address).startswith(beside):
+            return (file.parent / f"{file.stem}_files" / unquote(address).removeprefix(beside)).as_uri()
+        return address.replace(_NOWHERE, "file://", 1)
+
+    return localize_markdown(convert(document, profile, Template()).markdown, on_disk, on_disk), origin
