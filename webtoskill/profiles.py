@@ -14,7 +14,7 @@ from lxml import etree
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
-from webtoskill.store.files import read_text
+from webtoskill.store.files import parse_toml, read_text
 
 RENDER_MODES = ("auto", "static", "always")
 # A generator signs a page near its top; further down, the same text may be an example.
@@ -46,6 +46,7 @@ class Profile:
     navigation_scroller: tuple[str, ...] = ()  # CSS of a virtual tree's scrolling box
     body_scroller: tuple[str, ...] = ()  # CSS of a virtual body's scrolling box
     block_key: str = ""  # the attribute that tells a virtual body's blocks apart
+    block_model: str = ""  # where under `window` a page keeps a model of its blocks, in Feishu's form
 
 
 _DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Profile)}
@@ -122,12 +123,7 @@ def _as_list(value: Any) -> tuple[Any, ...]:
 
 
 def _checked(text: str, path: Path) -> Profile:
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).rpartition(" (at ")
-        line = found[0] if (found := re.search(r"\d+", place)) else len(text.rstrip().split("\n"))
-        raise WebToSkillError(f'{path}, line {line}: {cause}; write TOML, such as body = "main".') from None
+    table = parse_toml(text, path, 'such as body = "main"')
     for key, value in table.items():
         if fault := _fault(key, value):
             setting = re.compile(rf"""[\s\["']*{re.escape(key)}["']?\s*[=.\]]""")

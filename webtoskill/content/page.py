@@ -26,6 +26,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
     title.put_first(root, body.heading, document.title or _name_in(document.url))
     root.tag, root.tail = "div", None
     simplify(root, body.found, urls.resolver(document.base_url))
+    _drop_private_parameters(root, document.url, profile)
     text = " ".join(root.itertext())
     written = markdown.write(root)
 
@@ -51,6 +52,15 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
         lost_words=quality.lost_words(text, written.markdown),
         notes=body.notes,
     )
+
+
+def _drop_private_parameters(root: Element, url: str, profile: Profile) -> None:
+    """Only from links: an image may need them."""
+    for link in root.iter("a") if profile.private_parameters else ():
+        address, mark, fragment = link.get(ADDRESS, "").partition("#")
+        cleaned = urls.clean(address, profile.private_parameters) if "?" in address else None
+        if cleaned and (urls.site(cleaned) == urls.site(url) or urls.host_matches(cleaned, profile.hosts)):
+            link.set(ADDRESS, cleaned + mark + fragment)
 
 
 def _name_in(url: str) -> str:

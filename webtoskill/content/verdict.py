@@ -7,6 +7,7 @@ from itertools import islice
 from webtoskill.content import shells, walls
 from webtoskill.content.body import extract
 from webtoskill.content.document import Document
+from webtoskill.content.platforms.markup import FROM_SOURCE
 from webtoskill.content.roles import FURNITURE, Role, roles_of
 from webtoskill.content.tree import Element, holds, link_size, select, text_of
 from webtoskill.items import Verdict
@@ -29,6 +30,8 @@ def judge(document: Document, profile: Profile) -> Judgement:
     if _is_plainly_a_page(document.body):
         return Judgement(Verdict.OK)
     body = _content(document, profile)
+    if select(body, f"[{FROM_SOURCE}]"):
+        return Judgement(Verdict.OK)
     lines = [line for piece in body.itertext() if (line := " ".join(piece.split()))]
     if holds(body, "pre") or len("".join(lines).encode()) - link_size(body) > 2 * _PLAINLY_A_PAGE:
         return Judgement(Verdict.OK)

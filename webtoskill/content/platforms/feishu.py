@@ -47,7 +47,7 @@ def tidy(document: Document) -> None:
     content = [block for block, kind in blocks.items() if kind != "page"]
     if content and blocks[content[0]].startswith("heading") and _clean(text_of(content[0])) == title.text:
         discard(content[0])
-    prepend(page if holder is None else holder, title)
+    prepend(holder, title)
 
 
 def _kind(element: Element) -> str:
@@ -63,7 +63,7 @@ def _take_title(document: Document, blocks: dict[Element, str], lines: dict[Elem
     named = select(document.body, ".page-block-content")
     own = [line for block, kind in blocks.items() if kind == "page" for line in lines[block]]
     loose = [h1 for h1 in document.body.iter("h1") if all(blocks.get(e, "page") == "page" for e in h1.iterancestors())]
-    title = etree.Element("h1", {markup.TITLE: ""})
+    title = etree.Element("h1", {markup.TITLE: "", markup.FROM_SOURCE: ""})
     title.text = _PRODUCT.sub("", _clean(document.title))
     for candidate in (*own, *named, *loose):
         if (text := _clean(text_of(candidate))) and not any(inner in blocks for inner in candidate.iter()):
@@ -73,11 +73,11 @@ def _take_title(document: Document, blocks: dict[Element, str], lines: dict[Elem
     return title
 
 
-def _holder(blocks: dict[Element, str]) -> Element | None:
+def _holder(blocks: dict[Element, str]) -> Element:
     """The innermost element around all content."""
-    content = [block for block, kind in blocks.items() if kind != "page"]
-    around_last = {above for block in content[-1:] for above in block.iterancestors()}
-    return next((above for block in content[:1] for above in block.iterancestors() if above in around_last), None)
+    content = [block for block, kind in blocks.items() if kind != "page"] or list(blocks)
+    around_last = set(content[-1].iterancestors())
+    return next(above for above in content[0].iterancestors() if above in around_last)
 
 
 def _tidy_line(line: Element) -> None:
@@ -128,7 +128,7 @@ def _tidy_item(block: Element, kind: str, lines: list[Element]) -> None:
         markup.as_task(lines[0] if lines else block, is_done)
 
 
-def _outermost(block: Element, holder: Element | None) -> Element:
+def _outermost(block: Element, holder: Element) -> Element:
     """A virtual list may wrap each block, and list items must be neighbours."""
     while (parent := block.getparent()) is not None and parent is not holder and parent.tag == "div":
         if len(parent) > 1 or _kind(parent) or (parent.text or "").strip():

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
 from typing import Any
 from urllib.parse import unquote
@@ -12,28 +13,27 @@ from webtoskill.content.tree import Element, discard, raw_text, select
 Block = dict[str, Any]
 
 _MARKS = {"bold": "strong", "italic": "em", "strikethrough": "del", "inlineCode": "code"}
-_DRAWN_SHARE = 0.95  # of the model's text; with less, blocks are missing
 
 
 def complete(page: Element) -> None:
     for script in select(page, "script[data-block-model]"):
-        root: Block = json.loads(script.text or "")
+        text = script.text or ""
         discard(script)
-        blocks = list(_all(root))[1:]
-        drawn = sum(
-            _letters(raw_text(line)) for line in select(page, ".ace-line, .code-block-content:not(:has(.ace-line))")
-        )
-        if drawn < _DRAWN_SHARE * sum(_letters(block["text"]) for block in blocks):
-            page[:] = parse(f"<main>{_html(root)}</main>", "").body[:]
-            continue
-        for kind, field, attribute in (("code", "language", "data-language"), ("image", "token", "image-token")):
-            known, shown = (
-                [block for block in blocks if block["type"] == kind],
-                select(page, f"[data-block-type={kind}]"),
-            )
-            for block, element in zip(known, shown, strict=True) if len(known) == len(shown) else ():
-                if block[field]:
-                    element.set(attribute, block[field])
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # the page's scripts can tamper with it
+            _fill(page, json.loads(text))
+
+
+def _fill(page: Element, root: Block) -> None:
+    blocks = list(_all(root))[1:]
+    drawn = page.xpath("//*[@data-block-type][not(ancestor::*[@data-block-type])]")
+    if sum(_letters(raw_text(block)) for block in drawn) < sum(_letters(block["text"]) for block in blocks):
+        page[:] = parse(f"<main>{_html(root)}</main>", "").body[:]
+        return
+    for kind, field, attribute in (("code", "language", "data-language"), ("image", "token", "image-token")):
+        known, shown = [block for block in blocks if block["type"] == kind], select(page, f"[data-block-type={kind}]")
+        for block, element in zip(known, shown, strict=True) if len(known) == len(shown) else ():
+            if block[field]:
+                element.set(attribute, block[field])
 
 
 def _all(block: Block) -> Iterator[Block]:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from webtoskill.content.tree import Element, prepend, raw_text, rewrite, select
+from webtoskill.content.tree import Element, holds, prepend, raw_text, rewrite, select, text_of
 
 TITLE = "data-page-title"  # marks the heading that a profile's `title` selects
+FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
 _PLAIN_TEXT = ("plain", "plain text", "plaintext", "纯文本")
 
 
@@ -17,10 +18,12 @@ def pick(root: Element, *selectors: str) -> Element | None:
 
 def adopt_title(page: Element, *bodies: str) -> None:
     """Moves the last H1 before the body into it, whatever the page's `title` says."""
-    if (body := pick(page, *bodies)) is not None and body.find(".//h1") is None and pick(page, f"[{TITLE}]") is None:
-        for heading in body.xpath("preceding::h1[1][not(.//a[@href='/'])]"):
-            heading.set(TITLE, "")
-            prepend(body, heading)
+    body = pick(page, *bodies)
+    if body is None or not text_of(body) or holds(body, "h1") or pick(page, f"[{TITLE}]") is not None:
+        return
+    for heading in body.xpath("preceding::h1[1][not(.//a[@href='/'])]"):
+        heading.set(TITLE, "")
+        prepend(body, heading)
 
 
 def as_code(block: Element, lines: Iterable[Element], language: str) -> None:

@@ -8,12 +8,14 @@ from typing import Any
 
 from webtoskill import urls
 from webtoskill.content.document import Document, parse
-from webtoskill.content.platforms.markup import TITLE
+from webtoskill.content.platforms.markup import FROM_SOURCE, TITLE
 from webtoskill.content.tree import Element, holds, select, text_of
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import MenuEntry
 
 Node = dict[str, Any]
+
+NO_TEXT = "its text comes only with scripts; allow one with --render auto"
 
 
 def from_json(text: str | bytes) -> Any:
@@ -84,7 +86,7 @@ def filled(document: Document, *selectors: str) -> Element | None:
 def article(title: str, body: str) -> str:
     """The form in which a source hands over a page; each profile lists it first."""
     opening = body.lstrip().removeprefix(f"<h1>{escape(title, quote=False)}</h1>")
-    return f"<article data-from-source><h1 {TITLE}>{escape(title)}</h1>{opening}</article>"
+    return f"<article {FROM_SOURCE}><h1 {TITLE}>{escape(title)}</h1>{opening}</article>"
 
 
 def alone(site_title: str, content: str) -> str:

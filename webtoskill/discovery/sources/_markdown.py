@@ -39,8 +39,8 @@ def to_html(markdown: str, dialect: Callable[[str], str] = str) -> str:
         line if is_code else _container(dialect(line)) for line, is_code in zip(lines, code_lines(lines), strict=True)
     ]
     html: str = _parser().render("\n".join(lines))
+    html = html.replace('<code class="language-[tex]"', '<code class="language-math"')
     html = _ODD_LANGUAGE.sub(lambda found: f'<code class="language-{found[1] or "none"}"', html)
-    html = html.replace('<code class="language-tex"', '<code class="language-math"')
     return _TASK.sub(lambda found: f"{found[1]}<input type=checkbox disabled{' checked' * (found[2] != ' ')}>", html)
 
 

@@ -5,10 +5,10 @@ from urllib.parse import urlencode, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.platforms.aliyun import BODIES
-from webtoskill.content.platforms.markup import pick
+from webtoskill.content.platforms.markup import FROM_SOURCE, pick
 from webtoskill.content.tree import text_of
 from webtoskill.discovery.directories import Get
-from webtoskill.discovery.root import Steps
+from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import (
     Node,
@@ -62,7 +62,7 @@ class Aliyun(Source):
             tree = nodes_at(from_json(await get(f"{origin}/help/json/menupath.json?{query}")), "data", "children")
             menu = menu_of(flattened(tree, "children"), address)
             if first := next((entry.url for entry in menu if entry.url), ""):
-                return Directory(f"{origin}/{language}/{_split(first)[1].split('/')[1]}/", menu)
+                return Directory(f"{origin}/{'/'.join(steps(first)[:2])}/", menu)
         return None
 
     async def page(self, url: str, html: str, get: Get) -> str:
@@ -70,7 +70,7 @@ class Aliyun(Source):
         data = _embedded(html)
         if (content := text_at(data, "content")).strip():
             if "<h1" in content:
-                return f"{html}<article data-from-source>{content}</article>"
+                return f"{html}<article {FROM_SOURCE}>{content}</article>"
             if title := text_at(data, "docTitle") or text_at(data, "title"):
                 return html + article(title, content)
             document = parsed(html, url)

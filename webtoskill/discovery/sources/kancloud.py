@@ -1,7 +1,7 @@
 """KanCloud: every page carries the book's whole tree and its own Markdown."""
 
 import re
-from html import unescape
+from html import escape, unescape
 from posixpath import basename
 from urllib.parse import quote, unquote, urlsplit
 
@@ -11,6 +11,7 @@ from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import (
+    NO_TEXT,
     Node,
     alone,
     article,
@@ -25,7 +26,7 @@ from webtoskill.discovery.sources._embedded import (
     value_at,
 )
 from webtoskill.discovery.sources._markdown import to_html
-from webtoskill.items import BLOCKED, NEEDS_BROWSER, MenuEntry
+from webtoskill.items import BLOCKED, EMPTY, NEEDS_BROWSER, MenuEntry
 
 _PAYLOAD = re.compile(r"""<script[^<>]*application/payload\+json[^<>]*>""")
 _FILE_LINK = re.compile(r'(?<=<a href=")([^":#]+\.md)(?=["#])')
@@ -42,52 +43,30 @@ class KanCloud(Source):
         return tuple(filter(None, steps(url)[:2]))
 
     async def directory(self, url: str, html: str, get: Get) -> Directory | None:
-        book, payload = self._book(url, _payload(html)), _payload(html)
+        payload = _payload(html)
+        book = self._book(url, payload)
         if not payload:  # a book's cover only links into the reader
-            links = (urls.clean(urls.resolver(url)(unescape(href))) for href in _HREF.findall(html))
-            if inside := next(
-                (link for link in links if link and link.startswith(book) and link not in (url, book)), ""
-            ):
-                payload = _payload((await get(inside)).decode(errors="replace"))
+            links = (urls.clean(urls.resolver(url)(unescape(href))) or "" for href in _HREF.findall(html))
+            inside = [link for link in links if link.startswith(book) and link not in (url, book)]
+            payload = _payload((await get(inside[0])).decode(errors="replace")) if inside else None
         menu = _menu(payload, book)
         return Directory(book, menu) if any(entry.url not in ("", url) for entry in menu) else None
 
     async def page(self, url: str, html: str, get: Get) -> str:
-        payload = _payload(html)
+        payload, key = _payload(html), urls.page_key(url)
         book = self._book(url, payload)
-        nodes, menu = [node for node, _ in _tree(payload)], _menu(payload, book)
-        here = next(
-            (n for n, entry in enumerate(menu) if entry.url and urls.page_key(entry.url) == urls.page_key(url)), -1
-        )
-        own = value_at(payload, "article")
-        if not (source := text_at(own, "content")).strip():
+        if not (source := text_at(payload, "article", "content")).strip():
             box = filled(parsed(html, url), ".content")
-            if box is not None and len(box):
+            is_rendered = box is not None and len(box)
+            if is_rendered or (box is None and not payload):
                 return html
             source = "" if box is None else raw_text(box)
-        if source.strip():
-            files = {
-                basename(text_at(node, "ref") or text_at(node, "name")): entry.url
-                for node, entry in zip(nodes, menu, strict=True)
-            }
-            body = _FILE_LINK.sub(
-                lambda link: files.get(basename(unquote(link[0]))) or link[0], to_html(source, _dialect)
-            )
-        elif below := [entry for entry in menu if entry.parent == here]:
-            body = link_list(below)
-        elif menu and not nodes[here].get("is_probation") and any(node.get("is_probation") for node in nodes):
-            raise Unreadable(BLOCKED, "the chapter is not in the book's free sample; only public pages are saved")
-        elif payload and value_at(own, "content") is None:
-            raise Unreadable(NEEDS_BROWSER, "the page carries no text; allow one with --render auto")
-        else:
-            return alone("", "") if payload else html
+        menu = _menu(payload, book)
+        here = next((n for n, entry in enumerate(menu) if entry.url and urls.page_key(entry.url) == key), -1)
+        body = _html(source, payload, menu) if source.strip() else _without_text(payload, menu, here)
         site = text_at(payload, "config", "title")
-        title = text_at(own, "title") or (menu[here].label if here >= 0 else "")
-        title = (
-            title
-            or (site if urls.page_key(url) == urls.page_key(book) else "")
-            or parsed(html, url).title.split(" · ")[0]
-        )
+        label = menu[here].label if here >= 0 else site if key == urls.page_key(book) else ""
+        title = text_at(payload, "article", "title") or label or parsed(html, url).title.split(" · ")[0]
         # Without a tree, discovery needs the page's own catalogue.
         return alone(f"{title} · {site}", article(title, body)) if len(menu) > 1 else html + article(title, body)
 
@@ -115,6 +94,24 @@ def _menu(payload: object, book: str) -> list[MenuEntry]:
     return [
         entry if entry.url and urls.site(entry.url) == urls.site(book) else entry._replace(url="") for entry in menu
     ]
+
+
+def _html(source: str, payload: object, menu: list[MenuEntry]) -> str:
+    """Chapters link to each other by the names of their source files."""
+    names = (basename(text_at(node, "ref") or text_at(node, "name")) for node, _ in _tree(payload))
+    files = {name: escape(entry.url) for name, entry in zip(names, menu, strict=True)}
+    return _FILE_LINK.sub(lambda link: files.get(basename(unquote(link[0]))) or link[0], to_html(source, _dialect))
+
+
+def _without_text(payload: object, menu: list[MenuEntry], here: int) -> str:
+    if below := [entry for entry in menu if entry.parent == here]:
+        return link_list(below)
+    is_sample = [bool(node.get("is_probation")) for node, _ in _tree(payload)]
+    if any(is_sample) and not is_sample[here]:
+        raise Unreadable(BLOCKED, "the chapter is not in the book's free sample; only public pages are saved")
+    if value_at(payload, "article", "content") is None:
+        raise Unreadable(NEEDS_BROWSER, NO_TEXT)
+    raise Unreadable(EMPTY, "the chapter has no text")
 
 
 def _dialect(line: str) -> str:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from webtoskill.content.document import Document
 from webtoskill.content.platforms.markup import as_formula, pick
-from webtoskill.content.tree import Element, discard, raw_text, rewrite, select, text_of
+from webtoskill.content.tree import Element, discard, holds, raw_text, rewrite, select, size, text_of
 from webtoskill.discovery.directories import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import alone, article, filled, parsed
@@ -21,6 +21,7 @@ _ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|(.))", re.DOTALL)
 _PICTURES = re.compile(r"""picture_page_info_list["']?\s*[:=]\s*(?=\[)""")
 _TOKEN = re.compile(rf"""["']?cdn_url["']?\s*:\s*(?:\w+\()?{_STRING}|{_STRING}|[\[\]{{}}]""", re.DOTALL)
 _TAG = re.compile(r"</?(a|p|br|span|section|div|img|strong)\b")
+_NEARLY_EMPTY = 20  # characters
 _POSTS = ("8", "10")  # pictures, text
 
 
@@ -34,44 +35,49 @@ class WeChat(Source):
                 BLOCKED, "the site asks for a bot check; use the article's short /s/… address, or try later"
             )
         document = parsed(html, url)
-        if not (body := _body(document, html)):
+        scripts = "\n".join(script.text or "" for script in document.root.iter("script"))
+        if not (body := _body(document, scripts)):
             if (notice := filled(document, ".weui-msg__title", ".mesg-block")) is not None:
                 raise Unreadable(BLOCKED, f"the site says “{text_of(notice)[:100]}”; check the address in a browser")
             return html
-        title = _shown(document, "#activity-name") or document.meta("og:title") or _variable(html, "msg_title")
-        account = _shown(document, "#js_name") or _variable(html, "nickname|nick_name")
-        seconds = _variable(html, "ct") or _variable(html, "create_time|ori_create_time")
-        is_time = seconds.isdecimal() and len(seconds) <= 10
-        date = (
-            f"{datetime.fromtimestamp(int(seconds), _BEIJING):%Y-%m-%d %H:%M}"
-            if is_time
-            else _shown(document, "#publish_time")
-        )
+        title = _shown(document, "#activity-name") or document.meta("og:title") or _variable(scripts, "msg_title")
+        account = _shown(document, "#js_name") or _variable(scripts, "nickname|nick_name")
         title = " ".join((title or document.title or account).split())
-        byline = escape(" · ".join(filter(None, (account, date))))
+        byline = escape(" · ".join(filter(None, (account, _date(scripts) or _shown(document, "#publish_time")))))
         summary = f'<meta name="description" content="{escape(document.meta("description", "og:description"))}">'
         return alone(f"{title} · {account}", summary + article(title, f"<p>{byline}</p>{body}"))
 
 
-def _body(document: Document, html: str) -> str:
-    box, kind = filled(document, "#js_content", ".rich_media_content"), _variable(html, "item_show_type")
-    if box is None or kind in _POSTS:
-        text = _variable(html, "content_noencode", is_html=True)
-        text = unescape(text) if "&lt;a " in text else text
-        text = text if _TAG.search(text) else escape(unescape(text))
-        pictures = "".join(f'<p><img src="{escape(address)}"></p>' for address in _pictures(html))
-        if text or pictures:
-            is_marked_up = "<p" in text or "<section" in text
-            shown = "" if text or box is None else f"<p>{escape(text_of(box))}</p>"
-            return f"<div>{text if is_marked_up else text.replace(chr(10), '<br>')}</div>{shown}{pictures}"
-    if box is None:
-        return ""
+def _date(scripts: str) -> str:
+    for names in (r"var ct|window\.ct", "ct|create_time|ori_create_time"):
+        if re.fullmatch(r"\d{10}", seconds := _variable(scripts, names)):
+            return f"{datetime.fromtimestamp(int(seconds), _BEIJING):%Y-%m-%d %H:%M}"
+    return ""
+
+
+def _body(document: Document, scripts: str) -> str:
+    box, kind = filled(document, "#js_content", ".rich_media_content"), _variable(scripts, "item_show_type")
+    drawn = "" if box is None else _drawn(box)
+    if box is not None and kind not in _POSTS and (size(box) > _NEARLY_EMPTY or holds(box, "img", "pre")):
+        return drawn
+    text = _variable(scripts, "content_noencode", is_html=True)
+    text = unescape(text) if "&lt;a " in text else text
+    text = text if _TAG.search(text) else escape(unescape(text))
+    if "<p" not in text and "<section" not in text:
+        text = text.replace("\n", "<br>")
+    body = _drawn(parsed(f"<div>{text}</div>", document.url).body) if text else drawn
+    pictures = [] if "<img" in body else _pictures(scripts)
+    return body + "".join(f'<p><img src="{escape(address)}"></p>' for address in pictures)
+
+
+def _drawn(box: Element) -> str:
     for formula in select(box, "[data-formula]"):
         as_formula(formula, formula.get("data-formula", "").strip(), is_block=formula.tag == "section")
     for gutter in select(box, ".code-snippet__line-index"):
         discard(gutter)
     for block in select(box, ".code-snippet__fix pre, pre[data-lang]"):
         _join_lines(block)
+    box.tag = "div"
     box.attrib.clear()
     return etree.tostring(box, method="html", encoding=str, with_tail=False)
 
@@ -89,11 +95,11 @@ def _shown(document: Document, css: str) -> str:
     return "" if (element := pick(document.body, css)) is None else text_of(element)
 
 
-def _variable(html: str, names: str, is_html: bool = False) -> str:
+def _variable(scripts: str, names: str, is_html: bool = False) -> str:
     """The first text or number that a script gives to a variable or a field of one of these names."""
     pattern = rf"""(?:{names})["']?\s*[:=]\s*(?:[\w.]+\s*=\s*)?(?:\w+\(\s*)?(?:{_STRING}|(\d+))"""
-    for found in re.finditer(pattern, html, re.DOTALL):
-        is_whole_name = not re.match(r"[\w-]", html[found.start() - 1 : found.start()])
+    for found in re.finditer(pattern, scripts, re.DOTALL):
+        is_whole_name = not re.match(r"[\w-]", scripts[found.start() - 1 : found.start()])
         if is_whole_name and (value := _unquoted(found[1] or found[2] or found[3] or "")):
             return value if is_html else unescape(value)
     return ""
@@ -108,11 +114,11 @@ def _unquoted(literal: str) -> str:
     return _ESCAPE.sub(character, literal).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _pictures(html: str) -> list[str]:
+def _pictures(scripts: str) -> list[str]:
     """Each entry's own address; those nested deeper are watermarked copies and covers."""
-    for start in _PICTURES.finditer(html):
+    for start in _PICTURES.finditer(scripts):
         depth, addresses = 0, []
-        for token in _TOKEN.finditer(html, start.end()):
+        for token in _TOKEN.finditer(scripts, start.end()):
             depth += (token[0] in "[{") - (token[0] in "]}")
             if not depth:
                 break

@@ -1,8 +1,8 @@
 """Yuque: a page carries its book's contents, and an endpoint gives each document's Markdown."""
 
 import re
-from html import escape
-from urllib.parse import quote, unquote, urlencode
+from html import escape, unescape
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.platforms.yuque import BODY
@@ -10,6 +10,7 @@ from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.sources import Directory, Partial, Source, Unreadable, _lake
 from webtoskill.discovery.sources._embedded import (
+    NO_TEXT,
     alone,
     article,
     filled,
@@ -27,6 +28,7 @@ from webtoskill.items import BLOCKED, NEEDS_BROWSER, MenuEntry
 _APP_DATA = re.compile(r"""appData\s*=\s*JSON\.parse\(\s*decodeURIComponent\(\s*(?:"([^"]*)"|'([^']*)')""")
 _ENCODED = re.compile(r"""decodeURIComponent\(\s*(?:"(%7B[^"]*)"|'(%7B[^']*)')""")
 _TITLE = re.compile(r"<title[^<>]*>([^<]*)")
+_DRAWN = ("sheet", "board", "table")
 _SITE = " · 语雀"
 _WALLS = ("输入密码", "401 - Unauthorized")
 
@@ -40,7 +42,7 @@ class Yuque(Source):
         return Directory(self._book(url), menu) if any(entry.url for entry in menu) else None
 
     async def page(self, url: str, html: str, get: Get) -> str:
-        data, shown = _app_data(html), found[1].strip() if (found := _TITLE.search(html)) else ""
+        data, shown = _app_data(html), unescape("".join(_TITLE.findall(html)[:1])).strip()
         is_wall = shown in (wall + _SITE for wall in _WALLS) and not value_at(data, "doc")
         if is_wall or value_at(data, "matchCondition", "needVerifyTargetId"):
             raise Unreadable(BLOCKED, "the page needs a password or a login; give the address of a public book")
@@ -48,15 +50,14 @@ class Yuque(Source):
         if not slug and any(entry.url for entry in menu):
             about = f"<p>{escape(text_at(data, 'book', 'description'))}</p>{link_list(menu)}"
             return alone(shown, article(text_at(data, "book", "name") or shown.removesuffix(_SITE), about))
-        title, body = await _document(url, slug, data, get) if slug else ("", "")
-        if not body:
-            if filled(parsed(html, url), BODY, "article.article-content") is None and "<script" in html:
-                raise Unreadable(
-                    NEEDS_BROWSER, "the page's text is not offered without one; allow one with --render auto"
-                )
+        if not slug or not (found := await _document(url, slug, data, get)):
+            if "<script" in html and filled(parsed(html, url), BODY, "article.article-content") is None:
+                raise Unreadable(NEEDS_BROWSER, NO_TEXT)
             return html
-        label = next((entry.label for entry in menu if entry.url == self._book(url) + quote(slug)), "")
-        content = article(title or text_at(data, "doc", "title") or label or shown.removesuffix(_SITE), body)
+        title, body = found
+        here = next((n for n, entry in enumerate(menu) if entry.url == self._book(url) + quote(slug)), None)
+        title = title or text_at(data, "doc", "title") or ("" if here is None else menu[here].label)
+        content = article(title or shown.removesuffix(_SITE), body or link_list(e for e in menu if e.parent == here))
         # Without contents, discovery needs the page's own catalogue.
         page = alone(shown, content) if menu else html + content
         return Partial(page) if isinstance(body, Partial) else page
@@ -82,26 +83,26 @@ def _app_data(html: str) -> object:
     return found and from_json(unquote(found[1] or found[2] or ""))
 
 
-async def _document(url: str, slug: str, app_data: object, get: Get) -> tuple[str, str]:
+async def _document(url: str, slug: str, app_data: object, get: Get) -> tuple[str, str] | None:
     """The title and the HTML of a document, from its Markdown if there is any, else from its Lake form."""
     if not (book := text_at(app_data, "book", "id")):
-        return "", ""
+        return None
+    query = urlencode({"book_id": book, "merge_dynamic_data": "false"})
     home = urls.clean(text_at(app_data, "space", "host")) or url
-    origins = [url] if urls.site(home) == urls.site(url) else [url, home]
-    for origin in map(urls.origin, origins):
-        endpoint = f"{origin}/api/docs/{quote(slug)}?{urlencode({'book_id': book, 'merge_dynamic_data': 'false'})}"
+    for host in dict.fromkeys(urlsplit(address).netloc for address in (url, home)):
+        endpoint = f"{urlsplit(url).scheme}://{host}/api/docs/{quote(slug)}?{query}"
         data = value_at(from_json(await get(f"{endpoint}&mode=markdown")), "data")
-        is_drawn = text_at(data, "type").lower() in ("sheet", "board", "table")
-        if not is_drawn and (source := text_at(data, "sourcecode")).strip():
+        if text_at(data, "type").lower() not in _DRAWN and (source := text_at(data, "sourcecode")).strip():
             return text_at(data, "title"), to_html(source)
-        if whole := value_at(from_json(await get(endpoint)), "data") or data:
-            kind = text_at(whole, "type") or text_at(data, "type")
-            return text_at(whole, "title"), _from_lake(kind.lower(), text_at(whole, "content"), url)
-    return "", ""
+        whole = value_at(from_json(await get(endpoint)), "data") or data
+        body = _from_lake((text_at(whole, "type") or text_at(data, "type")).lower(), text_at(whole, "content"), url)
+        if body or value_at(data, "sourcecode") == "":
+            return text_at(whole, "title"), body
+    return None
 
 
 def _from_lake(kind: str, content: str, url: str) -> str:
-    if kind not in ("sheet", "board", "table"):
+    if kind not in _DRAWN:
         return _lake.document(content)
     if tables := _lake.sheets(content):
         return tables

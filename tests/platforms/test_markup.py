@@ -1,0 +1,155 @@
+"""The platforms' dialects and variants, without a server."""
+
+import asyncio
+import json
+from urllib.parse import quote
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from webtoskill.content.template import Template
+from webtoskill.discovery import sources
+from webtoskill.engine.reading import read
+from webtoskill.profiles import Profiles
+
+from support.replicas import in_script
+
+KANCLOUD = "https://www.kancloud.cn/a/b/1"
+YUQUE = "https://www.yuque.com/a/b/c"
+FEISHU = "https://a.feishu.cn/wiki/b"
+ALIYUN = "https://help.aliyun.com/zh/ecs/a"
+
+
+def converted(url, html, answer=None):
+    async def get(_):
+        return json.dumps(answer).encode()
+
+    async def page():
+        await source.directory(url, html, get)
+        return await source.page(url, html, get)
+
+    profile = Profiles.load().match(url)
+    source = sources.named(profile.source)
+    return read(asyncio.run(page()), url, True, profile, Template()).page
+
+
+def body_of(url, html, answer=None):
+    page = converted(url, html, answer)
+    assert page.lost_words == 0
+    return page.markdown.removeprefix("# T\n").strip()
+
+
+def in_kancloud(payload):
+    return f'<title>T · Book</title><script type="application/payload+json">{in_script(payload)}</script>'
+
+
+def in_yuque(data):
+    return f'<title>T · 语雀</title><script>window.appData = JSON.parse(decodeURIComponent("{quote(json.dumps(data))}"))</script>'
+
+
+def in_aliyun(data):
+    return f"<script>window.__ICE_PAGE_PROPS__={in_script({'docDetailData': {'storeData': {'data': data}}})}</script>"
+
+
+@pytest.mark.parametrize(
+    ("source", "markdown"),
+    [
+        ("~~~[php]\n[TOC]\n:::\n>[info] $a$\n~~~", "```php\n[TOC]\n:::\n>[info] $a$\n```"),
+        ("<br />\n```plain\n a\n\n b\n```", "```\n a\n\n b\n```"),
+        ("```tex\n\\a\n```\n```[tex]\n\\b\n```", "```tex\n\\a\n```\n\n```math\n\\b\n```"),
+        ("a\n$$\nx_1 *\n\ny_2 *\n$$", "a\n\n```math\nx_1 *\n\ny_2 *\n```"),
+        ("so $a_1 * b_1 * c$ and $ x<1 $", "so $a_1 * b_1 * c$ and $x<1$"),
+        ("set $a=**$b** or $5 and **$6**", "set $a=**$b** or $5 and **$6**"),
+        ("![](https://g.yuque.com/gr/latex?a#card=math&code=a%2Bb)", "```math\na+b\n```"),
+        ("put <token> in <script> tags", "put \\<token> in \\<script> tags"),
+        ("##Tight\n:-: centred", "## Tight\n\ncentred"),
+        ("| a | b |\n|:-:|---|\n| `x\\|y` | 1<br />2 |", "| a | b |\n| --- | --- |\n| `x\\|y` | 1<br>2 |"),
+        ("请先登录控制台。", "请先登录控制台。"),
+    ],
+)
+def test_markdown_dialects(source, markdown):
+    book = {"book": {"id": 1, "toc": [{"type": "DOC", "url": "c"}]}}
+    if "card=math" in source:
+        assert body_of(YUQUE, in_yuque(book), {"data": {"sourcecode": source}}) == markdown
+    else:
+        assert body_of(KANCLOUD, in_kancloud({"article": {"content": source}})) == markdown
+
+
+def test_unrendered_kancloud_content_is_markdown():
+    assert (
+        body_of(KANCLOUD, '<title>T · Book</title><div class="content">~~~\na &lt; b\n~~~</div>') == "```\na < b\n```"
+    )
+
+
+def test_an_empty_yuque_document_lists_its_children():
+    toc = [{"type": "DOC", "url": "c", "level": 0}, {"type": "DOC", "url": "d", "title": "D", "level": 1}]
+    html = in_yuque({"book": {"id": 1, "toc": toc}})
+    assert body_of(YUQUE, html, {"data": {"sourcecode": ""}}) == "- [D](https://www.yuque.com/a/b/d)"
+
+
+def test_a_page_about_aliyuns_bot_check_is_ordinary():
+    assert "x5secdata" in body_of(ALIYUN, '<h1>T</h1><div class="markdown-body"><p>Look for x5secdata=1.</p></div>')
+
+
+def test_an_article_about_wechats_markup_is_ordinary():
+    text = "The page sets item_show_type = 8 and content_noencode: 'x'."
+    assert body_of(
+        "https://mp.weixin.qq.com/s/a", f'<h1 id="activity-name">T</h1><div id="js_content">{text}</div>'
+    ).endswith("'x'.")
+
+
+@pytest.mark.parametrize(
+    ("blocks", "markdown"),
+    [
+        ("", ""),
+        ('<div class="docx-heading1-block">T</div><div class="docx-heading9-block">Deep</div>', "###### Deep"),
+        (
+            '<div><div data-block-type="bullet">a</div></div><div><div data-block-type="bullet">b</div></div>',
+            "- a\n- b",
+        ),
+        ('<div data-block-type="ordered"><span>5.</span><div class="ace-line">a</div></div>', "5. a"),
+        ('<div data-block-type="todo"><input type="checkbox" disabled><div class="ace-line">a</div></div>', "- [ ] a"),
+        (
+            '<div data-block-type="code"><pre class="code-block-content" data-lang="Go">a\n b</pre></div>',
+            "```go\na\n b\n```",
+        ),
+        (
+            '<div data-block-type="sheet"><table><tr><td>a<td>b<tr><td>1<td>2</table></div>',
+            "| a | b |\n| --- | --- |\n| 1 | 2 |",
+        ),
+        (
+            '<div data-block-type="bitable"><iframe src="/base/x"></iframe></div>',
+            "[Embedded bitable, not saved](https://a.feishu.cn/base/x)",
+        ),
+    ],
+)
+def test_feishu_blocks(blocks, markdown):
+    html = f'<title>T - 飞书云文档</title><div class="docx-page-main"><div data-block-type="page">{blocks}</div></div><script></script>'
+    assert body_of(FEISHU, html) == markdown
+
+
+KEYS = "book toc id url type level uuid parent_uuid title summary articles article content path data children alias sourcecode"
+ANY_DATA = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-1, 9)
+    | st.sampled_from(["", "/", "/zh", "Sheet", "http://[", "a\x00\ud800"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=8),
+)
+
+
+@given(ANY_DATA)
+def test_data_of_any_shape_gives_a_page_or_a_reason(data):
+    cases = [
+        (YUQUE, in_yuque({"book": {"id": 1, "toc": [data]}})),
+        (KANCLOUD, in_kancloud({"summary": [data], "article": data})),
+        (ALIYUN, in_aliyun(data)),
+    ]
+    for url, html in cases:
+        try:
+            page = converted(url, html, {"data": data})
+        except sources.Unreadable as problem:
+            assert problem.reason and problem.detail
+        else:
+            assert page is None or page.markdown.startswith("# ")
