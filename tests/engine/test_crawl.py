@@ -240,3 +240,12 @@ def test_a_very_long_page_converts(serve, tmp_path):
     assert len(html) > 20_000_000
     crawl = crawl_list(serve({"/spec": html}), tmp_path, ["/spec"], timeout=120, memory_mb=3000)
     assert crawl.markdown("/spec").count("\n## Clause ") == 10_000
+
+
+def test_a_server_that_closes_every_connection_costs_no_retry(serve, tmp_path):
+    def old_fashioned(handler):
+        handler.protocol_version, handler.close_connection = "HTTP/1.0", True
+        return page(topic(int(handler.path[1:])))
+
+    crawl = crawl_list(serve({"*": old_fashioned}), tmp_path, [f"/{number}" for number in range(40)])
+    assert (len(crawl.rows), crawl.events("page.retry")) == (40, [])

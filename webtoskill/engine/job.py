@@ -23,7 +23,7 @@ from webtoskill.profiles import Profiles
 from webtoskill.store import files, state, url_list
 from webtoskill.store.crawl import FORMAT_VERSION
 from webtoskill.store.site import SiteRecord
-from webtoskill.store.task import TaskFolder, state_beside
+from webtoskill.store.task import state_beside
 
 
 @contextmanager
@@ -32,8 +32,6 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
     options = plan.options
     builtin = crawler.settings.getbool("WEBTOSKILL_BUILTIN_PROFILES")
     profiles = Profiles.load(options.profile, builtin, options.selector, options.drop)
-    if plan.task:
-        _check_skill_options(plan, plan.task)
     with ExitStack() as stack:
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
@@ -104,13 +102,3 @@ def _write_discovered(run: Run, reader: Reader) -> None:
     run.site.rendered_hosts = [site for site, host in reader.hosts.items() if host.render]
     run.state.set_note("site", asdict(run.site))
     run.log("list.written", "prepare", urls=len(listed))
-
-
-def _check_skill_options(plan: Plan, task: TaskFolder) -> None:
-    """A wrong name or metadata file is refused before the crawl, not after it."""
-    from webtoskill.outputs.skill import metadata
-
-    if plan.options.name is not None:
-        metadata.check_name(plan.options.name)
-    if file := plan.options.metadata or (task.metadata if task.metadata.exists() else None):
-        metadata.load(file)

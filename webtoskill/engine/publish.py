@@ -30,10 +30,9 @@ async def publish(run: Run, images: Mapping[str, str]) -> dict[str, int]:
         earlier = run.previous.get(key)
         is_same = earlier is not None and earlier.get("digest") == digests[key]
         changes["changed" if earlier else "added"] += not is_same
-        row = new_row(page)
+        row = new_row(page, kept)
         row.update(
             {
-                "keywords": kept,
                 "site": site,
                 "trail": run.site.trails.get(key, []),
                 "date": earlier["date"] if earlier and is_same else today,

@@ -7,6 +7,7 @@ import certifi
 from OpenSSL import crypto
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.http import Request, Response
 from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
 from twisted.internet.ssl import Certificate, optionsForClientTLS, trustRootFromCertificates
 from twisted.web.iweb import IPolicyForHTTPS
@@ -17,6 +18,13 @@ class VerifyingHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._contextFactory = _Policy()
+
+    async def download_request(self, request: Request) -> Response:
+        response = await super().download_request(request)
+        # Twisted repeats a request at once if its connection closes, which would be a second retry, and without
+        # the pause. Only HTTP/1.0 needs that: it closes every connection unannounced.
+        self._pool.retryAutomatically = response.protocol == "HTTP/1.0"
+        return response
 
 
 @implementer(IPolicyForHTTPS)

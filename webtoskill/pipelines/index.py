@@ -2,6 +2,7 @@
 
 from scrapy.crawler import Crawler
 
+from webtoskill.content.keywords import MOST_KEYWORDS
 from webtoskill.engine.component import RunComponent
 from webtoskill.items import Outcome, Saved
 from webtoskill.store.crawl import new_row
@@ -14,6 +15,6 @@ class Index(RunComponent):
 
     def process_item(self, item: Outcome) -> Outcome:
         if isinstance(item, Saved) and not self.run.previous and item.url not in self._written:
-            self.run.plan.crawl.append_row(new_row(item), first=not self._written)
+            self.run.plan.crawl.append_row(new_row(item, item.page.keywords[:MOST_KEYWORDS]), first=not self._written)
             self._written.add(item.url)
         return item

@@ -83,7 +83,7 @@ class Page:
             line, subject = self.subject(run[0].first)
             texts.append(title + (f"{subject}\n\n" if line > shown else "") + self._standalone(run))
             shown = run[-1].end - 1
-        return f"\n\n{GAP}\n\n".join(texts), [(run[0].first, run[-1].end) for run in runs]
+        return f"\n\n{GAP}\n\n".join(texts), list(dict.fromkeys((run[0].first, run[-1].end) for run in runs))
 
     def _starts_block(self, number: int, size: int) -> bool:
         line, before = self._lines[number], self._lines[number - 1]

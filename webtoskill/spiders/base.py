@@ -18,6 +18,7 @@ from webtoskill.engine.run import Run
 from webtoskill.engine.workers import Workers
 from webtoskill.errors import WebToSkillError, explain
 from webtoskill.items import Outcome
+from webtoskill.outputs.skill import job as skill_job
 from webtoskill.outputs.validate import validate
 from webtoskill.pipelines.images import Images
 from webtoskill.plan import Plan
@@ -49,6 +50,8 @@ class PlanSpider(Spider):
         cleanup = ExitStack()
         try:
             self.plan = self._given_plan or self.make_plan(cleanup.enter_context(unpacked(self._arguments)))
+            if self.plan.task:
+                skill_job.check(self.plan, self.plan.task)
             self._workers = self._workers or Workers.for_plan(self.plan)
             with job.opened(self.plan, self.crawler, self._workers, self._watcher) as self.run:
                 async with aclosing(job.outcomes(self.run)) as outcomes:
@@ -95,19 +98,8 @@ class PlanSpider(Spider):
         run.workers.close()
         if (report := validate(plan.crawl.index))["status"] != "complete":
             raise WebToSkillError(report["errors"][0])
-        if task := plan.task:
-            from webtoskill.outputs.skill.task import build_in_task
-
-            options = plan.options
-            built = build_in_task(
-                plan.crawl.index,
-                task.metadata,
-                task.draft_record,
-                task.zips,
-                name=options.name,
-                given_metadata=options.metadata,
-                target=options.target,
-            )
+        if plan.task:
+            built = skill_job.build(plan, plan.task)
             result.zip = built.path
             result.warnings += built.warnings
 

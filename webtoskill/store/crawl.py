@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 DEBUG_PAGES = 5
-MOST_KEYWORDS = 12
 # Only files named as ours are ever deleted: the folder may hold the user's too.
 _OWN_FILE = re.compile(r"[a-z0-9-]+-[0-9a-f]{8}\.(md|html)|[0-9a-f]{16}\.[a-z]+|\..+\.\d+\.part")
 
@@ -68,14 +67,14 @@ class RunDone(TypedDict):
     removed: NotRequired[int]
 
 
-def new_row(saved: "Saved") -> Row:
+def new_row(saved: "Saved", keywords: list[str]) -> Row:
     """What is known of a page before the rest of the site is."""
     page, stem = saved.page, urls.file_stem(saved.final_url)
     return {
         "url": saved.final_url,
         "title": page.title,
         "description": page.description,
-        "keywords": page.keywords[:MOST_KEYWORDS],
+        "keywords": keywords,
         "html_path": f"html/{stem}.html",
         "markdown_path": f"markdown/{stem}.md",
         "language": page.language,
