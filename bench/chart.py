@@ -22,7 +22,11 @@ def chart(pairs: list[tuple[Run, Run]]) -> str:
     height = TOP + ROW * len(pairs)
     shapes = [
         _text(0, 18, title, 'font-size="16" font-weight="600"'),
-        _text(0, 38, "Shorter is better. Intact: pages with every heading, code block and table row."),
+        _text(
+            0,
+            38,
+            "Intact: pages with every heading, code block and table row, and at most 0.5% of words lost or added.",
+        ),
         *(shape for number, pair in enumerate(pairs) for shape in _site(TOP + ROW * number, *pair)),
     ]
     return (
@@ -40,7 +44,7 @@ def _site(top: int, product: Run, peer: Run) -> Iterator[str]:
     for y, run, name, colour in ((top, product, "WebToSkill", PRODUCT), (top + BAR + 3, peer, peer_name, PEER)):
         length = round(LONGEST_BAR * run["seconds"] / max(product["seconds"], peer["seconds"]))
         yield f'<rect x="{LEFT}" y="{y}" width="{length}" height="{BAR}" rx="3" fill="{colour}"/>'
-        label = f"{name}: {run['seconds']:.1f} s, {int(1000 * run['faithful'] + 0.5) / 10:g}% intact"
+        label = f"{name}: {run['seconds']:.1f} s, {round(100 * run['faithful'], 1):g}% intact"
         yield _text(LEFT + length + 8, y + 14, label, f'fill="{colour}"')
     style = f'fill="{PRODUCT}" font-size="20" font-weight="600" text-anchor="end"'
     yield _text(WIDTH - 4, top + BAR + 8, f"{peer['seconds'] / product['seconds']:.1f}×", style)

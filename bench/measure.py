@@ -56,7 +56,8 @@ def measure(command: Command, cwd: Path = PROJECT, children_only: bool = False) 
         out.seek(0)
         err.seek(0)
         if status:
-            raise Failed((err.read() or out.read()).decode(errors="replace").strip().rpartition("\n")[2])
+            last_lines = (err.read() or out.read()).decode(errors="replace").splitlines()[-40:]
+            raise Failed("\n".join([f"{' '.join(map(str, command))} ended with status {status}:", *last_lines]))
         return Cost(seconds, max(samples) >> 20, out.read().decode())
 
 

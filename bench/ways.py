@@ -37,6 +37,8 @@ class Generated:
                     memory = None if name == "scrapyd job" else cost.summed_mb or None
                     row = rows.setdefault(name, {"way in": name})
                     row |= {f"seconds, {pages} pages": cost.seconds, f"summed MB, {pages} pages": memory}
+                    if name in ("docs", "mirror"):  # their depth may leave pages out
+                        row[f"files, {pages} pages"] = len(list((work / name).rglob("*.md")))
         yield Table("ways", "Every way in, on a generated site (extract: one page, then 2 MB)", list(rows.values()))
 
     def startup(self) -> Iterator[Table]:

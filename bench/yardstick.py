@@ -107,7 +107,7 @@ class Yardstick:
             log = scratch / "out.log"
             lines = log.read_text(errors="replace").strip().splitlines() if log.exists() else []
             stopped = [line for line in lines if "timeout: sending signal" in line]
-            raise Failed((stopped or lines or [str(failure)])[-1]) from None
+            raise Failed((stopped or lines or str(failure).splitlines())[-1]) from None
         figures: Row = json.loads(cost.stdout)
         del figures["out"]
         return figures | {"crawler": name, "summed_mb": cost.summed_mb}

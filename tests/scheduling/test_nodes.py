@@ -14,8 +14,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from webtoskill.errors import WebToSkillError
-from webtoskill.scheduling import deploy
+from webtoskill.scheduling import deploy, jobs
 from webtoskill.scheduling.node import Node, node_for
+from webtoskill.scheduling.site_list import Site
 
 from support.commands import BIN, PROJECT, environment, run, webtoskill
 from support.server import Reply, Server, page
@@ -93,18 +94,18 @@ def test_two_nodes_build_from_the_egg_and_a_failing_site_is_told_apart(nodes, we
 
     done = webtoskill("schedule", tmp_path / "sites.toml", "--node", *(n.address for n in nodes), "--wait", status=1)
 
-    jobs = lines(done.stdout)
-    assert jobs[f"http://{static}/"][:2] == ("done", nodes[0].url), done.stdout
-    path = Path(jobs[f"http://{static}/"][2])
+    ended = lines(done.stdout)
+    assert ended[f"http://{static}/"][:2] == ("done", nodes[0].url), done.stdout
+    path = Path(ended[f"http://{static}/"][2])
     assert path.is_relative_to(nodes[0].folder)
     assert path.name == "from-file.zip"
     text = zipped(path)
     assert all(words in text for words in ("手册", "At /alpha.", "At /beta."))
     assert "Unwanted" not in text
-    assert jobs["drawn"] == ("done", nodes[1].url, str(nodes[1].folder / "skills/app/generate_skill/drawn.zip"))
-    assert "Drawn by a script" in zipped(jobs["drawn"][2])
-    assert jobs[f"http://{broken}/"][0] == "failed"
-    assert "410" in jobs[f"http://{broken}/"][2]
+    assert ended["drawn"] == ("done", nodes[1].url, str(nodes[1].folder / "skills/app/generate_skill/drawn.zip"))
+    assert "Drawn by a script" in zipped(ended["drawn"][2])
+    assert ended[f"http://{broken}/"][0] == "failed"
+    assert "410" in ended[f"http://{broken}/"][2]
     assert "1 of 3 jobs failed" in done.stderr
     assert "node-secret" not in done.stdout + done.stderr
 
@@ -195,6 +196,22 @@ def test_no_job_is_sent_unless_every_table_is_right_and_scrapy_is_never_imported
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "tomllib" in imported
     assert "scrapy" not in imported
+
+
+@pytest.mark.parametrize(("patience", "causes"), [(60, ["", "left no log"]), (-1, ["Cannot reach"] * 2)])
+def test_waiting_outlasts_a_short_outage_only(serve, monkeypatch, patience, causes):
+    monkeypatch.setattr(jobs, "SECONDS_BETWEEN_POLLS", 0)
+    monkeypatch.setattr(jobs, "LONGEST_SILENCE", patience)
+    node = serve(
+        {
+            "/listjobs.json": [Reply(status=502), json.dumps({"status": "ok", "pending": [], "running": []})],
+            "/logs/webtoskill/pages/good.log": 'Outcome: {"error": "", "zip": "/a.zip"}\n',
+        }
+    )
+    queued = [jobs.Job(Site(name, 1, "http://a.example/", {}), Node(node.url()), name) for name in ("good", "removed")]
+    for job, cause in zip(jobs.as_finished(queued), causes, strict=True):
+        assert cause in job.error
+        assert job.zip == ("" if cause else "/a.zip")
 
 
 def test_a_new_node_takes_its_share_of_hosts_and_no_other_host_moves():

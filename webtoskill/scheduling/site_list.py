@@ -37,7 +37,7 @@ def read(path: Path) -> list[Site]:
     """Every site, checked as far as is possible away from its node."""
     text = files.read_text(path)
     reader = _Reader(path, text)
-    if not (sites := list(reader.sites(_parsed(text, path), (), 0, {}))):
+    if not (sites := list(reader.sites(files.parse_toml(text, path, _EXAMPLE), (), 0, {}))):
         raise WebToSkillError(f"{path} lists no sites; write a table for each, {_EXAMPLE}.")
     owners: dict[PurePosixPath, Site] = {}
     for site in sites:
@@ -48,15 +48,6 @@ def read(path: Path) -> list[Site]:
                 "give each its own task_dir."
             )
     return sites
-
-
-def _parsed(text: str, path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).rpartition(" (at ")
-        line = found[0] if (found := re.search(r"\d+", place)) else len(text.rstrip().split("\n"))
-        raise WebToSkillError(f"{path}, line {line}: {cause}; write TOML, {_EXAMPLE}.") from None
 
 
 class _Reader:
