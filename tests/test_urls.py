@@ -44,7 +44,12 @@ def test_credentials_stay_out_of_the_message():
 def test_spellings_of_one_page_share_a_key():
     spellings = ["http://a.io/d/?x=1&y=2", "https://a.io/d?y=2&x=1", "https://a.io/%64/index.html?x=1&y=2"]
     assert len(set(map(urls.page_key, spellings))) == 1
-    assert len({urls.page_key(f"https://a.io/d{end}") for end in ("", "?p=1", "?p=2", "#/a", "#/b", "/D")}) == 6
+    assert (
+        len(
+            {urls.page_key(f"https://a.io/d{end}") for end in ("", "?p=1", "?p=2", "#/a", "#/b", "/D", "/default.html")}
+        )
+        == 7
+    )
 
 
 @given(st.text())

@@ -16,7 +16,7 @@ TRACKING = re.compile(
     r"|phpsessid|jsessionid|sessionid|session_id",
     re.IGNORECASE,
 )
-INDEX_FILE = re.compile(r"(?<=/)(index|default)\.(x?html?|php|aspx?)$", re.IGNORECASE)
+INDEX_FILE = re.compile(r"(?<=/)(index\.(x?html?|php)|default\.aspx?)$", re.IGNORECASE)
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"

@@ -235,3 +235,10 @@ def test_robots_that_exclude_everything_name_the_option(serve, tmp_path):
     server = serve(manual("a", "b") | {"/robots.txt": "User-agent: *\nDisallow: /"})
     assert "--ignore-robots" in skill(server, tmp_path, status=1).stderr
     assert len(skill(server, tmp_path, "--ignore-robots").rows) == 3
+
+
+def test_a_language_in_a_name_needs_a_twin_to_be_a_translation(serve, tmp_path):
+    names = ["a.html", "a.fr.html", "struct.Lt.html", "es/install", "es/query"]
+    assert prepare(serve(manual(*names)), tmp_path).listed == [
+        f"/docs/{name}" for name in ["", *names] if "fr" not in name
+    ]

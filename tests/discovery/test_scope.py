@@ -67,7 +67,7 @@ def test_the_manual_that_a_page_belongs_to(start, page_has, root):
         ("/docs/1.4/a", Place.OUTSIDE),
         ("/docs/v2/a", Place.OUTSIDE),
         ("/docs/a?lang=fr", Place.OUTSIDE),
-        ("/docs/a.fr.html", Place.OUTSIDE),
+        ("/docs/a.fr.html", Place.DOUBTFUL),
         ("/docs-old/a", Place.OUTSIDE),
         ("/docs/next/a", Place.DOUBTFUL),
         ("/docs/it/a", Place.DOUBTFUL),

@@ -59,13 +59,18 @@ class Scope:
                 Place.INSIDE if steps(self.start)[: len(self.root) + 1] == path[: len(self.root) + 1] else Place.OUTSIDE
             )
         if not (edition := self._edition(url)) or edition in self._own_editions:
-            return Place.INSIDE
+            has_suffix = editions.file_language(urlsplit(url).path) not in ("", self._file_language)
+            return Place.DOUBTFUL if has_suffix else Place.INSIDE
         return self._decided.get(self._folder(url)) or (Place.OUTSIDE if self._is_sure(url) else Place.DOUBTFUL)
 
     def settle(self, doubtful: list[str], known: Container[str]) -> None:
         """A folder is another edition if its pages repeat the names of the manual's own."""
         folders = defaultdict[Steps, list[bool]](list)
         for url in doubtful:
+            if code := editions.file_language(urlsplit(url).path):  # `a.fr.html` beside `a.html`, or a name with a dot
+                if urls.page_key(re.sub(rf"(?i)\.{code}(?=\.\w+$|$)", "", url)) in known:
+                    self._translations.add(url)
+                continue
             name = quote(self._edition(url)[-1])
             if steps(url)[len(self._folder(url)) :] not in ((), ("",)):
                 folders[self._folder(url)].append(urls.page_key(url.replace(f"/{name}/", "/", 1)) in known)
@@ -86,10 +91,8 @@ class Scope:
         return self.root + self._edition(url)
 
     def _is_sure(self, url: str) -> bool:
-        """A menu that lists several pages of a version's folder has it as a chapter, as APIs do."""
-        name = self._edition(url)[-1]
-        is_chapter = editions.kind(name) == editions.VERSION and self._menu_pages[self._folder(url)] > 1
-        return editions.is_sure(name) and not is_chapter
+        """A menu that lists several pages of a folder has it as a chapter: `v2/` of an API, `es/` for a product."""
+        return editions.is_sure(self._edition(url)[-1]) and self._menu_pages[self._folder(url)] < 2
 
     def _find_own_editions(self, linked: list[str]) -> set[Steps]:
         """A landing page or a language chooser leads into the edition that it links most."""
@@ -107,7 +110,8 @@ class Scope:
         return max(counts, key=lambda code: (counts[code], editions.primary(code) == self.language), default="")
 
     def _is_other_edition(self, url: str) -> bool:
-        if url in self._translations or editions.file_language(urlsplit(url).path) not in ("", self._file_language):
+        in_name = self._file_language and editions.file_language(urlsplit(url).path)
+        if url in self._translations or in_name not in ("", self._file_language):
             return True
         return any(self._parameters.get(kind) != value for kind, value in _edition_parameters(url).items())
 

@@ -1,6 +1,6 @@
 """A route that goes breadth first from a start page, to a given depth and number of pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Self
@@ -13,6 +13,7 @@ from webtoskill.discovery.anchors import anchors
 from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.route import Route
 from webtoskill.engine.run import Run
+from webtoskill.errors import WebToSkillError
 from webtoskill.items import NOT_HTML, Duplicate, Failed, Outcome, Saved, Skipped, Visit
 
 if TYPE_CHECKING:
@@ -171,6 +172,13 @@ class Levels(Route):
             if self.queue and not self._is_full:
                 return True
         return False
+
+    def leftovers(self) -> Iterable[Outcome]:
+        if not self.has_links and ROBOTS in self.skipped.values():
+            raise WebToSkillError(
+                "The site's robots.txt excludes every page that was found; if the site is yours, pass --ignore-robots."
+            )
+        return ()
 
     def arranged(self) -> list[str]:
         return list(self.stops)

@@ -9,7 +9,7 @@ from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
 
 # A rendered page with this much text is kept as partial, although it still looks as if it were loading.
-PARTIAL_TEXT = 200
+PARTIAL_TEXT = 60
 
 
 def read(html: str, url: str, rendered: bool, profile: Profile, template: Template) -> Reading:

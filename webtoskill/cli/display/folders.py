@@ -24,13 +24,10 @@ def show_collection(folder: Path, route: SectionRoute, written: Written, result:
     click.echo(f"Saved {pages} and {images}; {len(route.failures)} failed.")
     for language in route.missing_languages:
         say(f"The site shows no {language} version of this page, and nothing is translated.")
-    if not route.has_links:
-        hint = "; --scope same-domain would take them" if route.has_links_beside else ""
-        say(
-            f"All {counted(len(route.outside), 'link')} lie outside the scope{hint}."
-            if route.outside
-            else "No links were found."
-        )
+    if not route.has_links and route.has_links_beside:
+        say("Every link lies outside the start page's directory; --scope same-domain would take them.")
+    elif not route.has_links:
+        say("No links to other pages of the site were found.")
     _show_notes(route, result)
 
 
