@@ -50,6 +50,7 @@ $(BIN)/python:
 .venv/installed: pyproject.toml | $(BIN)/python
 	@echo "Installing into .venv" >&2
 	@$(BIN)/python -m pip install -q --disable-pip-version-check -e . >&2
+	@$(BIN)/python -m compileall -q webtoskill
 	@touch $@
 
 .venv/installed-%: pyproject.toml .venv/installed

@@ -10,8 +10,8 @@ from webtoskill.plan import Plan
 
 
 def run(plan: Plan, watcher: Watcher) -> Result:
-    workers = Workers.for_plan(plan)
     gc.disable()  # importing makes many objects and no garbage
+    workers = Workers(plan, may_fork=True)
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.settings import Settings
 

@@ -51,13 +51,8 @@ ITEM_PIPELINES = {
     "webtoskill.pipelines.index.Index": 300,
     "webtoskill.pipelines.events.Events": 400,
 }
-# Dropped rather than switched off, so that they are not even imported.
-EXTENSIONS = {
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "scrapy.extensions.feedexport.FeedExporter": None,
-    "scrapy.extensions.memusage.MemoryUsage": None,
-}
+# Naming an extension to switch it off would still import it, and with it a whole HTTP server.
+EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0, "scrapy.extensions.logstats.LogStats": 0}
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 

@@ -5,11 +5,14 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TYPE_CHECKING, TypeVar
+
+import webtoskill.engine.reading  # noqa: F401  # loaded before the first job, and only once where workers fork
 
 if TYPE_CHECKING:
     from webtoskill.plan import Plan
@@ -19,16 +22,13 @@ Result = TypeVar("Result")
 
 
 class Workers:
-    """Made before Scrapy is imported, so that both start side by side. One page is not worth a process."""
+    """A page or two are not worth a process. Forking is safe only before any thread or reactor has started."""
 
-    def __init__(self, wanted: bool = True) -> None:
+    def __init__(self, plan: "Plan", may_fork: bool = False) -> None:
+        wanted = plan.max_pages > 1 if plan.discover or plan.route else plan.save and len(plan.urls) > 2
         self.count = min(os.cpu_count() or 1, MOST_WORKERS) if wanted else 1
-        self._pool = _started(self.count) if wanted else None
+        self._pool = _started(self.count, may_fork and sys.platform == "linux") if wanted else None
         self._alone = asyncio.Lock()
-
-    @classmethod
-    def for_plan(cls, plan: "Plan") -> "Workers":
-        return cls(wanted=plan.max_pages > 1 if plan.discover or plan.route else plan.save and len(plan.urls) > 2)
 
     async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
         """Raises BrokenProcessPool only if this very job kills its process."""
@@ -49,8 +49,8 @@ class Workers:
             self._pool = None
 
 
-def _started(count: int) -> ProcessPoolExecutor:
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare)
+def _started(count: int, fork: bool = False) -> ProcessPoolExecutor:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork" if fork else "spawn"), _prepare)
     for _ in range(count):
         pool.submit(int)  # the pool starts a process only for a job
     return pool
@@ -59,11 +59,10 @@ def _started(count: int) -> ProcessPoolExecutor:
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    import webtoskill.engine.reading  # noqa: F401
-
     if hasattr(os, "nice"):
         os.nice(5)  # downloads are the serial part, so they go first
     gc.freeze()
+    gc.enable()
 
 
 def _end_with_parent() -> None:

@@ -52,7 +52,7 @@ class PlanSpider(Spider):
             self.plan = self._given_plan or self.make_plan(cleanup.enter_context(unpacked(self._arguments)))
             if self.plan.task:
                 skill_job.check(self.plan, self.plan.task)
-            self._workers = self._workers or Workers.for_plan(self.plan)
+            self._workers = self._workers or Workers(self.plan)
             with job.opened(self.plan, self.crawler, self._workers, self._watcher) as self.run:
                 async with aclosing(job.outcomes(self.run)) as outcomes:
                     async for outcome in outcomes:
