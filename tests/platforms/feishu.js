@@ -36,7 +36,7 @@ function showTree(nodes) {
 
 async function start() {
   document.cookie = `session=guest; domain=${location.hostname.split(".").slice(-2).join(".")}; path=/`;
-  const { title, blocks, tree, wipes } = await (await fetch(`/space/api${location.pathname}`)).json();
+  const { title, blocks, tree, model, later } = await (await fetch(`/space/api${location.pathname}`)).json();
   document.title = `\u200b\u2061${title} - 飞书云文档`;
   document.body.innerHTML = `${tree ? '<div class="workspace-scroll-area"></div>' : ""}
     <div id="mainBox"><div class="bear-web-x-container"><div class="page-main-item editor">
@@ -47,7 +47,12 @@ async function start() {
   if (tree) showTree(tree);
   const body = document.querySelector(".render-unit-wrapper");
   virtualList(document.querySelector(".bear-web-x-container"), BLOCK, () => blocks, (html) => (body.innerHTML = html));
-  if (wipes) setTimeout(() => (document.querySelector("#mainBox").innerHTML = ""), 1000);
+  if (later) setTimeout(() => (document.querySelector(later.selector).innerHTML = later.html), 1000);
+  if (model) {
+    const rootBlockModel = { ...model, children: [{ snapshot: { type: "pending" } }] };
+    window.PageMain = { blockManager: { rootBlockModel } };
+    setTimeout(() => (rootBlockModel.children = model.children), 300);
+  }
 }
 
 start();

@@ -2,7 +2,7 @@ import re
 from itertools import count
 from pathlib import Path
 
-from support.replicas import FENCED, code_lines, html, json_reply, picture
+from support.replicas import CODE, FENCED, code_lines, html, json_reply, picture
 from support.server import redirect
 
 STYLE = """<style>body { margin: 0; display: flex } #mainBox { flex: 1 } .bear-web-x-container { height: 700px; overflow: auto }
@@ -80,6 +80,34 @@ TITLES = {
 }
 
 
+def modelled(kind, text="", children=(), ops=(), **snapshot):
+    zone = {"allText": text + "\n", "content": {"ops": list(ops)}}
+    return {"type": kind, "children": list(children), "snapshot": {"type": kind, **snapshot}, "zoneState": zone}
+
+
+OPS = [
+    {"insert": "注意", "attributes": {"bold": "true"}},
+    {"insert": "<a>", "attributes": {"link": "http%3A%2F%2Fexample.com%2F"}},
+]
+MODEL = [
+    modelled("heading1", "概述"),
+    modelled("text", "注意<a>", ops=OPS),
+    modelled("bullet", "下载", [modelled("todo", "镜像", done=True)]),
+    modelled("code", CODE, language="Python"),
+    modelled("table", "", [modelled("table_cell", "", [modelled("text", text)]) for text in "abcd"], columns_id=[1, 2]),
+    modelled("image", image={"token": "boxA"}),
+]
+EXTRAS = {
+    "wiped": {"later": {"selector": "#mainBox", "html": ""}},
+    "last": {"later": {"selector": ".render-unit-wrapper", "html": block("text", line("略"))}},
+    "undrawn": {"blocks": [], "model": modelled("page", "模型", MODEL)},
+    "unlabelled": {
+        "blocks": [block("code", line("a = 1")), block("image")],
+        "model": modelled("page", "模型", [modelled("code", "a = 1", language="Go"), MODEL[-1]]),
+    },
+}
+
+
 def replica(domain):
     host = f"acme.{domain}"
     routes = {
@@ -90,12 +118,12 @@ def replica(domain):
             "cookie", "session=guest"
         ),
     }
-    for token, title in TITLES.items():
+    for token, title in (TITLES | {"undrawn": "模型", "unlabelled": "补全"}).items():
         blocks = {"kinds": EVERY_KIND, "long": LONG}.get(token, [block("text", line(f"{title}的正文"))])
         for folder, tree in (("wiki", TREE), ("docx", None)):
             routes[f"{host}/{folder}/{token}"] = SHELL
             routes[f"{host}/space/api/{folder}/{token}"] = json_reply(
-                {"title": title, "blocks": blocks, "tree": tree, "wipes": token == "wiped"}
+                {"title": title, "blocks": blocks, "tree": tree, **EXTRAS.get(token, {})}
             )
     return routes
 
@@ -106,6 +134,7 @@ def test_the_whole_tree_and_every_block(skill):
     assert built.failures == {"http://acme.feishu.cn/wiki/private": "blocked"}
     assert built.pages["长文"].split("\n\n") == ["# 长文", *(re.sub("<.*?>|\u200b", "", text) for text in LONG)]
     assert built.pages["闪退"] == "# 闪退\n\n闪退的正文"
+    assert built.pages["末页"] == "# 末页\n\n末页的正文"
     long_page = built.rows["长文"]["markdown_path"].rpartition("/")[2]
     assert built.pages["各种块"].startswith(
         f"# 各种块\n\n## 概述\n\n**注意**调用`run()`，见[长文]({long_page})\n\n1. 下载\n   - 镜像\n2. 运行\n\n> 先备份\n\n- [x] 完成\n\n"
@@ -116,6 +145,18 @@ def test_the_whole_tree_and_every_block(skill):
 
 def test_a_document_outside_a_wiki_is_one_page(skill):
     assert list(skill(replica("larksuite.com"), "http://acme.larksuite.com/docx/kinds").pages) == ["各种块"]
+
+
+def test_the_pages_own_model_fills_what_is_not_drawn(skill):
+    built = skill(
+        replica("feishu.net"), "http://acme.feishu.net/docx/undrawn", "http://acme.feishu.net/docx/unlabelled"
+    )
+    image = f"![](../{built.images[0].removeprefix('references/')})"
+    assert built.pages == {
+        "模型": f"# 模型\n\n## 概述\n\n**注意**[\\<a>](http://example.com/)\n\n- 下载\n  - [x] 镜像\n\n{FENCED}\n\n"
+        f"| a | b |\n| --- | --- |\n| c | d |\n\n{image}",
+        "补全": f"# 补全\n\n```go\na = 1\n```\n\n{image}",
+    }
 
 
 def test_a_login_names_its_cause(skill):

@@ -92,6 +92,15 @@ def test_a_page_about_aliyuns_bot_check_is_ordinary():
     assert "x5secdata" in body_of(ALIYUN, '<h1>T</h1><div class="markdown-body"><p>Look for x5secdata=1.</p></div>')
 
 
+def test_aliyuns_code_tabs_keep_their_labels():
+    tab = (
+        '<input type="radio"><label>{} SDK</label><div class="codeblock-item" style="display:none"><pre>{}</pre></div>'
+    )
+    tabs = f'<div class="tabbed-codeblock-box"><div class="tab-box"></div>{tab.format("Go", "a")}{tab.format("C", "b")}</div>'
+    html = f'<h1>T</h1><div class="markdown-body">{tabs}</div>'
+    assert body_of(ALIYUN, html) == "**Go SDK**\n\n```\na\n```\n\n**C SDK**\n\n```\nb\n```"
+
+
 def test_an_article_about_wechats_markup_is_ordinary():
     text = "The page sets item_show_type = 8 and content_noencode: 'x'."
     assert body_of(

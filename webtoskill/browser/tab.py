@@ -21,8 +21,8 @@ from webtoskill.portable.addresses import Refused, endpoint
 from webtoskill.portable.gateway import Gateway
 from webtoskill.profiles import Profile
 
-SCRIPTS = ("clock", "dom", "settle", "copy", "ledger", "widgets", "scroll", "menu", "capture")
-PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key")
+SCRIPTS = ("clock", "dom", "settle", "copy", "ledger", "widgets", "scroll", "menu", "model", "capture")
+PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 SKIPPED_TYPES = ("Font", "Media")
 # Chromium's errors for an attachment, and for an HTTP error without a body.

@@ -10,6 +10,11 @@ function snapshot() {
 }
 
 function lengthOf({ root }) {
+  // Beside a long tree, the loss of a short body would not show.
+  if (wish.block_key && wish.body.length) {
+    const body = wish.body.map((selector) => root.querySelector(selector)).find(Boolean);
+    return body ? textOf(body).length : 0;
+  }
   const unread = [...root.querySelectorAll("head, body script, body style")];
   return unread.reduce((length, element) => length - element.textContent.length, root.textContent.length);
 }
@@ -43,13 +48,21 @@ async function capture(json) {
   wish.deadline = real.now() + wish.seconds * 1000;
   for (const frame of findAll("iframe[loading=lazy]")) frame.loading = "eager";
   let early = null;
-  const remember = () => void (early?.changes === shared.changes || showsNothing() || (early = snapshot()));
+  // A virtual body unmounts its blocks, so there a later copy is not always the better one.
+  const hasShrunk = (later) =>
+    Boolean(wish.block_key) && early?.url === later.url && lengthOf(later) < lengthOf(early) * KEPT_SHARE;
+  const remember = () => {
+    if (early?.changes === shared.changes || showsNothing()) return;
+    const now = snapshot();
+    if (!hasShrunk(now)) early = now;
+  };
   if (!(await settleLoad(remember))) return JSON.stringify({ starved: true });
   pin();
 
   let best = early?.changes === shared.changes && early.url === location.href ? early : snapshot();
   // A script that fails late can wipe a page that was whole.
-  if (best.state === "empty" && early?.url === best.url) best = early;
+  const shrunk = hasShrunk(best);
+  if (shrunk || (best.state === "empty" && early?.url === best.url)) best = early;
   const unfolded = await attempt(async () => {
     await unfoldWidgets(document.body);
     await unfoldScrollers(document.body);
@@ -58,7 +71,9 @@ async function capture(json) {
     const last = { ...snapshot(), url: best.url };
     if (lengthOf(last) >= lengthOf(best) * KEPT_SHARE) best = last;
   }
-  const incomplete = partial || !unfolded || best.state === "loading";
+  let arrived = true;
+  await attempt(async () => (arrived = await copyModel(best.root)));
+  const incomplete = partial || !unfolded || !arrived || (shrunk && best === early) || best.state === "loading";
 
   // The body is copied by now, so a click that changes the route cannot harm it.
   const report = { passes: 1, clicks: 0, truncated: false };

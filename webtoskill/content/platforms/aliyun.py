@@ -2,7 +2,7 @@
 
 from webtoskill.content.document import Document
 from webtoskill.content.platforms.markup import adopt_title
-from webtoskill.content.tree import HEADINGS, discard, select, text_of
+from webtoskill.content.tree import HEADINGS, discard, select, text_of, wrap_content
 
 BODIES = (
     "#pc-markdown-container .markdown-body",
@@ -30,4 +30,4 @@ def tidy(document: Document) -> None:
                     tab.set("role", "tab")
     for label in select(document.body, ".tabbed-codeblock-box > label"):
         label.tag = "p"
-        label.set("class", "tab-label")
+        wrap_content(label, "strong")

@@ -57,9 +57,10 @@ class Yuque(Source):
         title, body = found
         here = next((n for n, entry in enumerate(menu) if entry.url == self._book(url) + quote(slug)), None)
         title = title or text_at(data, "doc", "title") or ("" if here is None else menu[here].label)
-        content = article(title or shown.removesuffix(_SITE), body or link_list(e for e in menu if e.parent == here))
+        title = title or shown.removesuffix(_SITE)
+        content = article(title, body or link_list(e for e in menu if e.parent == here))
         # Without contents, discovery needs the page's own catalogue.
-        page = alone(shown, content) if menu else html + content
+        page = alone(f"{title} · {text_at(data, 'book', 'name') or '语雀'}", content) if menu else html + content
         return Partial(page) if isinstance(body, Partial) else page
 
     def _book(self, url: str) -> str:
