@@ -119,6 +119,23 @@ def test_ctrl_c_at_a_prompt_ends_cleanly(site):
     assert not OUT.exists()
 
 
+def test_ctrl_c_during_the_crawl_ends_cleanly(site):
+    asked, interrupted = threading.Event(), threading.Event()
+
+    def stalling(handler):
+        asked.set()
+        interrupted.wait(60)
+        return Reply(page(handler.path), delay=0.5)
+
+    site.routes["/docs/a"] = site.routes["/docs/b"] = site.routes["/docs/c"] = stalling
+    with Terminal("docs", site.url("/docs/"), "--output-dir", OUT, "--select", "all") as terminal:
+        assert asked.wait(60)
+        terminal.interrupt()
+        interrupted.set()
+        assert "nothing was written" in terminal.finish(status=1)
+    assert not OUT.exists()
+
+
 @pytest.mark.parametrize(
     ("option", "status"),
     [

@@ -97,6 +97,9 @@ class TestLocal:
         Path("page.html").write_text(page("Start", '<p>Go on to the <a href="next.html">next</a> page.</p>'))
         assert f"[next]({Path('next.html').resolve().as_uri()})" in extract("page.html")["markdown"]
 
+    def test_a_title_alone_is_no_page(self, serve):
+        assert "only a title" in notes(extract(serve({"/": page("Soon", " ")}).url(), "--render", "never", status=1))
+
     def test_a_saved_wall_is_no_article(self):
         Path("page.html").write_text(WALL, encoding="utf-8")
         assert "captcha" in notes(extract("page.html", status=1))
@@ -114,7 +117,7 @@ class TestMinerU:
         }
 
     def extract(self, source, *args, status=0, **env):
-        return extract(source, "--allow-host", "127.0.0.1", *args, status=status, env=self.env | env)
+        return extract(source, *args, status=status, env=self.env | env)
 
     def forced(self, *args, status=1, **env):
         return self.extract(PUBLIC, "--engine", "mineru", *args, status=status, **env)
@@ -141,6 +144,11 @@ class TestMinerU:
         Path("mine.txt").write_bytes("\ufeff# mine\r\n\r\n  https://Example.COM/ # all of it\r\n".encode())
         assert self.extract(url, "--difficult-domains", "mine.txt")["engine"] == "mineru"
         assert not self.web.seen
+
+    def test_private_parameters_stay_here(self):
+        Path("site.toml").write_text('private_parameters = ["ticket"]')
+        self.extract(f"{PUBLIC}?id=1&ticket=mine", "--profile", "site.toml")
+        assert self.mineru.submitted[0]["url"] == f"{PUBLIC}?id=1"
 
     def test_a_wrong_domain_file_names_the_line(self):
         Path("mine.txt").write_text("example.com\nnot a domain\n")
@@ -216,7 +224,8 @@ class TestMinerU:
         assert ["authorization" in request.headers for request in self.mineru.storage.seen] == [False]
 
     def test_the_zip_is_fetched_under_the_address_rule(self):
-        assert "--allow-host" in notes(extract(PUBLIC, "--engine", "mineru", status=1, env=self.env))
+        self.mineru.zip_url = self.mineru.zip_url.replace("127.0.0.1", "localhost")
+        assert "--allow-host" in notes(self.forced())
         assert not self.mineru.storage.seen
 
     def test_unsafe_paths_are_not_unpacked(self, tmp_path):

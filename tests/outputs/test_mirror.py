@@ -97,7 +97,7 @@ def test_names_come_from_headings_then_addresses(serve):
         "b/setup": "Setup",
         "b/again": "Setup",
         "install.html": "安装",
-        "two": "第 2 章",
+        "two": "附录 B.2",
         "nul": "NUL",
         "x": "../../Up",
     }
@@ -128,6 +128,12 @@ def test_only_its_own_unedited_files_are_overwritten(serve):
     assert pages() == ["alpha-2.md", "alpha.md", "beta-2.md", "beta.md", "start.md"]
     assert (text(OUT / "alpha.md"), text(OUT / "beta.md")) == (theirs, edited)
     assert "has changed" in text(OUT / "alpha-2.md")
+
+
+def test_robots_txt_that_excludes_every_link_fails_the_run(serve):
+    site = serve({"/": page("Start", links=["a"]), "/robots.txt": "User-agent: *\nDisallow: /\n"})
+    assert "--ignore-robots" in mirror(site.url(), status=1).stderr
+    assert site.paths == ["/", "/robots.txt"]
 
 
 def test_a_failed_start_page_writes_nothing(serve):

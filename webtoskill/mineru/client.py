@@ -36,7 +36,8 @@ class MinerU:
             raise WebToSkillError("MINERU_TOKEN holds spaces or other stray characters; copy it from mineru.net again.")
         self._token, self._patience = token, patience
         self._api = urls.from_user(base).rstrip("/").removesuffix("/api/v4") + "/api/v4"
-        self._opener = build_opener(_Guard(AddressRule([self._api], allow_host)))
+        # A private installation keeps its files on another port.
+        self._opener = build_opener(_Guard(AddressRule([], [endpoint(self._api)[1], *allow_host])))
 
     @classmethod
     def from_environment(cls, patience: float, allow_host: tuple[str, ...]) -> Self:

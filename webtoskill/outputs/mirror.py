@@ -55,7 +55,7 @@ def _stems(page: Saved) -> list[str]:
     """The heading's slug, else the address's; then the same with the parent folder's."""
     *folders, last = ["", *(name for name in steps(page.final_url) if name)]
     stem = urls.slug(page.page.title)
-    if not re.search("[a-z]", stem) and not (stem and page.page.title.isascii()):
+    if not re.search("[a-z]{2}", stem) and not (stem and page.page.title.isascii()):
         stem = urls.slug(re.sub(r"\.x?html?$", "", last or "index")) or urls.file_stem(page.final_url)
     return [stem, urls.slug(f"{stem} {''.join(folders[-1:])}")]
 

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from webtoskill import runner
+from webtoskill import runner, urls
 from webtoskill.content.document import parse
 from webtoskill.content.verdict import judge
 from webtoskill.engine.page_route import PageRoute
@@ -54,7 +54,8 @@ class _Extraction:
         self._source, self._choices, self._report = source, choices, report
         self._out_dir, self._is_document = choices.out_dir.resolve(), source.is_document
         report.source_url = source.shown
-        self._options = options_from({**choices.page_options, "max_pages": 1})
+        self._options = options = options_from({**choices.page_options, "max_pages": 1})
+        self._profiles = Profiles.load(options.profile, True, options.selector, options.drop)
 
     def run(self) -> None:
         source, report, engine = self._source, self._report, self._choices.engine
@@ -85,7 +86,9 @@ class _Extraction:
         if not token_in_environment():
             return "With MINERU_TOKEN set, the MinerU service could try guarded pages, PDFs and office files."
         if self._source.is_private():
-            return "A local file, a private address or one with a login goes to MinerU only with --engine mineru."
+            return (
+                "An address that has a login, or is not known to be public, goes to MinerU only with --engine mineru."
+            )
         return ""
 
     def _from_file(self, file: Path) -> None:
@@ -93,8 +96,7 @@ class _Extraction:
             raise WebToSkillError(
                 f"Only MinerU reads {file.name}; set MINERU_TOKEN and pass --engine mineru to upload it."
             )
-        options = self._options
-        markdown, origin = saved_page.read(file, Profiles.load(options.profile, True, options.selector, options.drop))
+        markdown, origin = saved_page.read(file, self._profiles)
         self._report.addresses.append(origin)
         self._report.save(self._out_dir, f"{self._source.stem}.md", markdown)
 
@@ -137,9 +139,10 @@ class _Extraction:
     def _through_mineru(self) -> bool:
         source, report = self._source, self._report
         report.engine, model = MINERU, DOCUMENT_MODEL if self._is_document else HTML_MODEL
+        url = urls.clean(source.url, self._profiles.match(source.url).private_parameters) or ""
         try:
             service = MinerU.from_environment(self._choices.patience, self._options.allow_host)
-            zip_url = service.read_file(source.file, model) if source.file else service.read_address(source.url, model)
+            zip_url = service.read_file(source.file, model) if source.file else service.read_address(url, model)
             report.addresses.append(zip_url)
             data = service.download(zip_url)
             main, contents, unsafe = archive.unpack(data)
