@@ -59,8 +59,8 @@ def extract(
     """
     import json
 
+    from webtoskill import extraction
     from webtoskill.cli.display.progress import say
-    from webtoskill.outputs.extract import extraction
 
     report = extraction.extract(source, extraction.Choices(out_dir, engine, mineru_timeout, difficult_domains, given))
     if form == "json":

@@ -51,7 +51,7 @@ def docs(
     from webtoskill.engine.section_route import SectionRoute
     from webtoskill.outputs.docs.folder import default_folder, has_markdown, languages_for, new_folder
     from webtoskill.outputs.docs.write import Writer
-    from webtoskill.outputs.scratch import options_from, scratch_plan
+    from webtoskill.scratch import options_from, scratch_plan
 
     start, languages, progress = urls.from_user(url), languages_for(lang), Progress()
     for selection in select:
@@ -85,7 +85,7 @@ def mirror(url: str, output: Path, depth: int, delay: float, **given: Any) -> No
     from webtoskill.cli.display.progress import watched_run
     from webtoskill.engine.mirror_route import MirrorRoute
     from webtoskill.outputs.mirror import write_mirror
-    from webtoskill.outputs.scratch import options_from, scratch_plan
+    from webtoskill.scratch import options_from, scratch_plan
 
     route = MirrorRoute(depth)
     with scratch_plan(url, options_from(given), route=route.attach, delay=delay, images=False) as plan:

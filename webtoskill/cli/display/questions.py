@@ -16,8 +16,8 @@ from webtoskill import urls
 from webtoskill.cli.display.progress import Progress, say
 from webtoskill.engine.levels import Stop
 from webtoskill.errors import WebToSkillError
-from webtoskill.outputs.scratch import STOPPED
 from webtoskill.portable.text import clip
+from webtoskill.scratch import STOPPED
 
 Answer = TypeVar("Answer")
 _RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")

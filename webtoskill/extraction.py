@@ -19,8 +19,8 @@ from webtoskill.mineru.client import DOCUMENT_MODEL, HTML_MODEL, MinerU, token_i
 from webtoskill.outputs.extract import saved_page
 from webtoskill.outputs.extract.report import LOCAL, MINERU, Report
 from webtoskill.outputs.extract.source import Source, difficult_domains, is_document_type, without_login
-from webtoskill.outputs.scratch import STOPPED, options_from, scratch_plan
 from webtoskill.profiles import Profile, Profiles
+from webtoskill.scratch import STOPPED, options_from, scratch_plan
 from webtoskill.store import files
 
 NEXT_STEPS = (
