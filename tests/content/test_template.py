@@ -1,3 +1,5 @@
+import pytest
+
 from webtoskill.content.document import parse
 from webtoskill.content.template import Template, learn
 from webtoskill.profiles import Profile
@@ -37,3 +39,61 @@ def test_unrelated_pages_teach_nothing():
 def test_repeated_links_under_a_heading_stay():
     pages = [f'<h1>{name}</h1>{PROSE}<h2>See also</h2><ul><li><a href="faq">FAQ</a></li></ul>' for name in NAMES]
     assert "[FAQ]" in page_of(pages[0], learned(pages)).markdown
+
+
+MENU = '<nav><a href="a">A</a> <a href="b">B</a></nav>'
+LAYOUTS = [
+    "{title}{text}",
+    "<main>{title}<div>{text}</div></main>",
+    "<div>{title}</div><div>{text}</div>",
+    "<div>{title}<p>In brief.</p></div><div>{text}</div>",
+    "<article><header>{title}</header>{text}</article>",
+    "<article><header>{title}<p>In brief.</p></header><div>{text}</div></article>",
+    "{title}<main>{text}</main>",
+    "{title}<hr>{text}",
+    "{text}",
+]
+SHARED = [
+    "",
+    "<p>Shared words.</p>",
+    "<div>Shared words.</div>",
+    '<div class="note">Shared words.</div>',
+    "<table><tr><th>Shared</th><th>words</th></tr><tr><td>a</td><td>b</td></tr></table>",
+    "<table><tr><td>Shared</td><td>words</td></tr><tr><td>a</td><td>b</td></tr></table>",
+    "<pre>Shared words</pre>",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("menu", ["", MENU])
+def test_pages_that_are_nearly_alike_keep_all_their_text(layout, menu):
+    for shared in SHARED:
+        pages = [
+            f"<title>Page {n}</title>{menu}"
+            + layout.format(title=f"<h1>Page {n}</h1>", text=f"{shared}<p>Text of page {n}</p>{shared}")
+            for n in range(5)
+        ]
+        markdown = page_of(pages[3], learned(pages)).markdown
+        assert "Text of page 3" in markdown
+        assert markdown.count("Shared") == 2 * bool(shared), shared
+
+
+def test_selected_body_keeps_its_first_blocks():
+    pages = [f'<h1>Page {n}</h1><div id="c"><div><a href="x">Shared</a></div><p>Text {n}</p></div>' for n in range(5)]
+    template = learn([parse(html, URL) for html in pages], Profile(body=("#c",)))
+    assert page_of(pages[3], template, body=("#c",)).markdown.count("\n\n") == 2
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[:4])
+def test_nameless_menu_and_imprint_go(layout):
+    links = "".join(f'<a href="{name}">{name}</a> ' for name in NAMES)
+    pages = [
+        f'<div class="q1">{links}</div>'
+        + layout.format(title=f"<h1>Page {n}</h1>", text=f"{PROSE}<p>Text {n}</p>")
+        + f'<div class="q2">{links}</div><div class="q3">© Acme, built on 2031-01-0{n}</div>'
+        for n in range(5)
+    ]
+    markdown = page_of(pages[3], learned(pages)).markdown
+    assert markdown.startswith("# Page 3\n")
+    assert markdown.endswith("Text 3\n")
+    assert "alpha" not in markdown

@@ -2,6 +2,7 @@ import pytest
 from lxml import etree
 
 from webtoskill.content.document import parse
+from webtoskill.content.shells import has_placeholder
 from webtoskill.content.verdict import judge, visible_text
 from webtoskill.profiles import Profile
 
@@ -13,6 +14,16 @@ FOOTER = f"<footer>{PROSE * 9}</footer>"
 PASSWORD = '<form><input name="user"><input type="password"><button>Go</button></form>'
 CASES = {
     "ok": [
+        f"<h1>Enable JavaScript</h1><p>Open Settings and enable JavaScript for this site.</p>{SCRIPT}",
+        f"<h1>CAPTCHA</h1><p>The widget asks users to verify you are human.</p>{SCRIPT}",
+        f"<h1>Checking your browser version</h1><p>Open About.</p>{SCRIPT}",
+        f"<h1>登录</h1><p>请先登录控制台，然后点击右上角的头像。</p>{SCRIPT}",
+        f"<h1>调整音量</h1><p>拖动音量滑块即可调整。</p>{SCRIPT}",
+        f"<h1>Billing</h1><p>Sign in to view your invoices. They are under Account.</p>{SCRIPT}",
+        f"{MENU}<main><h1>Authentication required</h1><p>The token is missing.</p></main>",
+        '<h1>Contact</h1><p>Write to us.</p><footer><div class="g-recaptcha"></div></footer>',
+        '<h1>Password input</h1><p>It masks its value.</p><input type="password">',
+        f'<h1>Spinner</h1><p>Shows progress.</p><div class="spinner"></div>{SCRIPT}',
         f"<h1>Widgets</h1>{PROSE * 9}",
         f"<h1>Licence</h1><p>MIT.</p>{SCRIPT}",
         f"<main><h1>Reference</h1></main>{SCRIPT}",
@@ -29,6 +40,9 @@ CASES = {
         f'<h1>Tour</h1><iframe src="https://www.youtube.com/embed/1"></iframe>{SCRIPT}',
     ],
     "shell": [
+        f'<div><a href="a">A</a></div><div id="root"></div><div>{PROSE}</div>{SCRIPT}',
+        f'<header><h1>Acme Docs</h1></header>{MENU}<div id="view"></div>{SCRIPT}',
+        f"{MENU}<main>Loading documentation, please wait…</main>{SCRIPT}",
         f'<div id="app"></div>{SCRIPT}',
         f'<div id="app">加载中...</div>{SCRIPT}',
         f"<noscript>{PROSE * 9}</noscript><div></div>{SCRIPT}",
@@ -44,6 +58,7 @@ CASES = {
         '<h1>Manual</h1><iframe src="text.html"></iframe>',
     ],
     "blocked": [
+        "<h1>Access denied</h1><p>You do not have permission to view this page.</p>",
         f"<title>Sign in</title>{MENU}{PASSWORD}{FOOTER}",
         "<title>Log in | Acme</title><button>Continue with Google</button>",
         "<p>Please log in to continue.</p>",
@@ -78,3 +93,8 @@ def test_visible_text_is_the_body_alone():
     document = parse(f"{MENU}<main><h1>T</h1><p>a</p><p hidden>b</p></main>{SCRIPT}", URL)
     assert visible_text(document, Profile()) == "T a"
     assert document.root.find(".//nav") is not None
+
+
+@pytest.mark.parametrize(("inside", "is_awaited"), [("", True), ("graph LR", False)])
+def test_empty_place_for_a_diagram_is_noticed(inside, is_awaited):
+    assert has_placeholder(parse(f'{PROSE}<div class="mermaid">{inside}</div>', URL)) == is_awaited

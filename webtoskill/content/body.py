@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from webtoskill.content import chrome, code, controls, formulas, media, steps, tabs, title
+from webtoskill.content import chrome, code, controls, formulas, hidden, listings, media, steps, tabs, title
 from webtoskill.content.document import Document
 from webtoskill.content.layout import Layout
 from webtoskill.content.roles import Role, Survey, survey
@@ -25,7 +25,10 @@ class Body:
 def extract(document: Document, profile: Profile) -> Body:
     """Changes the document."""
     steps.run(document, profile.steps)
+    has_typesetter = formulas.has_typesetter(document.root)
     formulas.rescue_scripts(document.body)
+    listings.rescue_scripts(document.body)
+    hidden.apply_style_sheets(document.root)
     media.rescue_fallbacks(document.body)
     _remove_inert(document.body)
     named_title = _first_match(document.root, profile.title)
@@ -41,12 +44,12 @@ def extract(document: Document, profile: Profile) -> Body:
 
     code.tidy_blocks(root)
     found = survey(root)
-    for block in found[Role.CODE]:
-        if not holds(block, "pre", "svg", "p", "img") and (len(block) or "mermaid" in block.get("class", "")):
-            code.tidy(block)
+    code.tidy_boxes(found[Role.CODE])
     formulas.tidy(found[Role.FORMULA])
-    tabs.unfold(root, found[Role.TAB_STRIP])
-    controls.remove_hidden(root, found)
+    if has_typesetter:
+        formulas.mark_delimited(root)
+    tabs.unfold(root, found)
+    hidden.remove(root, found)
     media.tidy(root)
     controls.remove_controls(root, found)
 
@@ -64,12 +67,14 @@ def extract(document: Document, profile: Profile) -> Body:
 
 
 def _remove_inert(body: Element) -> None:
-    for element in list(body.iter("template", "style")):
+    for element in list(body.iter("template", "style", "title")):
         if element.get("shadowrootmode"):
             element.tag = "div"
-        elif element.tag == "style" and not within(element, "svg"):
+        elif element.tag != "template" and not within(element, "svg"):
             discard(element)
-    etree.strip_elements(body, "script", "template", "noscript", "noframes", "link", "meta", with_tail=False)
+    etree.strip_elements(
+        body, "script", "template", "noscript", "noframes", "datalist", "link", "meta", with_tail=False
+    )
 
 
 def _first_match(root: Element, selectors: tuple[str, ...]) -> Element | None:
@@ -122,7 +127,9 @@ def _has_all(wrapper: Element, root: Element) -> bool:
 
 def _heading_outside(document: Document, root: Element) -> Element | None:
     heading = title.find_heading(document.body, document.title)
-    if heading is None or heading.tag != "h1" or is_inside(heading, root) or not title.agrees(heading, document.title):
+    if heading is None or heading.tag != "h1" or is_inside(heading, root):
+        return None
+    if document.title and not title.agrees(heading, document.title) and heading.getnext() is not root:
         return None
     controls.remove_controls(heading, survey(heading))
     media.tidy(heading)

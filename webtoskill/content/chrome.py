@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from webtoskill.content import bars
+from webtoskill.content.controls import COOKIE_NOTICE
 from webtoskill.content.layout import PARAGRAPH, SENTENCE, Layout, follows_heading, is_content, is_menu, is_set_apart
 from webtoskill.content.roles import Role, Survey, roles_of
 from webtoskill.content.tree import (
@@ -19,7 +20,7 @@ from webtoskill.content.tree import (
     within,
 )
 
-_IMPRINT = re.compile(
+IMPRINT = re.compile(
     r"©|\(c\) \d{4}|copyright|all rights reserved|(generated|created|built|powered) (on|by|with|using|from)"
     r"|last (updated?|modified|edited|changed)|版权所有|最后更新",
     re.IGNORECASE,
@@ -39,8 +40,11 @@ def remove(layout: Layout, found: Survey) -> None:
     for role, is_chrome in _RULES:
         # From the end, so that each element is judged without the furniture after it.
         for element in reversed(found[role]):
-            if layout.may_go(element) and is_chrome(element, layout):
+            if layout.may_go(element) and is_chrome(element, layout) and not _is_section(element, layout):
                 _discard_with_label(element)
+    for box in found[Role.MARGIN]:
+        if (column := box.getparent()) is not None and _is_search_column(box, column) and layout.may_go(column):
+            discard(column)
     bars.remove(layout)
     banners = [e for e in layout.spine[1:] if layout.is_bare and e.tag == "header" and not within(e, "article")]
     for block in [*layout.leading, *(child for banner in banners for child in banner)]:
@@ -55,9 +59,39 @@ def remove_stock_phrases(layout: Layout, may_have_imprint: bool) -> None:
             continue
         text = text_of(block)
         is_prompt = len(text) < SENTENCE * 1.5 and block.tag not in HEADINGS[:3] and _PROMPT.match(text)
-        is_imprint = may_have_imprint and len(text) < 2 * PARAGRAPH and is_set_apart(block) and _IMPRINT.search(text)
+        is_imprint = may_have_imprint and len(text) < 2 * PARAGRAPH and is_set_apart(block) and IMPRINT.search(text)
+        if block.tag == "p" and text.endswith(".") and not holds(block, "a") and not re.search(r"\d{4}|ago\b", text):
+            is_prompt = None  # a sentence that merely starts like one
         if (is_prompt or (is_imprint and not holds(block, *HEADINGS))) and layout.may_go(block):
             discard(block)
+
+
+def _is_section(element: Element, layout: Layout) -> bool:
+    """Whatever its name, a box in the flow of the text that opens with a section's heading is the author's."""
+    if element.tag not in ("div", "section") or element.get("role") or not layout.spine or not len(element):
+        return False
+    heading = next((child for child in element if child.tag in HEADINGS or text_of(child)), element)
+    if heading.tag not in (("h2",) if layout.is_bare else ("h2", "h3")) or (element.text or "").strip():
+        return False
+    if layout.is_before(element) or layout.is_beside(element) or holds(element, "form", "label", "iframe"):
+        return False
+    if _LABEL.fullmatch(text_of(heading)) or _PROMPT.match(text_of(element)) or COOKIE_NOTICE.search(text_of(element)):
+        return False
+    return not _is_own_contents(element) and not bars.steps_in(element) and size(element) > size(heading)
+
+
+def _is_search_column(box: Element, column: Element) -> bool:
+    """A search box and links, next to the column with the text, are a sidebar wherever the title stands."""
+    if "search" not in f"{box.get('id')} {box.get('class')}".lower() or holds(column, "p", *HEADINGS[:3]):
+        return False
+    return any(holds(beside, "p") for beside in islice(column.itersiblings("div"), 1)) and is_menu(column)
+
+
+def _is_whole_page(element: Element, layout: Layout) -> bool:
+    """A page that is only a title and a list of links is an index."""
+    if layout.is_bare or not layout.spine or not holds(element, "li") or bars.steps_in(element):
+        return False
+    return size(layout.root) - size(element) - size(layout.spine[0]) < 3
 
 
 def _discard_with_label(element: Element) -> None:
@@ -86,7 +120,10 @@ def _is_own_contents(element: Element) -> bool:
 
 
 def _has_footnotes(element: Element) -> bool:
-    return "footnote" in element.get("class", "") or element.find(".//*[@role='doc-endnotes']") is not None
+    is_note = (item.get("id", "").startswith(("fn", "footnote")) for item in element.iter("li", "p"))
+    return (
+        "footnote" in element.get("class", "") or element.find(".//*[@role='doc-endnotes']") is not None or any(is_note)
+    )
 
 
 def _widget(element: Element, layout: Layout) -> bool:
@@ -97,7 +134,11 @@ def _widget(element: Element, layout: Layout) -> bool:
     if layout.is_before(element) or layout.is_beside(element):
         return True
     if is_content(element):
-        return holds(element, "form", "label") and layout.is_last(element)
+        is_notice = holds(element, "form", "label") or bool(COOKIE_NOTICE.search(text_of(element)))
+        return is_notice and layout.is_last(element)
+    if element.tag in ("table", "p") or (element.get("id") and holds(element, "p")):
+        is_followed = any(other.tag in HEADINGS or holds(other, "h2") for other in islice(element.itersiblings(), 5))
+        return layout.is_last(element) and not is_followed and not holds(element, "th")
     return not holds(element, "h2", "h3", "th") or layout.is_last(element)
 
 
@@ -110,7 +151,7 @@ def _menu(element: Element, layout: Layout) -> bool:
         return False
     if follows_heading(element) and not _is_own_contents(element) and not bars.steps_in(element):
         return False
-    return holds(element, "a", "label") or element.tag == "nav"
+    return (holds(element, "a", "label") or element.tag == "nav") and not _is_whole_page(element, layout)
 
 
 def _contents(element: Element, layout: Layout) -> bool:
@@ -126,7 +167,8 @@ def _contents(element: Element, layout: Layout) -> bool:
 def _footer(element: Element, layout: Layout) -> bool:
     if within(element, "blockquote", "figure", "li", "dd") or element.tag in ("tr", "tfoot", "li"):
         return False
-    if _has_footnotes(element) or (element.tag == "p" and element.getparent() is not layout.root):
+    is_text = element.tag == "p" and (element.getparent() is not layout.root or follows_heading(element))
+    if is_text or _has_footnotes(element):
         return False
     return layout.is_beside(element) or layout.is_last(element) or layout.is_before(element)
 

@@ -1,59 +1,82 @@
-"""Removes what is not there to be read: hidden text, form controls and permalink marks."""
+"""Removes what is not there to be read: form controls, cookie notices and permalink marks."""
 
 import re
 from itertools import islice
 
-from webtoskill.content.roles import OPENING_ATTRIBUTES, Role, Survey, roles_of
+from webtoskill.content.hidden import is_disclosure
+from webtoskill.content.roles import Role, Survey
 from webtoskill.content.tree import HEADINGS, Element, discard, holds, raw_text, rewrite, size, text_of, within
 
 _SIGNS = frozenset({"", "#", "¶", "§", "🔗", "⚓", "↑", "◆", "∞"})
 _WORDS = frozenset({"link", "permalink", "anchor"})
 _PADDING = re.compile("[\\s\u200b\ue000-\uf8ff]")  # icon fonts draw private characters
-
-
-def remove_hidden(root: Element, found: Survey) -> None:
-    for element in found[Role.SPOKEN]:
-        if not holds(element, "pre") and element.tag != "h1":
-            discard(element)
-    if not found[Role.HIDDEN]:
-        return
-    mentions = " ".join(opener.get(name, "") for opener in found[Role.OPENER] for name in OPENING_ATTRIBUTES)
-    opened = set(re.findall(r"[^\s#'\"(),;]+", mentions))
-    whole = len(raw_text(root))
-    for element in found[Role.HIDDEN]:
-        # Streamed and faded-in pages arrive with all their content hidden.
-        is_page = len(raw_text(element)) > whole / 2 and holds(element, *HEADINGS)
-        if not (is_page or element.get("id") in opened or _is_panel(element)):
-            discard(element)
-
-
-def _is_panel(element: Element) -> bool:
-    if element.tag in ("span", "a", "textarea"):
-        return False
-    parent = element.getparent()
-    if Role.PANEL in roles_of(element) or element.get("data-state") in ("closed", "inactive"):
-        return True
-    if any(other.get("onclick") for other in islice(element.itersiblings(preceding=True), 2)):
-        return True
-    is_substantial = element.tag == "pre" or holds(element, "pre", "p", "table", "li")
-    return is_substantial and parent is not None and (parent.tag == "details" or Role.PANEL in roles_of(parent))
+_PERMALINK = re.compile(r"(?i)\W*(perma(nent )?link|(direct |copy )?link( to .*)?|anchor|section titled .*)\W*")
+_CONSENT = re.compile(r"(?i)\W*(accept|allow|(i )?agree|got it|ok(ay)?\b|i understand|我?(全部)?(同意|接受|知道了))")
+COOKIE_NOTICE = re.compile(r"(?i)\b(we|site|website) uses? (\w+ )?cookies|使用了?\s?cookie")
+_LONGEST_NOTICE = 800
 
 
 def remove_controls(root: Element, found: Survey) -> None:
+    for button in [button for button in root.iter("button") if _CONSENT.match(text_of(button))]:
+        _remove_cookie_notice(button, root)
     for control in list(root.iter("button", "input", "select", "textarea")):
-        if control.get("type") == "checkbox" and within(control, "li") and control.get("disabled") is not None:
-            box = "[ ]" if control.get("checked") is None else "[x]"
-            rewrite(control, "x-task", box)
+        if control.get("type") == "checkbox" and _is_task(control):
+            rewrite(control, "x-task", "[ ]" if control.get("checked") is None else "[x]")
         elif control.tag == "textarea" and "\n" in (control.text or "").strip():
             rewrite(control, "pre", (control.text or "").strip("\n"))
+        elif control.tag == "input" and control.get("readonly") is not None and control.get("type", "text") == "text":
+            rewrite(control, "code", control.get("value"))
+        elif control.tag == "select" and _is_in_sentence(control):
+            rewrite(control, "span", " / ".join(map(text_of, control.iter("option"))))
         elif control.tag != "button" or not _is_text(control):
             discard(control)
+    for label in list(root.iter("label")):
+        if label.get("for") and re.search("button|btn", label.get("class", "")) and size(label) < 20:
+            discard(label)
     for mark in found[Role.PERMALINK]:
         if _is_mark(mark, _SIGNS | _WORDS):
             discard(mark)
-    for link in [link for heading in root.iter(*HEADINGS, "dt") for link in heading.iter("a")]:
-        if "#" in link.get("href", "") and _is_mark(link, _SIGNS):
+    for line in list(root.iter(*HEADINGS, "dt")):
+        _remove_permalinks(line)
+
+
+def _remove_cookie_notice(button: Element, root: Element) -> None:
+    for box in [] if within(button, "p", "li", "td") else islice(button.iterancestors(), 4):
+        if box is root or holds(box, "h1", "pre") or len(text := text_of(box)) > _LONGEST_NOTICE:
+            return
+        if COOKIE_NOTICE.search(text):
+            discard(box)
+            return
+
+
+def _remove_permalinks(line: Element) -> None:
+    for link in list(line.iter("a")) if len(line) else ():
+        address = link.get("href", "")
+        if "#" not in address:
+            continue
+        is_own = address[1:] == line.get("id") and not (link.tail or "").strip() and size(link) < size(line)
+        is_toggle = address == "#" and "toggle" in link.get("class", "") and size(link) < size(line)
+        if _is_mark(link, _SIGNS) or is_toggle or (is_own and _PERMALINK.fullmatch(text_of(link))):
             discard(link)
+        elif len(link) and link[0].tag == "span" and not link.text and text_of(link[0]) in ("#", "¶"):
+            discard(link[0])
+    after = line.getnext()
+    if after is not None and after.tag == "a" and after.get("href", "")[:1] == "#" and _is_mark(after, _SIGNS):
+        discard(after)
+
+
+def _is_task(box: Element) -> bool:
+    parent = box.getparent()
+    opens_item = parent is not None and parent.tag == "li" and bool((box.tail or "").strip())
+    return opens_item or (within(box, "li", "td") and box.get("disabled") is not None)
+
+
+def _is_in_sentence(control: Element) -> bool:
+    parent, before = control.getparent(), control.getprevious()
+    if parent is None or parent.tag not in ("p", "li", "td"):
+        return False
+    is_last_word = parent.tag == "p" and bool(((parent.text if before is None else before.tail) or "").strip())
+    return bool((control.tail or "").strip()) or (is_last_word and "copy" not in text_of(control).lower())
 
 
 def _is_text(button: Element) -> bool:
@@ -63,10 +86,9 @@ def _is_text(button: Element) -> bool:
         return parent is not None and len(parent) < 5 and size(button) + 2 > size(parent)
     if holds(button, *HEADINGS, "p", "pre") or (holds(button, "img") and not text_of(button) and _is_large(button)):
         return True
-    if button.get("aria-expanded") and button.get("aria-haspopup", "false") == "false" and button.get("aria-controls"):
-        return True
-    parent = button.getparent()
-    return parent is not None and parent.tag in ("p", "li", "td") and bool((button.tail or "").strip())
+    after = button.getnext()
+    has_section = bool(button.get("aria-controls")) or (after is not None and holds(after, "p", "pre"))
+    return (has_section and is_disclosure(button)) or _is_in_sentence(button)
 
 
 def _is_large(button: Element) -> bool:

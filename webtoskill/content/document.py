@@ -7,7 +7,7 @@ from itertools import takewhile
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, text_of, within
+from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, rewrite, text_of, within
 from webtoskill.errors import WebToSkillError
 
 DEEPEST_NESTING = 2048  # libxml2's own limit
@@ -68,6 +68,8 @@ def parse(html: str, url: str) -> Document:
         title="" if title is None else text_of(title),
     )
     _repair(document)
+    if b"data-cfemail" in data:
+        _restore_addresses(document.body)
     _place_streamed_parts(document.body)
     return document
 
@@ -118,6 +120,15 @@ def _close_early(heading: Element) -> None:
     blocks = ("p", "div", *_NOT_IN_HEADINGS)
     inner.extend(list(takewhile(lambda child: next(child.iter(*blocks), None) is None, heading)))
     heading.insert(0, inner)
+
+
+def _restore_addresses(body: Element) -> None:
+    """Cloudflare masks all that looks like an e-mail address, even `user@host` in code; the first byte is the key."""
+    for mask in body.findall(".//*[@data-cfemail]"):
+        if re.fullmatch(r"([\da-f]{2})+", spelled := mask.get("data-cfemail", "")):
+            key, *masked = bytes.fromhex(spelled)
+            if (address := bytes(byte ^ key for byte in masked).decode(errors="replace")).isprintable():
+                rewrite(mask, "span", address)
 
 
 def _place_streamed_parts(body: Element) -> None:

@@ -2,10 +2,20 @@
 
 import re
 
+from lxml import etree
+
 from webtoskill.content.tree import HEADINGS, Element, first, holds, raw_text, rewrite, text_of, within
 
 INLINE = "x-tex"
 _DELIMITED = re.compile(r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$|(\\begin\{.*)", re.DOTALL)
+_IN_TEXT = re.compile(
+    r"\\\((.{1,2000}?)\\\)|\\\[(.{1,4000}?)\\\]|\$\$([^$]+)\$\$|\$(?=[^$]*[\\_^])([^\s$][^$\n]*)(?<!\s)\$(?!\w)",
+    re.DOTALL,
+)
+_TEXTS = etree.XPath(
+    r"descendant::text()[contains(., '\') or contains(., '$')]"
+    "[not(ancestor::*[self::pre or self::code or self::tt or self::kbd or self::svg or self::x-tex])]"
+)
 _MATHML = {
     "mfrac": r"\frac{{{}}}{{{}}}",
     "mroot": r"\sqrt[{1}]{{{0}}}",
@@ -17,7 +27,12 @@ _MATHML = {
     "munderover": "{}_{{{}}}^{{{}}}",
 }
 _SEPARATORS = {"mtable": r" \\ ", "mtr": " & "}
-_ENCLOSURES = {"msqrt": r"\sqrt{{{}}}", "mtable": r"\begin{{matrix}}{}\end{{matrix}}", "mfenced": "({})"}
+_ENCLOSURES = {
+    "mtext": r"\text{{{}}}",
+    "msqrt": r"\sqrt{{{}}}",
+    "mtable": r"\begin{{matrix}}{}\end{{matrix}}",
+    "mfenced": "({})",
+}
 
 
 def rescue_scripts(root: Element) -> None:
@@ -25,6 +40,29 @@ def rescue_scripts(root: Element) -> None:
     for script in list(root.iter("script")):
         if (kind := script.get("type", "")).startswith("math/tex"):
             _replace(script, script.text or "", "display" in kind)
+
+
+def has_typesetter(root: Element) -> bool:
+    scripts = (script.get("src") or (script.text or "")[:200] for script in root.iter("script"))
+    return any("mathjax" in text or "katex" in text for text in map(str.lower, scripts))
+
+
+def mark_delimited(root: Element) -> None:
+    """Finds the TeX that MathJax or KaTeX would find in running text."""
+    for text in _TEXTS(root):
+        owner, made = text.getparent(), []
+        matches = list(_IN_TEXT.finditer(text))
+        for index, found in enumerate(matches, 1):
+            made.append(formula := etree.Element("span"))
+            formula.tail = text[found.end() : matches[index].start() if index < len(matches) else None]
+        if made and text.is_tail:
+            owner.tail = text[: matches[0].start()]
+            for formula in reversed(made):
+                owner.addnext(formula)
+        elif made:
+            owner.text, owner[:0] = text[: matches[0].start()], made
+        for formula, found in zip(made, matches, strict=True):
+            _replace(formula, found[found.lastindex or 0], found.lastindex in (2, 3))
 
 
 def tidy(formulas: list[Element]) -> None:
@@ -36,6 +74,8 @@ def tidy(formulas: list[Element]) -> None:
 def _source(element: Element) -> tuple[str, bool] | None:
     """The TeX, and whether it stands on a line of its own."""
     is_block = element.tag == "div" or "display" in element.get("class", "") or element.get("display") == "true"
+    if tex := element.get("data-tex"):
+        return tex, is_block
     math = element if element.tag == "math" else first(element, "math")
     if math is not None:
         if element.tag == "div" and len(list(element.iter("math"))) > 1:
@@ -45,6 +85,8 @@ def _source(element: Element) -> tuple[str, bool] | None:
         return tex, is_block or math.get("display") == "block"
     if not holds(element, INLINE, "pre") and (found := _DELIMITED.fullmatch(_own_text(element))):
         return found[found.lastindex or 0], is_block or found.lastindex in (2, 3, 5)
+    if not len(element) and re.search(r"\bmath-(inline|display|block)", element.get("class", "")):  # remark-math
+        return element.text or "", is_block
     return None
 
 
@@ -76,6 +118,8 @@ def _from_mathml(math: Element) -> str:
         elif tag in _MATHML and len(parts) == (3 if tag in ("msubsup", "munderover") else 2):
             done[element] = _MATHML[tag].format(*parts)
         else:
-            inner = _SEPARATORS.get(tag, " ").join(filter(None, parts)) or text_of(element)
+            inner = _SEPARATORS.get(tag, " ").join(filter(None, parts)) or re.sub(
+                r"([{}%#&$])", r"\\\1", text_of(element)
+            )
             done[element] = _ENCLOSURES.get(tag, "{}").format(inner)
     return done[math]

@@ -64,6 +64,7 @@ class Layout:
             others = [child for child in parent if child is not wrapper]
             self._frames[parent] = (
                 wrapper is not None
+                and wrapper.tag not in ("header", "hgroup")
                 and holds(wrapper, "p", "pre", "table", "li", "dd")
                 and not any(other.tag in ("p", "pre", *HEADINGS) or _alike(other, wrapper) for other in others)
                 and sum(prose_size(e) for e in others if not _is_named(e) and is_content(e)) < len(raw_text(wrapper))
@@ -99,7 +100,11 @@ def follows_heading(element: Element) -> bool:
 def is_set_apart(block: Element) -> bool:
     """Whether it is in small print or below a rule."""
     opener = block[0].tag if len(block) and not (block.text or "").strip() else None
-    rules = (other.tag == "hr" for other in islice(block.itersiblings(preceding=True), 3))
+    before = list(islice(block.itersiblings(preceding=True), 4))
+    # A rule below the title opens the text.
+    rules = (
+        one.tag == "hr" and other.tag != "h1" for one, other in zip(before[:3], [*before[1:], block], strict=False)
+    )
     return block.tag in ("address", "small", "center") or opener in ("hr", "small", "font") or any(rules)
 
 

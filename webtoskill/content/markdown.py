@@ -185,9 +185,12 @@ class _Writer:
         parent, tag, blocks = self.boxes[-1], box.tag, box.blocks
         if tag in ("td", "th"):
             self.cell_depth -= 1
-            parent.blocks.append("<br>".join(blocks).replace("|", "\\|"))
+            text = "<br>".join(blocks)
+            parent.blocks.append(f"<{tag}>{text}</{tag}>" if self.cell_depth else text.replace("|", "\\|"))
         elif not blocks:
             return
+        elif self.cell_depth and tag in ("tr", "table"):  # Markdown has no table in a table
+            self._add(f"<{tag}>{''.join(blocks)}</{tag}>")
         elif tag == "tr":
             parent.blocks.append(f"| {' | '.join(blocks)} |")
             parent.number = len(blocks)

@@ -8,7 +8,8 @@ from lxml import etree
 
 from webtoskill.content.tree import Element, discard, first, holds, rewrite, text_of, within
 
-_LAZY = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-original-src", "data-lazy")
+_LAZY = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-original-src", "data-lazy", "data-echo")
+_STAND_IN = re.compile(r"(blank|loading|placeholder|spacer|pixel|transparent|lazy)[^/]*$", re.IGNORECASE)
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(\d+(?:\.\d+)?)[wx]|(?=\s|$))")
 _PICTURE_FILE = re.compile(r"\.(svg|png|jpe?g|gif|webp)([?#]|$)", re.IGNORECASE)
 _PLACEHOLDER_LENGTH = 400
@@ -35,6 +36,11 @@ def rescue_fallbacks(root: Element) -> None:
 
 
 def tidy(root: Element) -> None:
+    for icon in list(root.iter("svg", "i")):
+        _spell_out(icon)
+    for element in list(root.iter("picture", "amp-img")):
+        if not holds(element, "img"):
+            etree.SubElement(element, "img", {name: element.get(name, "") for name in ("src", "srcset", "alt")})
     for svg in [svg for svg in root.iter("svg") if not within(svg, "svg")]:
         if _is_figure(svg):
             _make_image(svg, _as_data(svg), svg.get("aria-label") or _labels(svg))
@@ -49,15 +55,24 @@ def tidy(root: Element) -> None:
         _tidy_embedded(element)
 
 
+def _spell_out(icon: Element) -> None:
+    """A tick or a cross that is all a cell holds gives way to its name."""
+    cell = icon.getparent()
+    is_alone = cell is not None and cell.tag == "td" and len(cell) == 1 and cell.get("class") != "icon"
+    name = icon.get("aria-label") or icon.get("title")
+    if cell is not None and is_alone and name and not text_of(cell) and not _is_figure(icon):
+        icon.tag, icon.text = "span", name
+
+
+def _is_stand_in(address: str) -> bool:
+    return len(address) < _PLACEHOLDER_LENGTH and (address.startswith("data:") or bool(_STAND_IN.search(address)))
+
+
 def _address(image: Element) -> str:
-    if lazy := next(filter(None, map(image.get, _LAZY)), None):
+    if lazy := next((value for value in map(image.get, _LAZY) if value and not value.startswith("data:")), None):
         return lazy
-    source = image.get("src", "").strip()
-    if (
-        source
-        and not (source.startswith("data:") and len(source) < _PLACEHOLDER_LENGTH)
-        and not image.get("data-srcset")
-    ):
+    source = image.get("src", "").strip() or image.get("data-src", "")
+    if source and not _is_stand_in(source) and not image.get("data-srcset"):
         return source
     picture = next(image.iterancestors("picture"), image)
     sets = (tag.get(name) for tag in (image, *picture.iter("source")) for name in ("data-srcset", "srcset"))
@@ -103,7 +118,10 @@ def _is_figure(svg: Element) -> bool:
         return False
     if drawn := re.fullmatch(r"(\d{1,6})[.\d]*(px|pt)?", svg.get("width") or svg.get("height") or ""):
         return int(drawn[1]) > _LARGEST_ICON
-    # Icon sets draw one or two shapes on a large canvas.
+    # Icon sets draw one or two shapes on a large, nearly square canvas.
+    canvas = re.fullmatch(r"(?:\S+[ ,]+){2}(\d{3,6})\S*[ ,]+(\d{2,6})\S*", svg.get("viewbox", "")[:80])
+    if canvas and int(canvas[1]) > 1.3 * int(canvas[2]) and len(svg) > 1 and not within(svg, "a"):
+        return True
     return within(svg, "figure") or (svg.get("role") == "img" and holds(svg, "title")) or len(list(svg.iter())) > 10
 
 

@@ -22,13 +22,16 @@ class Role(Enum):
     SPOKEN = auto()  # for screen readers, or the twin of something visible
     OPENER = auto()  # shows another element
     PANEL = auto()
+    TAB = auto()
     TAB_STRIP = auto()
     ADMONITION = auto()
     LABEL = auto()
     SIGNATURE = auto()
     FORMULA = auto()
     TABLE = auto()
-    CODE = auto()  # a code block that is no `pre`
+    CODE = auto()  # may be a code block, although it is no `pre`
+    ROW = auto()  # its style sets its children apart
+    BLOCK = auto()  # an inline tag that is styled as a block
 
     __hash__ = object.__hash__  # Enum's own runs in Python
 
@@ -65,14 +68,19 @@ _BLOCK_NAMES = {
     Role.WIDGET: _part(
         r"cookies?-?(banner|notice|consent|bar|popup|law)|consent|onetrust|feedback|helpful|rating"
         r"|(lang|language|locale|version|theme)s?-(switch|switcher|select|selector|picker|toggle|menu|dropdown)"
-        r"|share-(buttons?|links?|bar)|social-share|sharing|rst-versions|carbon-?ads|advertisement|ethical-?ads?"
+        r"|cc-window|share-(buttons?|links?|bar)|social-share|sharing|rst-versions|carbon-?ads|advertisement|ethical-?ads?"
     )
     + "|modal|toast|popover",
-    Role.PANEL: _part(r"tabs?|tabbed|(tab)?panel?|collapsed?|collapsible|accordion|toggle|expand(able|er)?|spoiler"),
+    Role.PANEL: _part(
+        r"tabs?|tabbed|(tab)?panel?|collapsed?|collapsible|accordion|toggle"
+        r"|expand(able|er)?|spoiler|tab(content|pane)"
+    ),
     Role.TAB_STRIP: r"(.*-)?(tabs|tab(s|bed)?-?(list|bar|nav|labels|headers?|buttons|menu))",
     Role.ADMONITION: r"admonition(block)?|theme-admonition|callout|custom-block|(markdown-)?alert|hint|note|tip|warning"
     r"|warn|caution|important|danger|notice|notecard|starlight-aside|confluence-information-macro",
-    Role.CODE: r"fragment|mermaid|cm-content|code-mirror-code|view-lines|syntaxhighlighter",
+    Role.CODE: r"fragment|mermaid|plantuml|(cm|monaco|ace)-editor|cm-content|code-mirror(-code)?|view-lines"
+    r"|crayon-syntax|syntaxhighlighter|code(-?block)?|programlisting",
+    Role.ROW: r"(d-|inline-)?flex",
 }
 _ANY_NAMES = {
     Role.WIDGET: _part(
@@ -80,13 +88,14 @@ _ANY_NAMES = {
         r"|md-content-button|material-(icons|symbols)"
     ),
     Role.PERMALINK: _part(r"(header-?|hash-|id-|perma|anchor-?(js-)?)link|anchor"),
-    Role.HIDDEN: r"hidden|hide|d-none|is-hidden",
+    Role.HIDDEN: r"hidden|hide|d-none|is-hidden|invisible",
+    Role.TAB: r"(.*-)?tab(-?(links?|item|button|btn|trigger))?",
     Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)|(.*-)?only-dark|themed-(component|image)-dark.*"
     r"|math-jax(-(preview|display|svg|chtml|svg-display))?|mjx-chtml",
     Role.LABEL: r"(admonition|custom-block|callout|(.*-)?alert|sidebar|topic|(.*-)?aside)-(title|heading)(-.*)?"
     r"|rubric|(sd-)?tab-label|tabbed-label",
     Role.SIGNATURE: r"sig",
-    Role.FORMULA: r"katex(-display)?|math|arithmatex|mwe-math-element",
+    Role.FORMULA: r"katex(-display)?|math(-(inline|display|block|tex))?|arithmatex|mwe-math-element",
 }
 _PATTERNS = {
     is_block: [(role, re.compile(pattern)) for table in tables for role, pattern in table.items()]
@@ -117,20 +126,20 @@ _ARIA = {
     "dialog": Role.WIDGET,
     "alertdialog": Role.WIDGET,
     "tooltip": Role.SPOKEN,
+    "tab": Role.TAB,
     "tablist": Role.TAB_STRIP,
     "tabpanel": Role.PANEL,
     "table": Role.TABLE,
     "grid": Role.TABLE,
 }
 OPENING_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "onclick")
-_TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", *OPENING_ATTRIBUTES})
+_TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", "data-as", "data-tex", *OPENING_ATTRIBUTES})
 _INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
 _NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
-_INVISIBLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
 # Utility and state classes, such as `has-sidebar`, say how an element looks and not what it is.
 _UTILITY = re.compile(
-    r".*[:\[(/]|(has|with|without|no|not|bg|text|border|scroll|min|max|[hwz]|[pm][xytblr]?|language|highlight)-"
+    r".*[:\[(/]|(card|panel|table|blockquote)-footer|(has|with|without|no|not|bg|text|border|scroll|min|max|[hwz]|[pm][xytblr]?|language|highlight)-"
 )
 _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -152,8 +161,14 @@ def roles_of(element: Element) -> frozenset[Role]:
     for name, value in element.items():
         if name == "role" and value in _ARIA:
             roles.add(_ARIA[value])
-        elif (name == "hidden" and value != "until-found") or (name == "style" and _INVISIBLE.search(value)):
+        elif name == "hidden" and value != "until-found":
             roles.add(Role.HIDDEN)
+        elif name == "style":
+            roles.update(_styled(value, element.tag in _INLINE, len(element) > 0))
+        elif name == "data-as" and value == "p":  # Mintlify's paragraphs
+            roles.add(Role.BLOCK)
+        elif name == "data-tex":
+            roles.add(Role.FORMULA)
         elif name == "itemprop" and value == "articleBody":
             roles.add(Role.ARTICLE)
         elif name in OPENING_ATTRIBUTES:
@@ -184,6 +199,27 @@ def _suggested(name: str, is_block: bool) -> tuple[Role, ...]:
     if len(name) > 80 or _UTILITY.match(name):
         return ()
     return tuple(role for role, pattern in _PATTERNS[is_block] if pattern.fullmatch(spelled_out(name)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _styled(style: str, is_inline: bool, has_children: bool) -> tuple[Role, ...]:
+    declarations = (part.partition(":") for part in style.lower().replace("!important", "").split(";"))
+    rules = {name.strip(): value.strip() for name, _, value in declarations}
+    zeros = {name for name, value in rules.items() if re.fullmatch(r"0(px|r?em|pt|%)?", value)}
+    if (
+        rules.get("display") == "none"
+        or rules.get("visibility") == "hidden"
+        or any(re.match(r"-\d{4}", rules.get(name, "")) for name in ("left", "top", "text-indent"))
+        or ("font-size" in zeros and not has_children)
+        # What fades in starts out clear, and a player's box has only padding for its height.
+        or ("opacity" in zeros and not re.search("transform|transition|animation|filter", style))
+        or (zeros & {"height", "max-height"} and rules.get("overflow") == "hidden" and "padding" not in style)
+    ):
+        return (Role.HIDDEN,)
+    if is_inline:
+        return (Role.BLOCK,) if rules.get("display") == "block" else ()
+    is_code = rules.get("white-space") in ("pre", "pre-wrap") and "monospace" in rules.get("font-family", "")
+    return (Role.CODE,) if is_code else (Role.ROW,) if rules.get("display") == "flex" else ()
 
 
 def _is_section(element: Element, name: str) -> bool:

@@ -4,11 +4,11 @@ import re
 
 from webtoskill.content.document import Document
 from webtoskill.content.roles import Role, roles_of
-from webtoskill.content.tree import HEADINGS, Element, holds, link_size, select, size, text_of
+from webtoskill.content.tree import HEADINGS, Element, holds, link_size, select, size, text_of, within
 
 _STUB = 200  # characters of text
 _LOADING = re.compile(
-    r"(?i)(?:^|(?<=\n))\W*(?:(?:now |still )?loading(?: [\w ]{1,30}(?=\.\.|…))?"
+    r"(?i)(?:^|(?<=\n))\W*(?:(?:now |still )?loading(?: [\w ]{1,30}(?=\.\.|…|, please wait))?"
     r"|please wait|initiali[sz]ing|(?:正在|页面|努力|拼命)*加载(?:中|文档)?"
     r"|載入中|请稍[候后等]|読み込み中|로딩 중|загрузка|chargement|wird geladen|cargando|\{\{[^{}]{1,60}\}\})"
     r"(?:\W{1,4}(?:please wait|请稍[候后等]))?[^\w\n]*(?=\n|$)"
@@ -22,6 +22,7 @@ _REDIRECTING = re.compile(
 )
 _SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
 _SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
+_PLACEHOLDER = "#swagger-ui, #redoc, #redoc-container, redoc, rapi-doc, elements-api, div.mermaid, div.openapi-skeleton"
 _MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
 
 
@@ -43,20 +44,33 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
         return "the page only redirects to another"
     if not scripts:
         return ""
-    if _NEEDS_SCRIPTS.search(text) and len(text) < _STUB:
+    has_text = holds(body, "h1") and any(map(text_of, body.iter("p")))
+    has_mount = any(map(_is_empty, select(document.body, _MOUNT)))
+    if _NEEDS_SCRIPTS.search(text) and len(text) < _STUB and (has_mount or not has_text):
         return "the page asks for JavaScript"
     # A link to a page about loading, or a name in code, is no placeholder.
-    names = {text_of(name) for name in body.iter("a", "code", "td", "li", *HEADINGS)}
+    names = {text_of(name) for name in body.iter("a", "code", "b", "strong", "em", "td", "li", *HEADINGS)}
     if (
         any(_LOADING.search(line) for line in lines if line not in names)
         and len(_LOADING.sub("", text)) - link_size(body) < _STUB
     ):
         return "the page shows a loading placeholder"
-    if (not lines and not holds(body, "img")) or (
-        len(text) - link_size(body) < 100 and _awaits_content(document, body)
+    if (
+        (not lines and not holds(body, "img"))
+        or (has_mount and not holds(body, *HEADINGS))
+        or (len(text) - link_size(body) < 100 and _awaits_content(document, body, has_text))
     ):
         return "the page is empty until its scripts run"
     return ""
+
+
+def has_placeholder(document: Document) -> bool:
+    """Whether a page that is worth keeping also has an empty place for a diagram or an API reference."""
+    return any(map(_is_empty, select(document.body, _PLACEHOLDER)))
+
+
+def _is_empty(place: Element) -> bool:
+    return not text_of(place) and not holds(place, "img", "svg", "input")
 
 
 def _may_hold_the_page(frame: Element) -> bool:
@@ -65,9 +79,14 @@ def _may_hold_the_page(frame: Element) -> bool:
     return is_given and not is_player and frame.get("width") != "0" and Role.HIDDEN not in roles_of(frame)
 
 
-def _awaits_content(document: Document, body: Element) -> bool:
+def _awaits_content(document: Document, body: Element, has_text: bool) -> bool:
     """Whether the page has a spinner, or an empty place for its content."""
     places = select(document.body, f"{_MOUNT}, main, article, [role=main], #content, #main, .content, .markdown-body")
-    if any(not text_of(place) and not holds(place, "img", "svg", "input") for place in places):
+    if any(map(_is_empty, places)):
         return bool(select(document.body, _MOUNT)) or not holds(body, "h1") or size(body) == size(next(body.iter("h1")))
+    if has_text:
+        return False
+    # The site's name above an empty box.
+    if all(within(name, "header") for name in body.iter("h1")) and any(map(_is_empty, select(body, "div[id]"))):
+        return size(body) == sum(map(size, body.iter("h1")))
     return any(not text_of(spinner) and spinner.tag != "img" for spinner in select(body, _SPINNER))

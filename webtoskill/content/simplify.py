@@ -15,6 +15,7 @@ from webtoskill.content.tree import (
     discard,
     first,
     holds,
+    prepend,
     raw_text,
     set_text,
     text_of,
@@ -42,6 +43,8 @@ _TAGS = {
 }
 _DANGERS = frozenset({"warning", "caution", "important"})
 _KINDS = _DANGERS | {"note", "tip", "admonition"}
+_DANGER = re.compile(r"-(warning|danger|caution)\b")
+_TITLES = etree.XPath("descendant::*[contains(@class, 'itle') or contains(@class, 'ead')]")
 _KEPT = {"pre": "lang", "ol": "start", "li": "value"}
 _SAFE_LINK = re.compile(r"(?!(?:javascript|vbscript|data|blob|file|about):)[a-z][a-z\d+.-]*:", re.IGNORECASE)
 _IMAGE = ("http://", "https://", "data:image/")
@@ -69,6 +72,14 @@ def _apply_roles(root: Element, found: Survey) -> None:
     for signature in found[Role.SIGNATURE]:
         if signature.tag == "dt" and not holds(signature, "br", formulas.INLINE):
             _write_as_code(signature)
+    for block in found[Role.BLOCK]:
+        if block.tag == "span" and not within(block, "a", "code", "dt", "strong", "b", *HEADINGS):
+            block.tag = "p"
+    for part in (part for row in found[Role.ROW] for part in row):
+        part.tail = part.tail or " "
+    for reading in root.iter("rt"):
+        if (before := reading.getprevious()) is None or before.tag != "rp":
+            reading.text, reading.tail = "(" + (reading.text or ""), ")" + (reading.tail or "")
     for quotation in root.iter("q"):
         quotation.text, quotation.tail = "“" + (quotation.text or ""), "”" + (quotation.tail or "")
 
@@ -79,6 +90,15 @@ def _quote(box: Element) -> None:
     if holds(box, "h1") or len(list(islice(box.iter(*HEADINGS), 2))) > bool(kinds):
         return
     box.tag = "blockquote"
+    danger = _DANGER.search(f"{box.get('class')} -{box.get('data-callout-type')}")
+    if (
+        danger
+        and not holds(box, "strong", "b", *HEADINGS)
+        and not _TITLES(box)
+        and danger[1] not in text_of(box).lower()
+    ):
+        prepend(box, label := etree.Element("p"))  # only a colour or an icon said so
+        etree.SubElement(label, "strong").text = danger[1].title()
     # Asciidoctor names the kind only in an icon's tooltip. Of the kinds, only danger changes the meaning.
     for icon in box.iter("i"):
         if kinds & _DANGERS and icon.get("title", "").lower() in kinds and not text_of(icon):

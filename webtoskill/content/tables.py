@@ -30,14 +30,25 @@ def tidy(root: Element, drawn: list[Element]) -> None:
         for part in list(table.iter("div", "span")):
             part.tag = _ARIA.get(part.get("role", ""), part.tag)
     for table in list(root.iter("table")):
+        _add_missing_rows(table)
         rows = _rows(table)
-        if within(table, "table") or _is_layout(table, rows):
+        if (within(table, "table") and not holds(table, "th")) or _is_layout(table, rows):
             _unwrap(table, rows)
         else:
             _square(table, rows)
     for stray in list(root.iter("tr", "td", "th", "caption", *_PARTS)):
         if not within(stray, "table"):
             stray.tag = "div"
+
+
+def _add_missing_rows(table: Element) -> None:
+    """A browser supplies the `tr` around cells that have none."""
+    for part in (table, *table.iterchildren(*_PARTS)):
+        for cell in list(part.iterchildren("td", "th")):
+            row = cell.getprevious()
+            if row is None or row.get("supplied") is None:
+                cell.addprevious(row := etree.Element("tr", supplied=""))
+            row.append(cell)
 
 
 def _owned(parent: Element, tags: tuple[str, ...]) -> list[Element]:
@@ -65,14 +76,20 @@ def _is_filled(cell: Element) -> bool:
 
 
 def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
-    if all(len(row) < 2 for row in rows) or any(holds(inner, "th") for inner in table.iterdescendants("table")):
-        return True
+    is_headed = len(rows) > 1 and all(cell.tag == "th" for cell in rows[0])
+    if all(len(row) < 2 for row in rows):
+        return not is_headed or len(rows) < 3 or holds(table, "p", "div", "pre", "table", "ul", *HEADINGS)
+    if any(holds(inner, "th") for inner in table.iterdescendants("table")):
+        return not is_headed or len(rows[0]) < 2 or holds(table, *HEADINGS)
     has_columns = any(sum(map(_is_filled, row)) > 1 for row in rows)
     if any(cell.tag == "th" for row in rows for cell in row):
         # DocBook draws a note as an icon beside a heading and a text.
         return not has_columns and not any(holds(cell, "img") for row in rows[1:] for cell in row) and len(rows) < 3
-    if table.get("role") == "presentation" or len(rows) == 1 or holds(table, "pre", "table", *HEADINGS):
+    if table.get("role") == "presentation" or len(rows) == 1 or holds(table, "table", *HEADINGS):
         return True
+    if holds(table, "pre"):  # data only under a row of short labels
+        is_labelled = all(0 < len(raw_text(cell).strip()) < 30 and not holds(cell, "pre", "a") for cell in rows[0])
+        return not is_labelled or any(len(row) != len(rows[0]) for row in rows)
     return not has_columns and not holds(table, "img")
 
 
@@ -88,7 +105,10 @@ def _unwrap(table: Element, rows: list[list[Element]]) -> None:
 
 def _square(table: Element, rows: list[list[Element]]) -> None:
     grid = _spread(rows) or rows
-    width = max(map(len, grid))
+    # A span of 100 only means "to the end".
+    real = {cell for row in rows for cell in row}
+    width = max(index for line in grid for index, cell in enumerate(line, 1) if cell in real)
+    grid = [line[:width] for line in grid]
     if width * len(grid) > _MOST_GROWTH * sum(map(len, rows)) + 1000:  # one long row among many short ones
         _unwrap(table, rows)
         return

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 
 from webtoskill import urls
 from webtoskill.content.body import Body, extract
+from webtoskill.content.chrome import IMPRINT
 from webtoskill.content.document import Document
 from webtoskill.content.layout import Layout, follows_heading, is_menu, is_set_apart
 from webtoskill.content.roles import Role, roles_of
-from webtoskill.content.tree import HEADINGS, Element, discard, holds, raw_text, text_of
+from webtoskill.content.tree import HEADINGS, Element, discard, holds, lineage, prose_size, raw_text, text_of, within
 from webtoskill.profiles import Profile
 
 FEWEST_PAGES = 3
 _RECURRING_SHARE = 0.6
 _LONGEST_BLOCK = 20_000
+_NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,14 @@ class Template:
     blocks: tuple[str, ...] = ()  # digests, sorted
 
     def remove_from(self, body: Body) -> None:
-        if self.blocks:
-            for block in [block for block, key in _candidates(body) if key in self.blocks]:
+        if not self.blocks:
+            return
+        found = {block: must_end for block, key, must_end in _candidates(body) if key in self.blocks}
+        gone = {part for block in found for part in block.iter()}
+        title = set(() if body.heading is None else body.heading.iter())
+        # A page is never reduced to its title.
+        if found and any(_has_own_text(part, gone) for part in body.root.iter() if part not in title):
+            for block in [e for e, must_end in found.items() if not must_end or _ends_page(e, body.root, gone)]:
                 discard(block)
 
 
@@ -32,34 +40,67 @@ def learn(documents: list[Document], profile: Profile) -> Template:
     """Changes the documents."""
     bodies = [extract(document, profile) for document in documents]
     distinct = {raw_text(body.root): body for body in bodies}.values()
-    counts = Counter(key for body in distinct for key in {key for _, key in _candidates(body)})
+    counts = Counter(key for body in distinct for key in {key for _, key, _ in _candidates(body)})
     needed = max(FEWEST_PAGES, _RECURRING_SHARE * len(distinct))
     return Template(tuple(sorted(key for key, count in counts.items() if count >= needed)))
 
 
-def _candidates(body: Body) -> Iterator[tuple[Element, str]]:
-    """The blocks that may go if they recur, each under the keys that tell it on another page."""
+def _candidates(body: Body) -> Iterator[tuple[Element, str, bool]]:
+    """The blocks that may go if they recur: each with a key that tells it on another page, and whether it goes only
+    when no other text follows it."""
     layout = Layout(body.root, body.heading)
-    leading = layout.leading if layout.spine else body.root[:3]
-    if layout.spine and not layout.is_bare:  # a line such as the package's name belongs to the title
-        leading = [block for block in leading if block.getparent() is not layout.spine[0].getparent()]
+    if not layout.spine:  # with no title to go by, the first blocks may be the text itself; a banner has a link
+        leading = [block for block in body.root[:3] if layout.is_bare and block.tag != "p" and holds(block, "a")]
+    elif layout.is_bare:
+        leading = layout.leading
+    else:  # a line such as the package's name belongs to the title
+        leading = [block for block in layout.leading if block.getparent() is not layout.spine[0].getparent()]
     for side, blocks in (("top", leading), ("end", layout.trailing())):
         for block in blocks:
             if len(raw_text(block)) > _LONGEST_BLOCK or not layout.may_go(block) or not _is_plain(block):
                 continue
-            text = re.sub(r"\d+", "0", text_of(block))
-            is_outside = side == "top" or layout.is_beside(block)
+            text = text_of(block)
+            is_outside = side == "top" or (layout.is_beside(block) and not _is_among_text(block))
             if not text or (holds(block, *HEADINGS) and not (is_outside and is_menu(block))):
                 continue
+            # Only an imprint's dates and versions may vary; elsewhere, other numbers make another text.
+            is_imprint = bool(IMPRINT.search(text)) and (layout.is_bare or is_outside)
+            key = urls.digest(f"{side} {re.sub(_NUMBER, '0', text) if is_imprint else text}", 16)
             # Inside the content only menus go, never sentences.
-            if is_outside or is_set_apart(block) or (block.tag != "p" and is_menu(block)):
-                yield block, urls.digest(f"{side} {text}", 16)
+            if is_outside or (block.tag != "p" and (is_menu(block) or _is_row_of_links(block))):
+                yield block, key, not is_outside
+            elif (is_set_apart(block) and (layout.is_bare or IMPRINT.search(text))) or (
+                is_imprint and block.tag != "p"
+            ):
+                yield block, key, True
             if is_outside and is_menu(block):
-                yield block, urls.digest(f"{side} {block.tag!s} {block.get('class')} {text.split()[0]}", 16)
+                yield block, urls.digest(f"{side} {block.tag!s} {block.get('class')} {text.split()[0]}", 16), False
+
+
+def _is_row_of_links(block: Element) -> bool:
+    """Its links may be shorter than its label, as in "Go to chapter 1 2 3"."""
+    links = len(block.findall("a[@href]"))
+    return links > 4 and prose_size(block) < 20 + 3 * links
+
+
+def _is_among_text(block: Element) -> bool:
+    neighbours = (block.getprevious(), block.getnext())
+    is_among = any(other is not None and other.tag == "p" for other in neighbours) or within(block, "article")
+    return is_among and not is_menu(block) and not IMPRINT.search(text_of(block))
+
+
+def _has_own_text(part: Element, gone: set[Element]) -> bool:
+    is_filled = part.tag == "img" or (part.text or "").strip() or any((child.tail or "").strip() for child in part)
+    return bool(is_filled) and part not in gone
+
+
+def _ends_page(block: Element, root: Element, gone: set[Element]) -> bool:
+    following = (other for step in lineage(block, root) for other in step.itersiblings())
+    return not any(_has_own_text(part, gone) for other in following if not is_menu(other) for part in other.iter())
 
 
 def _is_plain(block: Element) -> bool:
-    """A repeated heading, what stands under one, or a warning is still content."""
-    if block.tag in (*HEADINGS, "blockquote") or follows_heading(block):
+    """A repeated heading, what stands under one, a table of data or a warning is still content."""
+    if block.tag in (*HEADINGS, "blockquote") or follows_heading(block) or (holds(block, "th") and not is_menu(block)):
         return False
     return Role.ADMONITION not in roles_of(block)

@@ -66,6 +66,8 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
     """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
     if any(element.tag in ("nav", "aside") for element in islice(lineage(heading, root), 4)):
         return 0
+    if any(Role.MENU in roles_of(e) and _is_list_of_links(e) for e in islice(lineage(heading, root), 1, 3)):
+        return 0
     text = text_of(heading)
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
     if any("#" not in link.get("href", "#") and text_of(link) == text for link in links):
@@ -78,6 +80,10 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
         if (FURNITURE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
             return 0.3
     return 1
+
+
+def _is_list_of_links(element: Element) -> bool:
+    return len(list(islice(element.iterfind(".//li/a"), 5))) == 5 and not holds(element, "p", "pre", "table")
 
 
 def _is_line(element: Element) -> bool:

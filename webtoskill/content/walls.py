@@ -9,11 +9,11 @@ from webtoskill.content.tree import HEADINGS, Element, holds, link_size, raw_tex
 
 _NOTICE = 400  # bytes of text
 _CHALLENGE = re.compile(
-    r"(?i)(verify|verifying|confirm|prove) (that )?you(?: a|')re (a )?(human|not a (ro)?bot)"
-    r"|checking (your browser|if the site)"
+    r"(?i)(^\W*|please |(we need|have|helps? us) to |\. )(verify|verifying|confirm|prove) (that )?you(?: a|')re "
+    r"(a )?(human|not a (ro)?bot)|checking (your browser( before|\W*$)|if the site)"
     r"|are you a (robot|human)|complete the (security check|captcha)|unusual traffic from your|^just a moment\W*$"
     r"|you have been blocked|making sure you.re not a bot|press (&|and) hold|enable javascript and cookies to continue"
-    r"|环境异常|完成验证后|请完成(安全|人机|下方)?验证|(拖动|按住).{0,6}滑块|访问过于频繁"
+    r"|环境异常|完成验证后|请完成(安全|人机|下方)?验证|(拖动|按住).{0,6}滑块.{0,12}(验证|拼图|最右)|访问过于频繁"
 )
 _CHALLENGE_WIDGET = (
     ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form, #px-captcha, #nocaptcha, iframe[src*=captcha], "
@@ -21,10 +21,12 @@ _CHALLENGE_WIDGET = (
 )
 _LOGIN = re.compile(
     r"(?i)^\W*(please |you (must|need to|have to) (be )?)?(log(ged)?|sign(ed)?) ?in "
-    r"(is required|to (continue|view|access|read|see)\b)"
-    r"|^\W*(login|authentication|authorization) required\W*$|^this \w+ is (private|password.protected)"
-    r"|^\W*(请先?登录|请登录后|登录后(即可|才能|可)?(查看|访问|继续|阅读)|[您你]?(暂无|没有|无)(访问)?权限(访问|查看)?)"
+    r"(is required|to continue\b.{0,30}$|to (view|access|read|see)( (this|these|the|more|our)\b[^.]{0,40})?\W*$)"
+    r"|^this \w+ is (private|password.protected)"
+    r"|^\W*you (do not|don.t) have (permission|access) to (view |access |see )?this (page|site|space|document)\W*$"
+    r"|^\W*(请先?登录(后.{0,10})?\W*$|登录后(即可|才能|可)?(查看|访问|继续|阅读).{0,6}$|[您你]?(暂无|没有|无)(访问)?权限(访问|查看)?.{0,12}$)"
 )
+_REQUIRED = re.compile(r"(?i)\W*(login|authentication|authorization) required\W*$")
 _LOGIN_TITLE = re.compile(r"(?i)\W*((log|sign)[ -]?(in|on)|登录|登入)\b")
 _SIGN_IN_BUTTON = re.compile(r"(?i)(continue|(log|sign) ?in) with|single sign-on|\bsso\b|扫码")
 _REMOVED = re.compile(
@@ -41,17 +43,28 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
     has_widget = bool(select(document.body, _CHALLENGE_WIDGET))
     is_challenge = any(map(_CHALLENGE.search, [document.title, *(line for line in lines[:4] if len(line) < 120)]))
     has_scripts = holds(document.root, "script")
-    if (has_widget and (is_challenge or size(body) < 100)) or (
+    has_text = holds(body, "h1") and holds(body, "p")
+    if (has_widget and (is_challenge or (size(body) < 100 and not has_text))) or (
         is_challenge and is_notice and (has_scripts or len(lines) < 5)
     ):
         return "the site asks for a captcha or a bot check; try again later, or ask its owner to allow this crawler"
     passwords = select(document.body, "input[type=password]")
-    asks = is_notice and (
-        any(_LOGIN.search(line) for line in lines[:3] if len(line) < 100)
-        or (_LOGIN_TITLE.match(document.title) and any(map(_is_sign_in_control, document.body.iter("button", "form"))))
+    asks = (
+        is_notice
+        and (
+            any(_LOGIN.search(line) for line in lines[:3] if len(line) < 100)
+            # In a manual with a menu, this is the name of an error.
+            or (any(map(_REQUIRED.match, lines[:3])) and not (has_text and holds(document.body, "nav")))
+            or (
+                _LOGIN_TITLE.match(document.title)
+                and any(map(_is_sign_in_control, document.body.iter("button", "form")))
+            )
+        )
     )
     is_titled_login = any(map(_LOGIN_TITLE.match, [document.title, *lines[:2]]))
-    if asks or (any(map(_is_shown, passwords)) and (is_notice or is_titled_login) and not _explains(body)):
+    is_sample = has_text and not is_titled_login and not holds(document.body, "form", "button")
+    has_form = any(map(_is_shown, passwords)) and not is_sample and not _explains(body)
+    if asks or (has_form and (is_notice or is_titled_login)):
         return "the page needs a login; give the address of a public copy of the documentation"
     if is_notice and any(map(_REMOVED.search, lines[:3])):
         return "the page has been removed; check its address, or leave it out"

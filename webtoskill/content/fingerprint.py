@@ -1,0 +1,27 @@
+"""Tells the same page at another address from a page that differs."""
+
+import re
+
+from webtoskill import urls
+from webtoskill.content.tree import Element
+
+_CLIMB = re.compile(r"^(\.{0,2}/)+")
+_FILE = re.compile(r"\.(?![xs]?html?$|php$|aspx?$|jsp$|md$)[a-z][a-z\d]{1,4}$")
+
+
+def of(root: Element, url: str) -> str:
+    """From the text, the layout of code, and the addresses as the page spells them, so before they are resolved."""
+    words = " ".join(root.itertext()).split()
+    code = [pre.text or "" for pre in root.iter("pre")]
+    images = [_CLIMB.sub("", image.get("src", "")) for image in root.iter("img")]
+    addresses = (link.get("href", "").partition("#")[0].partition("?")[0] for link in root.iter("a"))
+    site = urls.site(url)
+    links = [_CLIMB.sub("", address) for address in addresses if _is_telling(address, site)]
+    return urls.digest("\0".join([" ".join(words), *code, *images, *links]))
+
+
+def _is_telling(address: str, site: str) -> bool:
+    """Links to a site's own pages are not: in an endless address space, they are all that changes."""
+    if address.startswith(("http://", "https://")) and site not in address:
+        return True
+    return bool(_FILE.search(address[-7:]))
