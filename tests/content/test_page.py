@@ -43,6 +43,22 @@ def test_fingerprint_follows_the_content_and_not_the_address():
     assert page_of(html).fingerprint != page_of(html.replace("a.png", "b.png")).fingerprint
 
 
+@pytest.mark.parametrize(
+    ("html", "one", "other", "is_same"),
+    [
+        ('<img src="{}/a.png">', "mac", "linux", False),
+        ('<img src="{}a.png">', "../", "", True),
+        ("<pre>if a:\n{}b</pre>", "  ", "", False),
+        ('<a href="{}">Download</a>', "v1.zip", "v2.zip", False),
+        ('<a href="https://github.com/{}">Source</a>', "a", "b", False),
+        ('<a href="/visit/{}/more.html">More</a>', "1", "2", True),
+        ('<a href="https://github.com/a?utm_source={}">Source</a>', "1", "2", True),
+    ],
+)
+def test_fingerprint_tells_what_a_reader_would(html, one, other, is_same):
+    assert (page_of(html.format(one)).fingerprint == page_of(html.format(other)).fingerprint) == is_same
+
+
 def test_base_is_honoured():
     document = parse('\ufeff<head><base href="../v2/"><title> A\n b </title></head>', URL)
     assert (document.base_url, document.title) == ("https://docs.example.com/v2/", "A b")

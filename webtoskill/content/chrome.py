@@ -89,7 +89,12 @@ def _is_search_column(box: Element, column: Element) -> bool:
 
 def _is_whole_page(element: Element, layout: Layout) -> bool:
     """A page that is only a title and a list of links is an index."""
-    if layout.is_bare or not layout.spine or not holds(element, "li") or bars.steps_in(element):
+    if (
+        layout.is_bare
+        or element.getprevious() not in layout.spine
+        or not holds(element, "li")
+        or bars.steps_in(element)
+    ):
         return False
     return size(layout.root) - size(element) - size(layout.spine[0]) < 3
 
@@ -136,7 +141,7 @@ def _widget(element: Element, layout: Layout) -> bool:
     if is_content(element):
         is_notice = holds(element, "form", "label") or bool(COOKIE_NOTICE.search(text_of(element)))
         return is_notice and layout.is_last(element)
-    if element.tag in ("table", "p") or (element.get("id") and holds(element, "p")):
+    if element.tag in ("table", "p") or (not element.get("class") and element.get("id") and holds(element, "p")):
         is_followed = any(other.tag in HEADINGS or holds(other, "h2") for other in islice(element.itersiblings(), 5))
         return layout.is_last(element) and not is_followed and not holds(element, "th")
     return not holds(element, "h2", "h3", "th") or layout.is_last(element)

@@ -1,6 +1,7 @@
 """Tells the same page at another address from a page that differs."""
 
 import re
+from urllib.parse import urlsplit
 
 from webtoskill import urls
 from webtoskill.content.tree import Element
@@ -15,7 +16,7 @@ def of(root: Element, url: str) -> str:
     code = [pre.text or "" for pre in root.iter("pre")]
     images = [_CLIMB.sub("", image.get("src", "")) for image in root.iter("img")]
     addresses = (link.get("href", "").partition("#")[0].partition("?")[0] for link in root.iter("a"))
-    site = urls.site(url)
+    site = urlsplit(url).netloc.removeprefix("www.")
     links = [_CLIMB.sub("", address) for address in addresses if _is_telling(address, site)]
     return urls.digest("\0".join([" ".join(words), *code, *images, *links]))
 

@@ -48,7 +48,7 @@ def remove(root: Element, found: Survey) -> None:
 def _speaks_for_cell(element: Element) -> bool:
     """Beside an icon, the words for screen readers may be all that a cell says."""
     cell = next((e for e in islice(element.iterancestors(), 3) if e.tag in ("td", "th")), None)
-    return cell is not None and text_of(cell) == text_of(element)
+    return cell is not None and len(list(islice(cell.iter(), 20))) < 20 and text_of(cell) == text_of(element)
 
 
 def _is_page(element: Element, root: Element, whole: int) -> bool:

@@ -5,8 +5,8 @@ import re
 from webtoskill.content.tree import Element
 
 _PREFIXED = re.compile(
-    r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight|src|syntax)-|brush:\s*"
-    r"|(?:sourceCode|hljs) +(?!lang)|^highlight (?=\S+$)(?=(?-i:[a-z]+)$))([A-Za-z][\w+#.-]*)"
+    r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight|src|syntax)-|brush:\s*|(?:sourceCode|hljs) +(?!lang))"
+    r"([A-Za-z][\w+#.-]*)"
 )
 _NAMES = """bash c c# c++ clojure cmake console cpp csharp css curl dart diff dockerfile elixir erlang fortran go golang
     graphql groovy haskell hcl html http ini java javascript js json jsx julia kotlin latex lisp lua makefile markdown

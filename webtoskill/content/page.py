@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from webtoskill import urls
-from webtoskill.content import keywords, markdown, quality, snapshot, title
+from webtoskill.content import fingerprint, keywords, markdown, quality, snapshot, title
 from webtoskill.content.body import extract
 from webtoskill.content.document import Document
 from webtoskill.content.simplify import ADDRESS, simplify
@@ -25,6 +25,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
     root = body.root
     title.put_first(root, body.heading, document.title or _name_in(document.url))
     root.tag, root.tail = "div", None
+    identity = fingerprint.of(root, document.url)
     simplify(root, body.found, urls.resolver(document.base_url))
     _drop_private_parameters(root, document.url, profile)
     text = " ".join(root.itertext())
@@ -47,8 +48,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
         anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
         heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
-        # The same page at another address has the same file names, but perhaps in other folders.
-        fingerprint=urls.digest(" ".join([*text.split(), *(image.rpartition("/")[2] for image in images)])),
+        fingerprint=identity,
         lost_words=quality.lost_words(text, written.markdown),
         notes=body.notes,
     )
