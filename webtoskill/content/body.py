@@ -127,7 +127,7 @@ def _has_all(wrapper: Element, root: Element) -> bool:
 
 def _heading_outside(document: Document, root: Element) -> Element | None:
     heading = title.find_heading(document.body, document.title)
-    if heading is None or heading.tag != "h1" or is_inside(heading, root):
+    if heading is None or heading.tag != "h1" or is_inside(heading, root) or is_inside(root, heading):
         return None
     if document.title and not title.agrees(heading, document.title) and heading.getnext() is not root:
         return None

@@ -42,8 +42,9 @@ def remove(layout: Layout, found: Survey) -> None:
         for element in reversed(found[role]):
             if layout.may_go(element) and is_chrome(element, layout) and not _is_section(element, layout):
                 _discard_with_label(element)
-    for box in found[Role.MARGIN]:
-        if (column := box.getparent()) is not None and _is_search_column(box, column) and layout.may_go(column):
+    searches = (box for box in found[Role.MARGIN] if "search" in f"{box.get('id')} {box.get('class')}".lower())
+    for column in dict.fromkeys(box.getparent() for box in searches):
+        if column is not None and _is_side_column(column) and layout.may_go(column):
             discard(column)
     bars.remove(layout)
     banners = [e for e in layout.spine[1:] if layout.is_bare and e.tag == "header" and not within(e, "article")]
@@ -80,9 +81,9 @@ def _is_section(element: Element, layout: Layout) -> bool:
     return not _is_own_contents(element) and not bars.steps_in(element) and size(element) > size(heading)
 
 
-def _is_search_column(box: Element, column: Element) -> bool:
+def _is_side_column(column: Element) -> bool:
     """A search box and links, next to the column with the text, are a sidebar wherever the title stands."""
-    if "search" not in f"{box.get('id')} {box.get('class')}".lower() or holds(column, "p", *HEADINGS[:3]):
+    if holds(column, "p", *HEADINGS[:3]):
         return False
     return any(holds(beside, "p") for beside in islice(column.itersiblings("div"), 1)) and is_menu(column)
 

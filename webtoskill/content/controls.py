@@ -5,7 +5,7 @@ from itertools import islice
 
 from webtoskill.content.hidden import is_disclosure
 from webtoskill.content.roles import Role, Survey
-from webtoskill.content.tree import HEADINGS, Element, discard, holds, raw_text, rewrite, size, text_of, within
+from webtoskill.content.tree import HEADINGS, Element, discard, has_few, holds, raw_text, rewrite, size, text_of, within
 
 _SIGNS = frozenset({"", "#", "¶", "§", "🔗", "⚓", "↑", "◆", "∞"})
 _WORDS = frozenset({"link", "permalink", "anchor"})
@@ -14,6 +14,7 @@ _PERMALINK = re.compile(r"(?i)\W*(perma(nent )?link|(direct |copy )?link( to .*)
 _CONSENT = re.compile(r"(?i)\W*(accept|allow|(i )?agree|got it|ok(ay)?\b|i understand|我?(全部)?(同意|接受|知道了))")
 COOKIE_NOTICE = re.compile(r"(?i)\b(we|site|website) uses? (\w+ )?cookies|使用了?\s?cookie")
 _LONGEST_NOTICE = 800
+_MOST_LINKS = 200  # in one heading
 
 
 def remove_controls(root: Element, found: Survey) -> None:
@@ -42,7 +43,12 @@ def remove_controls(root: Element, found: Survey) -> None:
 
 def _remove_cookie_notice(button: Element, root: Element) -> None:
     for box in [] if within(button, "p", "li", "td") else islice(button.iterancestors(), 4):
-        if box is root or holds(box, "h1", "pre") or len(text := text_of(box)) > _LONGEST_NOTICE:
+        if (
+            box is root
+            or not has_few(box, 100)
+            or holds(box, "h1", "pre")
+            or len(text := text_of(box)) > _LONGEST_NOTICE
+        ):
             return
         if COOKIE_NOTICE.search(text):
             discard(box)
@@ -50,7 +56,7 @@ def _remove_cookie_notice(button: Element, root: Element) -> None:
 
 
 def _remove_permalinks(line: Element) -> None:
-    for link in list(line.iter("a")) if len(line) else ():
+    for link in list(line.iter("a"))[-_MOST_LINKS:] if len(line) else ():
         address = link.get("href", "")
         if "#" not in address:
             continue
@@ -83,7 +89,7 @@ def _is_text(button: Element) -> bool:
     """A button that titles a collapsed section, enlarges a picture, or is a word of its sentence."""
     if within(button, *HEADINGS, "summary", "th", "dt"):
         parent = button.getparent()
-        return parent is not None and len(parent) < 5 and size(button) + 2 > size(parent)
+        return parent is not None and has_few(parent, 40) and len(parent) < 5 and size(button) + 2 > size(parent)
     if holds(button, *HEADINGS, "p", "pre") or (holds(button, "img") and not text_of(button) and _is_large(button)):
         return True
     after = button.getnext()

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice
 
 from webtoskill.content.roles import OPENING_ATTRIBUTES, Role, Survey, roles_of
-from webtoskill.content.tree import HEADINGS, Element, discard, holds, is_inside, raw_text, set_text, text_of
+from webtoskill.content.tree import HEADINGS, Element, discard, has_few, holds, is_inside, raw_text, set_text, text_of
 
 _LONGEST_SHEET = 20_000  # a longer one is a theme's, whose scripts switch its rules
 _MOST_NAMES = 50
@@ -48,7 +48,7 @@ def remove(root: Element, found: Survey) -> None:
 def _speaks_for_cell(element: Element) -> bool:
     """Beside an icon, the words for screen readers may be all that a cell says."""
     cell = next((e for e in islice(element.iterancestors(), 3) if e.tag in ("td", "th")), None)
-    return cell is not None and len(list(islice(cell.iter(), 20))) < 20 and text_of(cell) == text_of(element)
+    return cell is not None and has_few(cell, 20) and text_of(cell) == text_of(element)
 
 
 def _is_page(element: Element, root: Element, whole: int) -> bool:

@@ -58,7 +58,13 @@ def tidy(root: Element) -> None:
 def _spell_out(icon: Element) -> None:
     """A tick or a cross that is all a cell holds gives way to its name."""
     cell = icon.getparent()
-    is_alone = cell is not None and cell.tag == "td" and len(cell) == 1 and cell.get("class") != "icon"
+    is_alone = (
+        cell is not None
+        and cell.tag == "td"
+        and icon.getnext() is None
+        and icon.getprevious() is None
+        and cell.get("class") != "icon"
+    )
     name = icon.get("aria-label") or icon.get("title")
     if cell is not None and is_alone and name and not text_of(cell) and not _is_figure(icon):
         icon.tag, icon.text = "span", name

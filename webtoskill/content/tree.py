@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import TypeAlias
 
 from cssselect import HTMLTranslator
@@ -36,6 +37,11 @@ def prose_size(element: Element) -> int:
 
 def first(element: Element, *tags: str) -> Element | None:
     return next(element.iterdescendants(*tags), None)
+
+
+def has_few(element: Element, most: int) -> bool:
+    """Whether it has at most so many descendants, without counting them all."""
+    return next(islice(element.iterdescendants(), most, None), None) is None
 
 
 def holds(element: Element, *tags: str) -> bool:
