@@ -97,3 +97,9 @@ def test_nameless_menu_and_imprint_go(layout):
     assert markdown.startswith("# Page 3\n")
     assert markdown.endswith("Text 3\n")
     assert "alpha" not in markdown
+
+
+def test_recurring_links_go_although_other_text_follows():
+    bar = '<a href="a">Back one</a><a href="b">Contents</a>'
+    pages = [f"<h1>{name}</h1>{PROSE}{bar}<p>More on {name}.</p>" for name in NAMES]
+    assert "Contents" not in page_of(pages[0], learned(pages)).markdown

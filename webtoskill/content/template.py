@@ -68,7 +68,7 @@ def _candidates(body: Body) -> Iterator[tuple[Element, str, bool]]:
             key = urls.digest(f"{side} {re.sub(_NUMBER, '0', text) if is_imprint else text}", 16)
             # Inside the content only menus go, never sentences.
             if is_outside or (block.tag != "p" and (is_menu(block) or _is_row_of_links(block))):
-                yield block, key, not is_outside
+                yield block, key, not is_outside and len(block.findall(".//a[@href]")) in (1, 2)
             elif (is_set_apart(block) and (layout.is_bare or IMPRINT.search(text))) or (
                 is_imprint and block.tag != "p"
             ):
