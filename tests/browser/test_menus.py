@@ -1,6 +1,10 @@
 """Exploring menus for the pages they hide."""
 
+import time
+
 import pytest
+
+from support.server import Reply
 
 TREE = """const tree = ['a', 'b', 'c'].map(id => ({id, kids: [{id: id + '1'}, {id: id + '2', name: 'More', kids: [{id: id + '21'}]}, {id: id + '3'}]}));
 const opened = new Set(), link = node => `<a href="/${node.id}">${node.name ?? 'Page ' + node.id}</a>`;"""
@@ -16,6 +20,7 @@ MENUS = {
     "fetched": BUTTON + "window.toggle = id => fetch('/?' + id).then(() => { opened.add(id); setTimeout(draw, 200) });" + REDRAWN,
     "classes": """const group = (node, open) => `<li class="${open ? '' : 'is-collapsed'}"><div><i class=arrow onclick="toggle('${node.id}')">▸</i>${link(node)}</div>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
     "links": """const group = (node, open) => `<li><a href=/${node.id} aria-expanded=${open} onclick="toggle('${node.id}')">${node.id}</a>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
+    "arrows": """const group = (node, open) => `<li>${link(node)}<i class=caret onclick="toggle('${node.id}')"></i>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
     "details": """const fill = (parent, nodes) => nodes.forEach(node => {
       parent.insertAdjacentHTML('beforeend', node.kids ? `<details><summary>${link(node)}</summary></details>` : link(node));
       const element = parent.lastChild; element.ontoggle = () => fill(element, node.kids) }); fill(side, tree)""",
@@ -98,3 +103,63 @@ def test_a_tree_without_end_is_truncated(show):
     result = show(LAYOUT, script, explore=True, download_timeout=5)
     assert (result.exploration["converged"], result.exploration["truncated"]) == (False, True)
     assert (result.texts("h1"), result.flags) == (["Start"], ["rendered"])
+
+
+HANDLERS = {
+    "history": "const go = id => { history.pushState(0, '', '/' + id); fetch('/stall'); document.querySelector('h1').textContent = id };",
+    "location": "const go = id => location.href = '/' + id;",
+    "window": "const go = id => open('/' + id);",
+    "late": "const go = id => fetch('/?' + id).then(() => history.pushState(0, '', '/' + id));",
+}  # fmt: skip
+LINKLESS = """const list = nodes => `<ul>${nodes.map(node => node.kids
+  ? `<li><div aria-expanded=${opened.has(node.id)} onclick="toggle('${node.id}')">Group ${node.id}</div>${opened.has(node.id) ? list(node.kids) : ''}</li>`
+  : `<li onclick="go('${node.id}'); draw()"><span>Page ${node.id}</span></li>`).join('')}</ul>`;
+const draw = () => side.innerHTML = list(tree) + `<ul><li onclick="fetch('/clicked')">Log out</ul><button onclick="fetch('/clicked')">Like</button>`; draw();
+window.toggle = id => { opened.clear(); opened.add(id).add(id[0]); draw() };"""
+
+
+@pytest.mark.parametrize("kind", HANDLERS)
+def test_rows_that_are_click_handlers_become_links(show, kind):
+    result = show(LAYOUT, TREE + HANDLERS[kind] + LINKLESS, {"/stall": Reply(status=503)}, explore=True)
+    leaves = [path for path in EVERY_PAGE if path[-1] in "13"]
+    assert result.css("aside a::attr(href)").getall() == [result.site.url(path) for path in leaves]
+    assert result.texts("aside a") == [f"Page {path[1:]}" for path in leaves]
+    assert (result.url, result.texts("h1"), result.flags) == (result.site.url(), ["Start"], ["rendered"])
+    assert result.exploration["converged"]
+    assert not {"/clicked", *leaves} & set(result.site.paths)
+
+
+def test_rows_beside_real_links_are_not_clicked(show):
+    menu = "<nav><ul><li><a href=/a>A</a><li><a href=/b>B</a><li onclick=fetch('/clicked')>Dark</ul></nav>"
+    assert "/clicked" not in show(menu + "<main>Text</main>", explore=True).site.paths
+
+
+@pytest.mark.parametrize("control", ["<button>Show more</button>", "<div class=folder>Guides</div>"])
+def test_a_group_is_known_by_its_name_or_its_words(show, control):
+    menu = f"<nav id=side><a href=/a>A</a><a href=/b>B</a>{control}</nav><style>.folder {{cursor: pointer}}</style>"
+    script = "side.lastChild.onclick = () => side.insertAdjacentHTML('beforeend', '<a href=/c>C</a>')"
+    result = show(menu + "<main>Text</main>", script, explore=True)
+    assert result.css("nav a::attr(href)").getall() == ["/a", "/b", "/c"]
+
+
+def test_pages_without_an_address_are_reported(show):
+    rows = "".join(f"<li onclick=\"document.querySelector('h1').textContent = {n}\">Page {n}</li>" for n in range(3))
+    result = show(LAYOUT.replace("</aside>", f"<ul>{rows}</ul></aside>"), explore=True)
+    assert (result.texts("h1"), result.exploration["truncated"]) == (["Start"], True)
+
+
+def test_a_heading_named_in_the_query_becomes_a_fragment(show):
+    body = "<h2 id=use><a href=/?id=use>Use</a></h2><a href=/b?id=top>B</a><a href=/b?page=2>More</a>"
+    assert show(body).css("a::attr(href)").getall() == ["#use", "/b#top", "/b?page=2"]
+    assert show("<h2 id=n><a href=/?id=7>Item</a></h2>").css("a::attr(href)").getall() == ["/?id=7"]
+
+
+def test_a_profile_holds_although_the_page_arrives_slowly(browser, serve):
+    def slowly(handler):
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n")
+        time.sleep(0.3)
+        handler.wfile.write(b"<div><i class=shut onclick=\"this.outerHTML = '<a href=/a>A</a>'\">+</i></div><main>Text")
+        handler.close_connection = True
+
+    result = browser.render(serve({"/": slowly}).url(), explore=True, profile={"expand": [".shut"]})
+    assert result.css("a::attr(href)").getall() == ["/a"]

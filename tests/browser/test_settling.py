@@ -148,3 +148,22 @@ def test_pages_render_side_by_side(browser, serve):
     site = serve({"/": ROUTER} | {f"/{n}.md": f"Page {n}" for n in range(5)})
     browser.send(*(site.url(f"/#/{n}") for n in range(5)), render=True)
     assert [result.css("main p::text").get() for result in browser.receive()] == [f"Page {n}" for n in range(5)]
+
+
+@pytest.mark.parametrize("name", ["Map", "Promise", "Set", "JSON", "URL", "Symbol", "eval", "MessageChannel"])
+def test_a_page_may_define_its_own_globals(show, name):
+    script = f"window.{name} = function () {{ this.size = 0 }}; setTimeout(() => p.textContent = 'Late text', 500)"
+    assert show("<p id=p></p>", script, explore=True).texts("p") == ["Late text"]
+
+
+def test_an_images_address_is_resolved_as_the_browser_does(show):
+    result = show("<p>Figure</p><img id=picture>", "picture.src = origin + '/js/../a.png'")
+    assert result.css("img::attr(src)").getall() == [result.site.url("/a.png")]
+
+
+def test_a_route_whose_file_is_missing_is_a_404_in_any_words(browser, serve):
+    script = (
+        "fetch(location.hash.slice(2) + '.md').then(r => p.textContent = r.ok ? 'Short.' : 'Oops!'); fetch('extra.md')"
+    )
+    site = serve({"/": f"<p id=p></p><script>{script}</script>", "/here.md": "Short."})
+    assert [browser.render(site.url(f"/#/{name}")).status for name in ("here", "gone")] == [200, 404]

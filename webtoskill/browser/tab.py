@@ -14,19 +14,20 @@ from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Headers, HtmlResponse
 
-from webtoskill.browser.errors import BrowserError, NotHtml
+from webtoskill.browser.errors import BrowserError, BrowserGone, NotHtml
 from webtoskill.browser.traffic import Event, Load, Traffic
 from webtoskill.middlewares.address_guard import AddressRefused
 from webtoskill.portable.addresses import Refused, endpoint
 from webtoskill.portable.gateway import Gateway
 from webtoskill.profiles import Profile
 
-SCRIPTS = ("clock", "dom", "settle", "copy", "ledger", "widgets", "scroll", "menu", "model", "capture")
+SCRIPTS = "clock dom settle copy ledger widgets sections scroll menu routes model capture"
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 SKIPPED_TYPES = ("Font", "Media")
 # Chromium's errors for an attachment, and for an HTTP error without a body.
 NOTHING_TO_SHOW = ("Download is starting", "HTTP_RESPONSE_CODE_FAILURE", "INVALID_AUTH", "INVALID_RESPONSE")
+DOCUMENT_GONE = ("context was destroyed", "navigated or closed", "find default execution context", "was collected")
 # The other headers describe the shell that was sent, not the page that was rendered.
 KEPT_HEADERS = {"content-language", "retry-after", "www-authenticate", "x-robots-tag", "cf-mitigated"}
 # The rest of a page's time is for copying it out.
@@ -39,6 +40,7 @@ class Tab:
     ) -> None:
         self.page, self.pages = page, 0
         self._devtools, self._frame, self._gateway, self._logins = devtools, frame, gateway, logins
+        self._has_ended = False
         self._endless: set[str] = set()
         self._traffic = Traffic(frame, 0, self._endless)
 
@@ -51,11 +53,12 @@ class Tab:
             devtools.on(f"Network.{name}", partial(tab._on_network, name))
         devtools.on("Fetch.requestPaused", tab._on_paused)
         page.on("popup", _close_popup)
+        page.on("crash", tab._on_end)
+        page.on("close", tab._on_end)
         patterns = [{"urlPattern": "*"}] if logins else [{"resourceType": kind} for kind in SKIPPED_TYPES]
         await asyncio.gather(
             devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
             devtools.send("Fetch.enable", {"patterns": patterns}),
-            page.expose_function("__webtoskillIdle", lambda *wishes: tab._traffic.idle(*wishes)),
             page.add_init_script(_page_script()),
         )
         return tab
@@ -72,6 +75,8 @@ class Tab:
             capturing.cancel()
             giving_up.cancel()
         if not captured and not self._traffic.oversized:
+            if self._has_ended:
+                raise (BrowserError if self.has_asked else BrowserGone)("The browser's tab crashed.")
             self._arrival()
             raise BrowserError("The page keeps redirecting.")
         body = captured["html"].encode(errors="replace") if captured else b""
@@ -105,20 +110,34 @@ class Tab:
         while True:
             page = self._arrival()
             try:
-                await self.page.wait_for_load_state("domcontentloaded", timeout=0)
-                text = await self.page.evaluate(
-                    "options => __webtoskill.capture(options)",
-                    json.dumps(options | {"seconds": deadline - monotonic()}),
-                )
+                turn = await self._call("start", options | {"seconds": deadline - monotonic()})
+                while turn and "page" not in turn:
+                    turn = await self._call("answer", await self._answer(turn))
             except PlaywrightError as error:
-                if page is self._arrival() and "context was destroyed" not in error.message:
+                if page is self._arrival() and not any(sign in error.message for sign in DOCUMENT_GONE):
                     raise
                 continue
-            captured: dict[str, Any] = json.loads(text)
-            if page is self._arrival():
+            if turn and page is self._arrival():
+                captured: dict[str, Any] = json.loads(turn["page"])
                 if captured.get("starved"):
                     raise TimeoutError
                 return captured | {"page": page}
+
+    async def _answer(self, question: dict[str, Any]) -> dict[str, Any]:
+        if "idle" in question:
+            return await self._traffic.idle(**question["idle"])
+        return {"status": self._traffic.status(**question["judge"]), "incomplete": self._traffic.abandon()}
+
+    async def _call(self, name: str, argument: dict[str, Any]) -> Any:
+        """Playwright's own calls and bindings break on a page that defines its own Map or Promise."""
+        expression = f"__webtoskill.{name}({json.dumps(json.dumps(argument))})"
+        reply = await self._devtools.send(
+            "Runtime.evaluate", {"expression": expression, "awaitPromise": True, "returnByValue": True}
+        )
+        if "exceptionDetails" in reply:
+            cause = reply["result"].get("description", "").partition("\n")[0]
+            raise BrowserError(f"The page's scripts kept it from being read ({cause}).")
+        return reply["result"].get("value")
 
     async def _navigate(self, url: str) -> None:
         self._gateway.forgive(url)
@@ -155,8 +174,6 @@ class Tab:
         # The page's own scripts can tamper with what it reports.
         if not url.startswith("http") or endpoint(url) != endpoint(page.url):
             raise BrowserError("The page's scripts left the web.")
-        status = self._traffic.status(url, captured["state"])
-        incomplete = self._traffic.abandon() or captured["partial"]
         if exploration := captured.get("exploration"):
             request.meta["exploration"] = exploration
         headers = Headers({name: value for name, value in page.headers.items() if name.lower() in KEPT_HEADERS})
@@ -166,8 +183,12 @@ class Tab:
             scope = f"; Domain={cookie['domain']}" if cookie["domain"].startswith(".") else ""
             scope += "; Secure" if cookie["secure"] else ""
             headers.appendlist("Set-Cookie", f"{cookie['name']}={cookie['value']}; Path={cookie['path']}{scope}")
-        flags = ["rendered", "partial"] if incomplete else ["rendered"]
-        return HtmlResponse(url, status=status, headers=headers, body=body, encoding="utf-8", flags=flags)
+        flags = ["rendered", "partial"] if captured["partial"] else ["rendered"]
+        return HtmlResponse(url, status=captured["status"], headers=headers, body=body, encoding="utf-8", flags=flags)
+
+    def _on_end(self, page: Page) -> None:
+        self._has_ended = True
+        self._traffic.hopeless.set()
 
     def _on_network(self, name: str, event: Event) -> None:
         getattr(self._traffic, name)(event)
@@ -196,5 +217,5 @@ async def _close_popup(popup: Page) -> None:
 def _page_script() -> str:
     """The scripts as one, sharing a scope that the page cannot see."""
     folder = files("webtoskill.browser") / "scripts"
-    source = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in SCRIPTS)
+    source = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in SCRIPTS.split())
     return f"(() => {{\n'use strict';\n{source}\n}})();"

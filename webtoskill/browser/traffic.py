@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,8 +41,12 @@ class Load:
     awaited: bool = False
 
     @property
+    def is_data(self) -> bool:
+        return self.kind in {"XHR", "Fetch"}
+
+    @property
     def shape(self) -> str:
-        return _NUMBER.sub("", self.key) if self.kind in {"XHR", "Fetch"} else self.key
+        return _NUMBER.sub("", self.key) if self.is_data else self.key
 
     @property
     def is_file(self) -> bool:
@@ -118,7 +123,7 @@ class Traffic:
             lost = broke or load.status >= 400
             if lost and load.is_read and load.kind in {"Script", "XHR", "Fetch"} and self._is_own(load.url):
                 self._failed.append(load)
-            elif load.kind in {"XHR", "Fetch"} and not lost:
+            elif load.is_data and not lost:
                 self._fetched.add(urlsplit(load.url).path)
             self._news |= self._is_news(load) and (load.kind in CONTENT_TYPES or load.awaited)
             self._progress.set()
@@ -146,7 +151,11 @@ class Traffic:
         status = (self.page and self.page.status) or 200
         name = url.partition("?")[0].rstrip("/").rpartition("/")[2]
         # A page whose own file arrived may well be about errors.
-        is_notice = state == "error" and not any(name in path for path in self._fetched)
+        has_own_file = any(name in path for path in self._fetched)
+        lost = {PurePosixPath(urlsplit(load.url).path).stem for load in self._failed if load.is_data}
+        # A hash route is nothing but its file, whatever the words of the notice.
+        lost_own_file = name in lost and "#" in url
+        is_notice = not has_own_file and (state == "error" or (state == "brief" and lost_own_file))
         if status == 200 and (is_notice or state == "empty"):
             return max(self._outages() or [load.status for load in self._failed if is_notice] or [status])
         return status

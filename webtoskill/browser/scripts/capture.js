@@ -27,7 +27,7 @@ function pin() {
 
 function isSelector(text) {
   try {
-    return document.documentElement.matches(text) || true;
+    return make("div").matches(text) || true;
   } catch {
     return false;
   }
@@ -46,6 +46,8 @@ async function attempt(step) {
 async function capture(json) {
   wish = JSON.parse(json, (name, value) => (Array.isArray(value) ? value.filter(isSelector) : value));
   wish.deadline = real.now() + wish.seconds * 1000;
+  if (document.readyState === "loading")
+    await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve, true));
   for (const frame of findAll("iframe[loading=lazy]")) frame.loading = "eager";
   let early = null;
   // A virtual body unmounts its blocks, so there a later copy is not always the better one.
@@ -76,7 +78,8 @@ async function capture(json) {
   const incomplete = partial || !unfolded || !arrived || (shrunk && best === early) || best.state === "loading";
 
   // The body is copied by now, so a click that changes the route cannot harm it.
-  const report = { passes: 1, clicks: 0, truncated: false };
+  const network = await ask({ judge: { url: best.url, state: best.state } });
+  const report = { passes: 1, clicks: 0, truncated: false, hasNamelessPages: false };
   for (const [menu, find, twin] of [...best.twins].map(([menu, twin]) => [menu, tracker(menu), twin])) {
     const finished = await attempt(async () => {
       const explored = find() && (await exploreMenu(find(), report));
@@ -85,14 +88,23 @@ async function capture(json) {
     });
     report.truncated ||= !finished;
   }
-  partial = incomplete;
-  const html = await serialize(best.root);
+  report.truncated ||= report.hasNamelessPages;
+  partial = incomplete || network.incomplete;
+  const html = await serialize(best.root, best.url);
   const exploration = wish.explore && {
     passes: report.passes,
     converged: !report.truncated,
     truncated: report.truncated,
   };
-  return JSON.stringify({ url: best.url, html, state: best.state, partial, exploration });
+  return JSON.stringify({ url: best.url, html, status: network.status, partial, exploration });
 }
 
-Object.defineProperty(window, "__webtoskill", { value: { shared, capture } });
+function start(json) {
+  const finish = (page) => turns.resolve({ page });
+  return nextTurn(() => capture(json).then(finish, (error) => turns.reject(error)));
+}
+
+/** Gives null in a document that has replaced the one that asked. */
+const answer = (json) => (turns.answer ? nextTurn(() => turns.answer(JSON.parse(json))) : null);
+
+Object.defineProperty(window, "__webtoskill", { value: { shared, start, answer } });

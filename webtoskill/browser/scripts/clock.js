@@ -1,7 +1,8 @@
 // The page's timers, which can be run early: content that a timer adds is caught without sleeping.
 
 // Old sites define globals of their own under these names.
-const { Map, Set, WeakMap, WeakSet, Promise, JSON, URL, Node, CSS, navigation } = window;
+const { Map, Set, WeakMap, WeakSet, Promise, Reflect, URL, Node, CSS, Event, MessageChannel, navigation } = window;
+const JSON = { parse: window.JSON.parse, stringify: window.JSON.stringify };
 
 const real = {
   setTimeout: window.setTimeout.bind(window),
@@ -30,6 +31,7 @@ const shared = (() => {
     awaited: new WeakSet(), // elements that the page waits to see on screen
     blobs: new Map(),
     pinned: false,
+    onOpen: null, // told the address of a window that the page would open
   };
 })();
 

@@ -33,6 +33,9 @@ function copyShell(element) {
     if (element.currentSrc && element.srcset) shell.setAttribute("src", element.currentSrc);
     shell.removeAttribute("srcset");
   }
+  // Bundlers write an asset's address as their own script's plus "/../", which not every server resolves.
+  if (element.localName === "img" && /^http.*\/\.\.\//.test(element.getAttribute("src")))
+    shell.setAttribute("src", element.src);
   if (element.localName === "img" && element.src.startsWith("blob:")) readBlob(element);
   return shell;
 }
@@ -86,7 +89,27 @@ URL.createObjectURL = (blob) => {
   return url;
 };
 
-async function serialize(root) {
+/** Some routers name a place in a page as `?id=usage`, which would make a page of every heading. */
+function restoreFragments(root, url) {
+  const here = new URL(url);
+  const target = (link) => {
+    const address = URL.parse(link.getAttribute("href"), document.querySelector("base") ? document.baseURI : url);
+    return address?.origin === here.origin && !address.hash && address.searchParams.size === 1 ? address : null;
+  };
+  const names = new Set();
+  for (const link of root.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[id] > a[href*='?']")) {
+    const [[name, value] = []] = target(link)?.searchParams ?? [];
+    if (value === link.parentElement.id && target(link).pathname === here.pathname) names.add(name);
+  }
+  for (const link of names.size ? root.querySelectorAll("a[href*='?']") : []) {
+    const [[name, value] = []] = target(link)?.searchParams ?? [];
+    if (!names.has(name)) continue;
+    link.setAttribute("href", `${target(link).pathname === here.pathname ? "" : target(link).pathname}#${value}`);
+  }
+}
+
+async function serialize(root, url) {
+  restoreFragments(root, url);
   for (const image of root.querySelectorAll('img[src^="blob:"]')) {
     const data = await blobs.get(image.getAttribute("src"));
     if (data) image.setAttribute("src", data);

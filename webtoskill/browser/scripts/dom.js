@@ -1,7 +1,8 @@
 // Reading the live page across shadow roots and frames, and watching it change.
 
 const MENUS =
-  "nav, aside, [role=navigation], [role=tree], [class*=sidebar i], [id*=sidebar i], [class*=sidenav i], " +
+  "nav, aside, [role=navigation], [role=tree], [role=menu], [role=menubar], [class*=sidebar i], [id*=sidebar i], " +
+  "[class*=sidenav i], [class*=side-menu i], [class*=sidemenu i], " +
   "[class*=side-nav i], [class*=side-bar i], [class*=catalog i], .menu, #menu, .toc, #toc, .nav, #nav, .tree, #tree";
 const CONTENT = "main, article, [role=main]";
 const UNREAD = new Set(["script", "style", "noscript", "template", "head"]);
@@ -101,5 +102,5 @@ IntersectionObserver.prototype.observe = function (target) {
   observe.call(this, target);
 };
 
-window.open = () => null;
+window.open = (url) => (url && shared.onOpen?.(new URL(url, document.baseURI).href), null);
 window.print = () => {};

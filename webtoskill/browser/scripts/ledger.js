@@ -60,7 +60,16 @@ class Ledger {
   toElement(entry = this.root) {
     const element = entry.copy.cloneNode?.(true) ?? entry.copy;
     for (const child of entry.children ?? []) element.append(this.toElement(child));
-    return element;
+    if (!entry.address) return element;
+    return make("a", { href: entry.address }, element.textContent ?? element);
+  }
+
+  /** The entry of a row's label. */
+  entryOf(row) {
+    const label = [...row.childNodes].find((child) => !isElement(child) && labelOf(child));
+    let entry = this.root;
+    for (let child; (child = entry.children?.find(({ node }) => isInside(label, node)));) entry = child;
+    return entry === this.root ? null : entry;
   }
 
   look(node) {
@@ -86,7 +95,7 @@ class Ledger {
 
   merge(old, now, isRoot = false) {
     const { node } = now;
-    now.seenAt = shared.changes;
+    Object.assign(now, { seenAt: shared.changes, address: old?.address });
     if (old?.node === node && !(shared.changedAt.get(node) > old.seenAt)) {
       return Object.assign(old, { top: now.top, bottom: now.bottom });
     }

@@ -47,11 +47,22 @@ function holdsItsRows(control) {
   return own === (labelOf(control) || own) && [...group.querySelectorAll(ROW)].some((row) => labelOf(row) !== own);
 }
 
+/** An arrow that is its row's only sign of being a group. */
+function isBareArrow(element) {
+  if (!element.matches(ARROW) || labelOf(element) || element.closest("a[href], [aria-expanded]")) return false;
+  const row = element.closest("li, [role=treeitem]");
+  return Boolean(row && labelOf(row)) && !row.querySelector("[aria-expanded], li") && !row.matches(NOT_A_GROUP);
+}
+
 function collapsedControls(menu) {
   const found = [];
   walk(menu, (element) => {
     const named = matchesAny(element, wish.expand);
-    if (!named && (element === menu || !element.matches(COLLAPSED) || element.ariaExpanded === "true")) return;
+    if (
+      !named &&
+      (element === menu || !(element.matches(COLLAPSED) || isBareArrow(element)) || element.ariaExpanded === "true")
+    )
+      return;
     if (named || !(element.matches(NOT_A_GROUP) || submits(element) || holdsItsRows(element))) found.push(element);
   });
   // Of a collapsed row and the collapsed arrow in it, only the arrow is wanted.
@@ -102,11 +113,19 @@ async function treeScroller(menu) {
   return null;
 }
 
+/** Counts a click, unless the clicks or the time have run out. */
+function mayClick(report) {
+  if (report.clicks >= MAX_CLICKS || timeLeft() <= 0) report.truncated = true;
+  else report.clicks++;
+  return !report.truncated;
+}
+
 /** Returns a copy of the menu with every row it has shown, or null if it hides none. `report` is added to. */
 async function exploreMenu(menu, report) {
   const find = tracker(menu);
   let scroller = await treeScroller(menu);
-  if (!scroller && !collapsedControls(menu).length) return null;
+  if (!scroller && !collapsedControls(menu).length && !linklessRows(menu).length) return null;
+  const routes = new RouteFinder(find, report);
   const opened = new Set();
   let ledger = null;
   // Always the first control not yet opened: so an accordion's group is finished before the next one closes it.
@@ -115,10 +134,9 @@ async function exploreMenu(menu, report) {
       if (!find()) return;
       if (ledger) ledger.update();
       else ledger = new Ledger(find(), scroller ?? document.createElement("div"), true);
+      if (await routes.clickRows(ledger, scroller)) continue;
       const control = collapsedControls(find()).find((control) => !opened.has(identity(control, find(), scroller)));
-      if (!control) return;
-      if (report.clicks >= MAX_CLICKS || timeLeft() <= 0) return void (report.truncated = true);
-      report.clicks++;
+      if (!control || !mayClick(report)) return;
       opened.add(identity(control, find(), scroller));
       await open(control);
     }
@@ -135,5 +153,7 @@ async function exploreMenu(menu, report) {
     if (passes === MAX_PASSES) report.truncated = true;
     if (report.truncated) break;
   }
+  // Rows that change the body but not the address are pages that cannot be fetched.
+  report.hasNamelessPages ||= routes.changesBody && !routes.found;
   return ledger?.toElement();
 }

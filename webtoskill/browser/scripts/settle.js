@@ -6,6 +6,7 @@ const AFTER_ACTION = { horizon: 1000, total: 2000, rounds: 30 };
 const SHORTEST_SKIP = 4;
 // In real time: how long to wait for content that comes by a way we cannot watch.
 const EMPTY_PAGE_MS = 3000;
+const BLANK_BESIDE_MENU_MS = 1000;
 const CHANNEL_MS = 1500;
 const LOAD_EVENT_MS = 1500;
 const GROWTH_CHARACTERS = 20;
@@ -16,12 +17,12 @@ const LOADING = /^.{0,20}(\bloading|\bplease wait|加载中|正在加载|載入�
 const ERROR =
   /^(\W*(error\W*)?(40[134]|410|50\d)\b|.{0,20}(not found|failed to (load|fetch)|不存在|找不到|未找到|加载失败))/i;
 
-/** "full", or why not: "empty", "loading" or "error". */
+/** "full", or why not: "empty", "loading", "error", or merely "brief". */
 function contentState() {
   const text = contentStart(SHORT_TEXT);
   if (text.length >= SHORT_TEXT) return "full";
   if (LOADING.test(text)) return "loading";
-  return text ? (ERROR.test(squeeze(text)) ? "error" : "full") : "empty";
+  return text ? (ERROR.test(squeeze(text)) ? "error" : "brief") : "empty";
 }
 const showsNothing = () => ["empty", "loading"].includes(contentState());
 
@@ -74,9 +75,14 @@ function finishAnimations() {
   }
 }
 
+// The crawler and the capture take turns: each call from the crawler ends with a question for it, or with the page.
+const turns = {};
+const nextTurn = (resume) => new Promise((resolve, reject) => (Object.assign(turns, { resolve, reject }), resume()));
+const ask = (question) => new Promise((answer) => ((turns.answer = answer), turns.resolve(question)));
+
 /** Waits for the network; a page with nothing to show waits longer than one that may just be polling. */
 const networkIdle = (desperate = false) =>
-  __webtoskillIdle(timeLeft() / 1000, desperate, Boolean(shared.pinned), growths);
+  ask({ idle: { seconds: timeLeft() / 1000, desperate, images: shared.pinned, growths } });
 
 /**
  * Returns when the page is at rest, or out of time. Only timers born at `since` or later are run early.
@@ -147,7 +153,9 @@ async function settleLoad(onQuiet) {
   await networkIdle();
   await loadEvent();
   await settle(AFTER_LOAD, 0, onQuiet);
-  for (const giveUp = real.now() + EMPTY_PAGE_MS; showsNothing();) {
+  const isBlankBesideMenu = () => contentState() === "empty" && menus().some((menu) => menu.querySelector(ROW));
+  for (const began = real.now(); showsNothing();) {
+    const giveUp = began + (isBlankBesideMenu() ? BLANK_BESIDE_MENU_MS : EMPTY_PAGE_MS);
     const { news, busy, refused } = await networkIdle(true);
     if (busy) return false;
     if (timeLeft() <= 0 || (!news && (refused || real.now() > giveUp))) break;

@@ -4,6 +4,12 @@ const MAX_TABS = 40;
 const TAB =
   "[role=tab], [data-tab], [class*=tab i]:not([class*=table i]), [class*=tabs i] > button, [class*=tabs i] > li";
 const TAB_CLASS = /(^|[\s_-])tab(s?[_-]{0,2}(item|btn|button|link|label|title|trigger))?($|[\s_])/i;
+// A control with such a label does something, whatever it is dressed as.
+const ACTION = new RegExp(
+  "^[^\\p{L}]*((log|sign) ?(in|out|off|up)|run|try( it( out)?)?|execute|send|submit|buy( now)?|(un)?subscribe|share|print|" +
+    "(delete|remove|reset|clear)( (my |this )?(account|all|page|data))?|退出(登录)?|登[录出]|注[册销]|删除|运行|发送|提交|购买|订阅)[^\\p{L}]*$",
+  "iu",
+);
 const handled = new WeakSet();
 let tabCount = 0;
 
@@ -50,6 +56,7 @@ function isTabRow(list) {
   const isLabel = (tab) => labelledText(tab) && labelledText(tab).length <= 60 && !tab.querySelector("pre, p, table");
   return (
     tabs.length > 1 &&
+    !tabs.every((tab) => tab.matches(ACCORDION) && tab.ariaExpanded) &&
     tabs.every((tab) => isSafe(tab) && isLabel(tab)) &&
     !inMenu(list.parentNode) &&
     !list.closest("body > header")
@@ -185,6 +192,7 @@ async function unfoldWidgets(root) {
     for (const element of findAll(selector))
       if (!substitutes.has(element) && isInside(element, root)) readEditor(element, read);
   }
+  await unfoldSections(root);
   const listsLeft = () =>
     tabLists()
       .filter((list) => isInside(list, root))

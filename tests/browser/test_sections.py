@@ -1,0 +1,37 @@
+"""Accordions that mount their content on a click."""
+
+import pytest
+
+SETUP = "const names = ['Go', 'Java', 'Delete'], code = n => `<pre>run ${names[n]}</pre>`;"
+SECTIONS = {
+    "added": """w.innerHTML = names.map((name, n) => `<section><h3><button aria-expanded=false onclick="pick(this, ${n})">${name}</button></h3></section>`).join('');
+      window.pick = (button, n) => { button.ariaExpanded = true; fetch('/?' + n).then(() => button.closest('section').insertAdjacentHTML('beforeend', code(n))) }""",
+    "rebuilt": """window.pick = chosen => w.innerHTML = names.map((name, n) => `<div class=accordion-head aria-expanded=${n == chosen} onclick=pick(${n})>${name}</div>${n == chosen ? code(n) : ''}`).join(''); pick(-1)""",
+    "emptied": """w.innerHTML = names.map((name, n) => `<div><button id=b${n} aria-controls=p${n} aria-expanded=false onclick=pick(${n})>${name}</button><div id=p${n} hidden></div></div>`).join('');
+      window.pick = chosen => names.forEach((_, n) => { window['b' + n].ariaExpanded = n == chosen; Object.assign(window['p' + n], {hidden: n != chosen, innerHTML: n == chosen ? code(n) : ''}) })""",
+    "as tabs": """window.pick = chosen => w.innerHTML = `<div role=tablist>${names.map((name, n) => `<div><div role=tab class=collapse-header aria-expanded=${n == chosen} onclick=pick(${n})>${name}</div>${n == chosen ? code(n) : ''}</div>`).join('')}</div>`; pick(-1)""",
+    "first open": """window.pick = chosen => w.innerHTML = names.map((name, n) => `<div><div class=accordion-head aria-expanded=${n == chosen} onclick=pick(${n})>${name}</div>${n == chosen ? code(n) : ''}</div>`).join(''); pick(0)""",
+    "details": """w.innerHTML = names.map((name, n) => `<details ontoggle="this.insertAdjacentHTML('beforeend', code(${n}))"><summary>${name}</summary></details>`).join('')""",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", SECTIONS)
+def test_every_section_is_there_once(show, kind):
+    result = show("<main><h1>Title</h1><div id=w></div><p>After</p></main>", SETUP + SECTIONS[kind])
+    assert result.texts("main") == ["TitleGorun GoJavarun JavaDeleterun DeleteAfter"]
+    assert result.flags == ["rendered"]
+    assert not result.css("button")
+
+
+def test_sections_without_end_are_cut_and_marked(show):
+    script = """const section = '<div><button aria-expanded=false onclick=more(this)>Parent</button></div>'; w.innerHTML = section;
+      window.more = button => { button.ariaExpanded = true; button.insertAdjacentHTML('afterend', `<div><p>Field</p>${section}</div>`) }"""
+    result = show("<main><h1>Title</h1><div id=w></div></main>", script)
+    assert (result.texts("p"), result.flags) == (["Parent", "Field"] * 4, ["rendered", "partial"])
+
+
+def test_other_controls_are_not_clicked(show):
+    button = "<button aria-expanded=false onclick=fetch('/clicked')"
+    body = f"""<main><p>Text</p>{button}>Delete account</button>{button} aria-haspopup=menu>Copy page</button>
+      <form>{button}>Order</button></form><div>{button}>Mounted</button><p hidden>Here already</p></div></main>"""
+    assert "/clicked" not in show(body).site.paths
