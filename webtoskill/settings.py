@@ -13,6 +13,7 @@ DOWNLOAD_TIMEOUT = 60
 DOWNLOAD_MAXSIZE = 64 << 20
 DOWNLOAD_WARNSIZE = 0
 REDIRECT_MAX_TIMES = 20
+METAREFRESH_MAXDELAY = 11  # a page that stays longer is there to be read
 # The engine's read-ahead bounds memory; Scrapy's bound would stall it behind one large page.
 RESPONSE_MAX_ACTIVE_SIZE = 0
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True

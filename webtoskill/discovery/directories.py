@@ -5,9 +5,9 @@ import re
 import zlib
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
-from urllib.parse import quote
 
 from webtoskill import urls
+from webtoskill.discovery.root import address_of
 
 Get = Callable[[str], Awaitable[bytes]]  # gives b"" for a file that is not there
 
@@ -22,7 +22,7 @@ _IS_HTML = re.compile(r"\s*<(!doctype html|html|head|body)", re.IGNORECASE)
 
 def places(origin: str, root: tuple[str, ...], name: str) -> list[str]:
     """Where a file of this name may be: at the manual's root and in each folder above."""
-    return [f"{origin}/" + "".join(f"{quote(step)}/" for step in root[:end]) + name for end in range(len(root), -1, -1)]
+    return [address_of(origin, root[:end]) + name for end in range(len(root), -1, -1)]
 
 
 async def sitemap_pages(

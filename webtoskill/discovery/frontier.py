@@ -101,7 +101,7 @@ class Frontier:
         place = Place.INSIDE if is_included or key in self._directory else self._scope.place(url)
         if place is Place.OUTSIDE or matches(url, self._exclude) or non_pages.is_tool(url):
             return False
-        if non_pages.is_file(url):
+        if non_pages.is_file(url, self._scope.start):
             self.files.add(key)
         elif place is Place.DOUBTFUL and doubt:
             self._doubtful.append(url)

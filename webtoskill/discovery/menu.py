@@ -11,6 +11,7 @@ from webtoskill.profiles import Profile
 
 FEWEST_ENTRIES = 2
 MANY_ENTRIES = 20
+SHORTEST_TEXT = 40
 DEEPEST_MARKUP = 100
 LONGEST_LABEL = 120
 _NAMED_AS_MENU = re.compile(
@@ -46,9 +47,8 @@ def find_menu(
         for box in boxes:
             hrefs = (link.get("href", "#") for link in box.iter("a"))
             links = tuple(filter(None, map(address, filter(_leaves_page, hrefs))))
-            is_text = 0 < len(links) < MANY_ENTRIES and prose_size(box) > 2 * link_size(
-                box
-            )  # a sidebar in a book's sense
+            # A sidebar in a book's sense.
+            is_text = 0 < len(links) < MANY_ENTRIES and prose_size(box) > max(2 * link_size(box), SHORTEST_TEXT)
             if len(set(links)) > len(set(best_links)) and not is_text:
                 best, best_links = box, links
         if best is not None and len(set(best_links) - neighbours) >= FEWEST_ENTRIES:

@@ -16,7 +16,8 @@ _FILE = re.compile(
 # Pages are also named `node.js` or `package.json`, so only the answer tells about these.
 _MAYBE_FILE = re.compile(r"\.(json|ya?ml|toml|xml|[cm]?js|ts|py|rb|go|rs|java|c|h|cpp|sh|sql|conf|ini)$", re.IGNORECASE)
 _TOOL = re.compile(
-    r"/(genindex(-[^/]*)?|404|cdn-cgi/.*|log-?out|sign-?out)(\.html?|/)?$|/_print/|/Special:"
+    r"(/(genindex(-[^/]*)?|cdn-cgi/.*)|^[^/]*(/(accounts?|users?))?/(log|sign)-?out)(\.html?|/)?$|/_print/|/Special:"
+    r"|^[^/]*(?!.*(error|status|code|http))(/.*)?/404(\.html?|/)?$"
     r"|[?&](action=(edit|history|raw|info|diff|print)|do=(edit|login|export\w*|revisions|diff|media|index|backlink)"
     r"|oldid=|diff=|print(able)?(=(1|y|yes|true))?(&|$)|replytocom=)",
     re.IGNORECASE,
@@ -35,16 +36,19 @@ _NOT_FOUND_TITLE = re.compile(
     re.IGNORECASE,
 )
 _APOLOGY = re.compile(
-    r"looking for|you requested|sorry|home ?page|go (back )?home|返回首页|抱歉|您访问|你访问", re.IGNORECASE
+    r"looking for|you requested|sorry|home ?page|go (back )?home|try (the |a )?search|返回首页|抱歉|您访问|你访问",
+    re.IGNORECASE,
 )
 _NOTICE_LENGTH = 400
 _BARE_NOTICE_LENGTH = 100
 _SEARCH_FORM_LENGTH = 300
 
 
-def is_file(url: str) -> bool:
+def is_file(url: str, start: str = "") -> bool:
+    """A site whose `start` page is called `intro.md` serves pages under such names."""
     parts = urlsplit(url)
-    return not parts.fragment and bool(_FILE.search(parts.path))
+    found = None if parts.fragment else _FILE.search(parts.path)
+    return found is not None and not urlsplit(start).path.endswith(found[0])
 
 
 def may_be_file(url: str) -> bool:

@@ -1,11 +1,13 @@
 """Which folder holds the manual that a page belongs to, judged from that page alone."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.document import Document
+from webtoskill.content.tree import Element, link_size, prose_size
 from webtoskill.discovery import editions
 from webtoskill.discovery.survey import address_reader
 from webtoskill.items import Survey
@@ -17,6 +19,13 @@ MANUAL_FOLDER = re.compile(r"docs?|documentation|manuals?|handbook|help|wiki|kb|
 OUTSIDE_MANUAL = re.compile(
     r"blogs?|news|posts|pricing|about|contact|careers|login|sign-?(in|up)|register|community|forums?|downloads?"
     r"|showcase|privacy|terms|legal|team|support|home",
+    re.IGNORECASE,
+)
+# Parts of one manual, where another name would be a product with a manual of its own.
+_PART = re.compile(
+    r"((user|dev|developer|admin)s?[-_]?)?guides?|apis?|(api[-_])?ref(erences?)?|tutorials?|how-?tos?|concepts|basics"
+    r"|get(ting)?[-_]started|quick-?start|intro(duction)?|install(ation)?|usage|config(uration)?|advanced|examples"
+    r"|faq|cli|topics|指南|教程|参考",
     re.IGNORECASE,
 )
 _ROOT_RELATIONS = frozenset({"home", "start", "top", "first", "index", "contents", "toc", "search"})
@@ -31,6 +40,14 @@ def steps(url: str) -> Steps:
     return tuple(unquote(path).split("/")[1:])
 
 
+def address_of(origin: str, folder: Steps) -> str:
+    return f"{origin}/" + "".join(f"{quote(name)}/" for name in folder)
+
+
+def is_named_root(folder: Steps) -> bool:
+    return bool(editions.kind(folder[-1]) or MANUAL_FOLDER.fullmatch(folder[-1]))
+
+
 def find_root(document: Document, survey: Survey, profile: Profile) -> Steps:
     here = steps(document.url)
     menu = [steps(entry.url) for entry in survey.menu if entry.url]
@@ -42,14 +59,43 @@ def find_root(document: Document, survey: Survey, profile: Profile) -> Steps:
 
     if "#" in document.url:
         return max(steps(document.url.partition("#")[0] + "#/")[:-1], wall, key=len)
-    root = _declared_root(document, profile, folder)
-    if root is None and profile.marks:
+    if (root := _declared_root(document, profile, folder)) is not None:
+        return max(root, wall, key=len)
+    if profile.marks:
         root = _asset_root(document, folder, relative_only=False)
     if root is None and (inside := _manual_links(menu, folder, wall)):
         root = _shared([folder, *inside])
     if root is None:
         root = _root_above(document, survey, folder, wall, is_index=is_folder or not here[-1])
-    return max(root, wall, key=len)
+        root = _shared([root, *_manual_links(_bar_links(document, profile, folder), folder, wall)])
+    return max(_whole(root, linked), wall, key=len)
+
+
+def _whole(root: Steps, linked: list[Steps]) -> Steps:
+    """Menus often show one part, such as `guide/`, and leave the other parts to tabs above."""
+    while root and _PART.fullmatch(root[-1]):
+        parent = root[:-1]
+        beside = {(*link, "")[len(parent)] for link in linked if link[: len(parent)] == parent} - {root[-1]}
+        if not any(map(_PART.fullmatch, beside)) and not (parent and "" in beside):
+            break
+        root = parent
+    return root
+
+
+def _bar_links(document: Document, profile: Profile, folder: Steps) -> list[Steps]:
+    """An unmarked run of links is the manual's menu if it has pages of this folder; the site's has only its front."""
+    address, bars = address_reader(document, profile), defaultdict[Element, list[Steps]](list)
+    for link in document.body.iterfind(".//a[@href]"):
+        bar = next(box for box in link.iterancestors() if box.tag not in ("li", "span"))
+        if not link.get("href", "").startswith("#") and (url := address(link.get("href", ""))):
+            bars[bar].append(steps(url))
+    return [
+        link
+        for bar, links in bars.items()
+        if any(link[:-1] == folder and link[-1] for link in links) and 2 * prose_size(bar) < link_size(bar)
+        for link in links
+        if tuple(filter(None, link)) != folder[: len(link) - (not link[-1])]  # breadcrumbs may go on above the manual
+    ]
 
 
 def _wall(folder: Steps, menu: list[Steps]) -> Steps:

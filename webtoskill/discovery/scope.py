@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from webtoskill import urls
 from webtoskill.content.document import Document
 from webtoskill.discovery import editions
-from webtoskill.discovery.root import Steps, find_root, steps
+from webtoskill.discovery.root import Steps, address_of, find_root, steps
 from webtoskill.discovery.survey import address_reader
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile
@@ -43,7 +43,7 @@ class Scope:
         if "#" in self.start:
             page = self.start.partition("#")[0]
             return page + "#/" + "".join(f"{name}/" for name in self.root[len(steps(page + "#/")) - 1 :])
-        return f"{self.origin}/" + "".join(f"{quote(name)}/" for name in self.root)
+        return address_of(self.origin, self.root)
 
     def adopted(self, url: str) -> str:
         """The address on the start page's scheme and host."""

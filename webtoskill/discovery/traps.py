@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
 from urllib.parse import unquote
+
+from webtoskill import urls
 
 MOST_REPEATS = 20  # pages that say nothing new, under addresses with dates, tokens or repeated folders
 MOST_QUERY_REPEATS = 100  # the same under any other query
@@ -13,7 +16,12 @@ _SHORT_PAGE = 20_000
 _DATE = re.compile(
     r"(?<!\d)(1[89]|2\d)\d\d[-/_]?[01]?\d(?!\d)|calendar|[?&](year|month|week|day|date)=|(?<!\d)\d{8}(?!\d)"
 )
-_TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{8,}|[0-9a-f]{4,}(-[0-9a-f]{4,}){2,}")
+_TOKEN = re.compile(
+    r"(?<![A-Za-z0-9])(?![A-Za-z]{3,}\d{1,5}(?![A-Za-z0-9]))(?=[A-Za-z]*\d)[A-Za-z0-9]{8,}"  # not `chapter12`
+    r"|[0-9a-f]{4,}(-[0-9a-f]{4,}){2,}"
+)
+_LAST_NUMBER = re.compile(r"(?<![%\d])\d+(?=\D*$)")
+_FAR = 1_000_003
 _CALENDAR_WORD = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
     r"|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
@@ -26,6 +34,8 @@ class Traps:
         self._repeats = Counter[str]()
         self._chain: dict[str, int] = {}
         self._from_repeat: set[str] = set()
+        self._listed: set[str] = set()
+        self._has_end: dict[str, bool] = {}  # by shape
 
     def visited(self, url: str, markdown: str, links: list[str]) -> None:
         """Takes note of a page and of the addresses that were first found on it."""
@@ -44,7 +54,19 @@ class Traps:
         if is_repeat or _DATE.search(_path(url)):
             self._chain |= {link: self._chain.get(url, 0) + 1 for link in links if shape_of(link) == shape}
 
+    def trust(self, listed: Iterable[str]) -> None:
+        """A site's own lists are finite."""
+        self._listed.update(map(urls.page_key, listed))
+
+    async def look_for_end(self, url: str, is_gone: Callable[[str], Awaitable[bool]]) -> None:
+        """Real pages may differ only in numbers too, but then the site has none with a far higher number."""
+        far = _LAST_NUMBER.sub(lambda number: str(int(number[0][:9]) + _FAR), _path(url))
+        if shape_of(url) not in self._has_end and far != _path(url) and not _is_suspicious(url):
+            self._has_end[shape_of(url)] = await is_gone(urls.origin(url) + far)
+
     def is_endless(self, url: str) -> bool:
+        if urls.page_key(url) in self._listed or (self._has_end and self._has_end.get(shape_of(url))):
+            return False
         if len(url) > LONGEST_ADDRESS or _most_equal_folders(url) > MOST_EQUAL_FOLDERS:
             return True
         most_repeats = MOST_REPEATS if _is_suspicious(url) else MOST_QUERY_REPEATS

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from webtoskill import urls
+from webtoskill.discovery.scope import matches
 from webtoskill.engine.publish import publish
 from webtoskill.engine.run import Run
 from webtoskill.errors import WebToSkillError
@@ -58,8 +59,10 @@ def protect_last_crawl(run: Run) -> None:
         raise WebToSkillError(
             f"No page could be read, and {_usual_failure(run)}; the last crawl was kept, so try again later."
         )
-    # Counted, not matched: a site that only moved its pages has lost none.
-    if run.plan.task and not options.fresh and not options.debug and 2 * fresh < len(run.previous):
+    # Counted, not matched: a site that only moved its pages has lost none. Nor has it lost what the options leave out.
+    addresses = (row["url"] for row in run.previous.values())
+    wanted = sum(matches(url, options.include or ("*",)) and not matches(url, options.exclude) for url in addresses)
+    if run.plan.task and not options.fresh and not options.debug and 2 * fresh < min(wanted, run.plan.max_pages):
         raise WebToSkillError(
             f"Only {fresh} of the last run's {len(run.previous)} pages could be read, so the last skill was kept; "
             "pass --fresh to accept the site as it is now."

@@ -40,6 +40,8 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
         previous = {urls.page_key(row["url"]): row for row in plan.crawl.finished_rows()} if plan.save else {}
         if plan.task:
             plan.task.claim(plan.urls)
+        if not plan.save and stored.note("listed") == stored.note("run"):
+            stored.end_run()  # whoever prepares a finished list again wants to see what has changed
         stored.begin_run()
         earlier_site = SiteRecord(**stored.note("site") or {})
         run = Run(plan, profiles, stored, Fetcher(crawler, plan.parallel), workers, watcher, previous, earlier_site)
@@ -65,6 +67,7 @@ async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
         if plan.list_file != plan.source_list:
             url_list.write(plan.list_file, plan.urls)
         if not plan.save:
+            run.state.set_note("site", None)
             run.log("list.written", urls=len(plan.urls))
             return
 
@@ -101,4 +104,5 @@ def _write_discovered(run: Run, reader: Reader) -> None:
     run.site.start, run.site.aliases = listed[0], run.ledger.aliases
     run.site.rendered_hosts = [site for site, host in reader.hosts.items() if host.render]
     run.state.set_note("site", asdict(run.site))
+    run.state.set_note("listed", run.state.note("run"))
     run.log("list.written", "prepare", urls=len(listed))

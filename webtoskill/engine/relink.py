@@ -35,8 +35,18 @@ class LinkTable:
 
     def _page(self, address: str) -> tuple[str, dict[str, str]] | None:
         key = urls.page_key(url) if (url := urls.clean(address)) else ""
-        spellings = (key, self.aliases.get(key), key.removesuffix(".html"), f"{key}.html")
+        twin = key.removeprefix("www.") if key.startswith("www.") else f"www.{key}"
+        spellings = (
+            name
+            for spelled in (key, twin)
+            for name in (spelled, self._aliased(spelled), spelled.removesuffix(".html"), f"{spelled}.html")
+        )
         return next((self.pages[name] for name in spellings if name in self.pages), None)
+
+    def _aliased(self, key: str) -> str:
+        """A spelling may lead to an address that itself redirects."""
+        key = self.aliases.get(key, key)
+        return key if key in self.pages else self.aliases.get(key, key)
 
 
 def with_front_matter(url: str, page: Page, markdown: str) -> str:

@@ -1,9 +1,11 @@
 """One more try, after a pause, for a failure that may pass."""
 
+import re
+
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import RetryMiddleware, get_retry_request
-from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
+from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError, ResponseDataLossError
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill.browser.errors import BrowserError
@@ -16,6 +18,8 @@ from webtoskill.items import EMPTY, Verdict
 
 # A plain response above this size is judged by the workers only, to keep parsing off the download path.
 SMALL_PAGE = 1024
+_OPENS = re.compile(rb"<(!doctype|html|body)", re.IGNORECASE)
+_CLOSES = re.compile(rb"</(html|body)", re.IGNORECASE)
 
 
 class RetryOnce(RunComponent):
@@ -30,6 +34,20 @@ class RetryOnce(RunComponent):
             return self._again(request, f"HTTP {response.status}") or response
         if response.status in (200, 204) and request.meta["kind"] == "page" and _is_empty(request, response):
             return self._again(request, EMPTY) or response
+        if "partial" in response.flags and not {"rendered", "cached"}.intersection(response.flags):
+            return self._without_length(request, response)
+        return response
+
+    def _without_length(self, request: Request, response: Response) -> Request | Response:
+        """Scrapy calls every such answer partial. Only a page's closing tags tell whether it is."""
+        is_page = request.meta["kind"] != "image" and response.status == 200 and isinstance(response, HtmlResponse)
+        if not is_page or not _OPENS.search(response.body) or _CLOSES.search(response.body):
+            response.flags.remove("partial")
+        elif retry := self._again(request, "network error"):
+            retry.meta["unclosed_body"] = response.body
+            return retry
+        elif request.meta.get("unclosed_body") != response.body:  # HTML may leave those tags out
+            raise ResponseDataLossError
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:

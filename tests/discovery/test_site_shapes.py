@@ -1,0 +1,140 @@
+"""Sites whose shape misleads: no marked menu, a catch-all page, session ids, numbered pages."""
+
+import secrets
+
+import pytest
+
+from support.commands import webtoskill
+from support.crawls import Crawl, manual, prepare, skill, topic
+from support.server import Reply, page
+
+
+def bare(title, *links):
+    bar = " ".join(f'<a href="{link}">{link}</a>' for link in links)
+    return (
+        f"<!doctype html><title>{title}</title><div>{bar}</div><h1>{title}</h1><p>All there is on {title}.</p></html>"
+    )
+
+
+def test_an_unmarked_menu_leads_from_a_leaf_to_the_whole_manual(serve, tmp_path):
+    paths = ["/", "/pumps/a.html", "/pumps/b.html", "/valves/c.html"]
+    server = serve({path: bare(path, *paths, "/blog/post") for path in paths})
+    assert sorted(prepare(server, tmp_path, "/pumps/a.html").listed) == paths
+
+
+def test_a_chapters_front_page_shows_the_way_up(serve, tmp_path):
+    routes = manual("a", "b", root="/tool/pumps/") | manual("c", "d", root="/tool/valves/")
+    routes["/tool/pumps/"] = page("Pumps", links=["a", "b", "../valves/"])
+    server = serve(routes)
+    assert set(prepare(server, tmp_path, "/tool/pumps/a").listed) == set(routes)
+    assert server.paths.count("/tool/pumps/") == 1
+
+
+@pytest.mark.parametrize("front", [Reply("Forbidden", 403), page("Index of /docs/", links=["a", "b"])])
+def test_a_root_that_nothing_links_to_is_listed_only_if_it_is_a_page(serve, tmp_path, front):
+    routes = {f"/docs/{name}": page(name, links=["a", "b"]) for name in "ab"}
+    assert prepare(serve(routes | {"/docs/": front}), tmp_path, "/docs/a").listed == list(routes)
+
+
+def test_the_page_for_every_unknown_address_is_no_page(serve, tmp_path):
+    def anything(handler):
+        notice = page("Acme", f"<p>We looked everywhere, and there is nothing at {handler.path}.</p>")
+        return Reply(notice, headers={"Content-Type": "text/html"})
+
+    routes = manual("a", "gone", "old/x")
+    del routes["/docs/gone"], routes["/docs/old/x"]
+    assert prepare(serve(routes | {"*": anything}), tmp_path).listed == ["/docs/", "/docs/a"]
+
+
+def test_a_site_that_answers_unknown_addresses_with_its_front_page_keeps_it(serve, tmp_path):
+    routes = manual("a", "b")
+    server = serve(routes | {"*": Reply(routes["/docs/"], headers={"Content-Type": "text/html"})})
+    assert set(prepare(server, tmp_path, "/docs/a").listed) == set(routes)
+
+
+def test_a_session_id_in_every_link_costs_few_requests_and_links_stay_local(serve, tmp_path):
+    paths = ["/docs/", *(f"/docs/{number}a" for number in range(40))]
+
+    def answer(handler):
+        token, number = secrets.token_hex(8), paths.index(handler.path.partition("?")[0])
+        body = f'<p>Read about {topic(number)}, then <a href="/docs/7a?visit={token}">the seventh</a>.</p>'
+        return page(topic(number), body, [f"{path}?visit={token}" for path in paths])
+
+    server = serve(dict.fromkeys(paths, answer))
+    found = skill(server, tmp_path)
+    assert sorted(path.partition("?")[0] for path in found.paths) == sorted(paths)
+    assert len(server.seen) < 150
+    assert all("(docs-7a-" in found.markdown(path) for path in found.paths if not path.startswith("/docs/7a"))
+
+
+@pytest.mark.parametrize("name", ["chapter{}.html", "view?id={}"])
+def test_pages_that_differ_only_in_numbers_are_all_found(serve, tmp_path, name):
+    paths = [f"/docs/{name.format(number)}" for number in range(200)]
+    routes = {path: bare(f"Part {number}", *paths[number + 1 : number + 2]) for number, path in enumerate(paths)}
+    found = prepare(serve(routes), tmp_path, paths[0])
+    assert sorted(found.listed) == sorted(paths)
+    assert "endless" not in found.stderr
+
+
+def test_numbered_pages_without_an_end_are_still_a_trap(serve, tmp_path):
+    def numbered(handler):
+        number = int(handler.path.partition("=")[2])
+        return bare(f"Part {number}", f"?page={number + 1}")
+
+    found = prepare(serve({"/docs/list": numbered}), tmp_path, "/docs/list?page=1")
+    assert "seem endless" in found.stderr
+
+
+def test_the_front_page_of_another_edition_stays_out(serve, tmp_path):
+    routes = manual("a", "b") | manual("a", "b", root="/docs/next/")
+    routes["/docs/next/"] = page("Unreleased", links=["a", "b"])
+    routes["/docs/b"] = page("B", links=["a", "next/"])
+    assert sorted(prepare(serve(routes), tmp_path).listed) == ["/docs/", "/docs/a", "/docs/b"]
+
+
+def test_a_copy_may_lead_to_pages_of_its_own(serve, tmp_path):
+    routes = manual("pumps/", "valves/")
+    for name in ("pumps", "valves"):
+        routes |= {f"/docs/{name}/": page("Overview", links=["setup"]), f"/docs/{name}/setup": page(name)}
+    assert "/docs/valves/setup" in prepare(serve(routes), tmp_path).listed
+
+
+def test_pages_named_like_tools_or_files(serve, tmp_path):
+    names = ["intro.md", "next.md", "api/logout", "errors/404"]
+    found = prepare(serve(manual(*names, "404.html")), tmp_path, "/docs/intro.md")
+    assert sorted(found.listed) == sorted(f"/docs/{name}" for name in ["", *names])
+
+
+def test_preparing_again_sees_what_has_changed(serve, tmp_path):
+    server = serve(manual("a"))
+    prepare(server, tmp_path)
+    server.routes = manual("b")
+    assert prepare(server, tmp_path).listed == ["/docs/", "/docs/b"]
+
+
+def test_links_with_and_without_www_are_one_site(serve, tmp_path):
+    routes = manual("a", "b") | {"/docs/a": page("A", '<p>See <a href="http://www.acme.test/docs/b">b</a> too.</p>')}
+    proxy = serve(routes)
+    process = webtoskill("skill", "http://acme.test/docs/", "--task-dir", tmp_path, env={"http_proxy": proxy.origin})
+    assert "(docs-b-" in Crawl(tmp_path / "crawl", process, "http://acme.test").markdown("/docs/a")
+
+
+def test_a_stub_is_followed_but_a_page_that_moves_on_later_is_kept(serve, tmp_path):
+    routes = manual("a", "stub", "timed") | {
+        "/docs/stub": '<meta http-equiv="refresh" content="0; url=a">',
+        "/docs/timed": page("Timed", head='<meta http-equiv="refresh" content="60; url=/docs/">'),
+    }
+    assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a", "/docs/timed"]
+
+
+def test_a_pattern_that_matches_nothing_is_reported(serve, tmp_path):
+    found = skill(serve(manual("a", "b") | {"/docs/b": Reply(status=404)}), tmp_path, "--include", "nowhere")
+    assert found.listed == ["/docs/"]
+    assert "No page matches --include nowhere" in found.stderr
+
+
+@pytest.mark.parametrize("options", [["--max-pages", "2"], ["--exclude", "/api/"]])
+def test_pages_that_new_options_leave_out_are_no_loss(serve, tmp_path, options):
+    server = serve(manual("a", "api/w", "api/x", "api/y", "api/z"))
+    skill(server, tmp_path)
+    assert skill(server, tmp_path, *options).paths == ["/docs/", "/docs/a"]
