@@ -38,7 +38,7 @@ def show_summary(plan: Plan, result: Result) -> None:
     if plan.options.selector or plan.options.profile:
         _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
     if done["images_failed"]:
-        say(f"{counted(done['images_failed'], 'image')} could not be saved, and stay linked to the web.")
+        say(f"{counted(done['images_failed'], 'image')} could not be saved; the web address is linked instead.")
     if refused := done["refused_hosts"]:
         say(f"Refused as not public: {', '.join(refused[:20])}; allow one with --allow-host.")
     if plan.task and not plan.discover:
