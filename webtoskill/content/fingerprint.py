@@ -10,15 +10,19 @@ _CLIMB = re.compile(r"^(\.{0,2}/)+")
 _FILE = re.compile(r"\.(?![xs]?html?$|php$|aspx?$|jsp$|md$)[a-z][a-z\d]{1,4}$")
 
 
-def of(root: Element, url: str) -> str:
-    """From the text, the layout of code, and the addresses as the page spells them, so before they are resolved."""
-    words = " ".join(root.itertext()).split()
+def traits(root: Element, url: str) -> list[str]:
+    """The layout of code, and the addresses as the page spells them, so before they are resolved."""
     code = [pre.text or "" for pre in root.iter("pre")]
-    images = [_CLIMB.sub("", image.get("src", "")) for image in root.iter("img")]
-    addresses = (link.get("href", "").partition("#")[0].partition("?")[0] for link in root.iter("a"))
+    images = [image.get("src", "") for image in root.iter("img")]
     site = urlsplit(url).netloc.removeprefix("www.")
-    links = [_CLIMB.sub("", address) for address in addresses if _is_telling(address, site)]
-    return urls.digest("\0".join([" ".join(words), *code, *images, *links]))
+    addresses = dict.fromkeys(link.get("href", "").partition("#")[0].partition("?")[0] for link in root.iter("a"))
+    links = [address for address in addresses if _is_telling(address, site)]
+    return code + [_CLIMB.sub("", address) for address in images + links]
+
+
+def of(text: str, found: list[str]) -> str:
+    """`found` are the page's traits."""
+    return urls.digest("\0".join([" ".join(text.split()), *found]))
 
 
 def _is_telling(address: str, site: str) -> bool:

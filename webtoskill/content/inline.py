@@ -45,7 +45,7 @@ def code_span(code: str) -> str:
 
 def finished(text: str) -> list[str]:
     """The lines of a paragraph, with white space collapsed and emphasis spelled out."""
-    if not text.isascii():
+    if not text.isascii() and "\n" in text:
         text = _WRAPPED_WIDE_TEXT.sub("", text)
     text = " ".join(text.split())
     if _MARKED.search(text):

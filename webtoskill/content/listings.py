@@ -31,7 +31,7 @@ def convert_tags(root: Element) -> None:
                 element.tag = "div"
         elif element.tag != "code":
             element.tag = "pre"
-        elif len(element) or "\n" in (element.text or ""):
+        elif len(element) > 1 or "\n" in (element.text or "") or (len(element) and len(element[0])):
             _convert_code(element)
     for table in [table for table in root.iter("table") if not within(table, "pre")]:
         _drop_gutter_column(table)
@@ -87,7 +87,12 @@ def _is_picture(pre: Element) -> bool:
 
 def _convert_code(code: Element) -> None:
     parent = code.getparent()
-    if parent is None or within(code, "pre") or holds(code, "pre"):
+    if (
+        parent is None
+        or (parent.tag in ("p", "a") and not holds(code, "br"))
+        or within(code, "pre")
+        or holds(code, "pre")
+    ):
         return
     lines = sum(child.tag in code_text.LINE_TAGS or code_text.kind(child.get("class")) == "line" for child in code)
     is_alone = len(parent) == 1 and not ((parent.text or "") + (code.tail or "")).strip()

@@ -25,7 +25,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
     root = body.root
     title.put_first(root, body.heading, document.title or _name_in(document.url))
     root.tag, root.tail = "div", None
-    identity = fingerprint.of(root, document.url)
+    traits = fingerprint.traits(root, document.url)
     simplify(root, body.found, urls.resolver(document.base_url))
     _drop_private_parameters(root, document.url, profile)
     text = " ".join(root.itertext())
@@ -48,7 +48,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
         anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
         heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
-        fingerprint=identity,
+        fingerprint=fingerprint.of(text, traits),
         lost_words=quality.lost_words(text, written.markdown),
         notes=body.notes,
     )
