@@ -39,7 +39,7 @@ chart: .venv/installed  ## Draw the README's chart from the last benchmarks
 # Static sites need no browser, so failing to get one does not stop the build.
 browser: .venv/installed
 	@$(BIN)/python -m webtoskill.portable.chromium >/dev/null 2>&1 \
-	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium-headless-shell; } >&2 \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium-headless-shell; } >&2 \
 	|| $(BIN)/playwright install --only-shell chromium >&2 \
 	|| echo "No browser could be installed; pages that need one will say so." >&2
 
