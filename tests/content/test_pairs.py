@@ -17,7 +17,7 @@ def cases():
             yield pytest.param(html, markdown.strip("\n"), id=f"{file.stem}: {name}")
 
 
-@pytest.mark.parametrize(("html", "markdown"), cases())
+@pytest.mark.parametrize(("html", "markdown"), list(cases()))
 def test_pair(html, markdown):
     found = page_of(html).markdown.strip("\n") if "<body" in html else markdown_of(html)
     # A hard line break is two spaces, which editors strip; the files spell it with an arrow.
