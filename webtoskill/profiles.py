@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cache
 from importlib import resources
@@ -49,7 +49,8 @@ class Profile:
     block_model: str = ""  # where under `window` a page keeps a model of its blocks, in Feishu's form
 
 
-_DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Profile)}
+_DEFAULTS: dict[str, Any] = {key.name: key.default for key in fields(Profile)}
+_GENERAL = Profile()
 _UNSET = Profile(name="", render="")  # what an overlay starts from: its empty fields change nothing
 
 
@@ -59,6 +60,7 @@ class Profiles:
 
     known: tuple[Profile, ...] = ()
     overlays: tuple[Profile, ...] = ()
+    _by_origin: dict[str, Profile | None] = field(default_factory=dict)
 
     @classmethod
     def load(
@@ -76,14 +78,19 @@ class Profiles:
         """The host's profile, else the generator's, else the general one, under the user's choices."""
         top = html[:MARKED_LENGTH]
         profile = (
-            next((known for known in self.known if _has_host(known, url)), None)
-            or next((known for known in self.known if _has_mark(known, top)), None)
-            or Profile()
+            self._of_host(urls.origin(url))
+            or next((known for known in self.known if top and _has_mark(known, top)), None)
+            or _GENERAL
         )
         for overlay in self.overlays:
             if not (overlay.hosts or overlay.marks) or _has_host(overlay, url) or _has_mark(overlay, top):
                 profile = _laid_over(profile, overlay)
         return profile
+
+    def _of_host(self, origin: str) -> Profile | None:
+        if origin not in self._by_origin:
+            self._by_origin[origin] = next((known for known in self.known if _has_host(known, origin)), None)
+        return self._by_origin[origin]
 
 
 def _has_host(profile: Profile, url: str) -> bool:

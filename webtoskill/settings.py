@@ -38,7 +38,9 @@ DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.redirect_veto.RedirectVeto": 300,
     "webtoskill.middlewares.cache.ResponseCache": 510,
     "webtoskill.middlewares.retry.RetryOnce": 550,
+    "webtoskill.middlewares.meta_refresh.MetaRefresh": 580,
     "webtoskill.middlewares.pace.Pace": 610,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
@@ -46,6 +48,7 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": None,
 }
 DOWNLOADER_STATS = False
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}  # they act on requests, and the spiders yield only items
 ITEM_PIPELINES = {
     "webtoskill.pipelines.images.Images": 100,
     "webtoskill.pipelines.snapshot.Snapshot": 200,

@@ -68,6 +68,7 @@ def page_key(url: str) -> str:
     return f"{key}#{route}" if route else key
 
 
+@lru_cache(maxsize=1 << 8)
 def origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"
@@ -119,6 +120,7 @@ def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
 
 
+@lru_cache(maxsize=1 << 16)
 def file_stem(url: str) -> str:
     """A readable ASCII name that no other page shares and that every file system can hold."""
     key = page_key(url)

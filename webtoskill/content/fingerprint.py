@@ -21,8 +21,8 @@ def traits(root: Element, url: str) -> list[str]:
 
 
 def of(text: str, found: list[str]) -> str:
-    """`found` are the page's traits."""
-    return urls.digest("\0".join([" ".join(text.split()), *found]))
+    """`text` has its white space collapsed, and `found` are the page's traits."""
+    return urls.digest("\0".join([text, *found]))
 
 
 def _is_telling(address: str, site: str) -> bool:

@@ -50,6 +50,8 @@ def finished(text: str) -> list[str]:
     text = " ".join(text.split())
     if _MARKED.search(text):
         text = _emphasised(text)
+    if BREAK not in text:
+        return [text] if text else []
     return [line for part in text.split(BREAK) if (line := part.strip())]
 
 

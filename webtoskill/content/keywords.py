@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
 MOST_KEYWORDS = 12
 MOST_CANDIDATES = 30
 NOISE_SHARE = 0.3
 FEWEST_PAGES_FOR_NOISE = 4
 # The opening of a long page tells its subject, and its headings stand for the rest.
-_READ_LENGTH = 12_000
+_READ_LENGTH = 4000
 _LONGEST = 40
 _HAN = re.compile("[\u3400-\u9fff]{2,}")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -72,10 +75,15 @@ def _mentions(text: str, term: str) -> bool:
     return term in text and (not term.isascii() or bool(re.search(rf"(?<![a-z\d]){re.escape(term)}(?![a-z\d])", text)))
 
 
-def _terms(text: str) -> list[str]:
-    found = _WORD.findall(text.lower())
-    if not text.isascii() and (runs := _HAN.findall(text)):
+def _terms(text: str) -> Iterator[str]:
+    return chain.from_iterable(map(_terms_in, text.split()))
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms_in(piece: str) -> tuple[str, ...]:
+    found = _WORD.findall(piece.lower())
+    if not piece.isascii() and (runs := _HAN.findall(piece)):
         import rjieba  # loads its dictionary, which other pages need not wait for
 
         found += rjieba.cut(" ".join(runs))
-    return [term for term in found if 1 < len(term) <= _LONGEST and term not in _COMMON]
+    return tuple(term for term in found if 1 < len(term) <= _LONGEST and term not in _COMMON)

@@ -13,6 +13,7 @@ from webtoskill.content.tree import HEADINGS, Element
 _CONTAINERS = frozenset({"blockquote", "ul", "ol", "li", "dl", "dd", "dt", "table", "tr", "td", "th", *HEADINGS})
 _BOUNDARIES = _CONTAINERS | set(BLOCKS)
 _WRAPPERS = frozenset({"a", "sup", "sub", *MARKS})
+_PLAIN = frozenset({"p", "div"})
 _BLANK = BREAK + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _RULE = "---"
 _TAG_LIKE = re.compile(r"<(?=[A-Za-z/!?])")
@@ -64,7 +65,7 @@ class _Writer:
                     self._end_paragraph()
                 if name := element.get("id"):
                     self.waiting_ids += [name, alias] if (alias := element.get("name")) else [name]
-                text = self._start(tag, element)
+                text = element.text if tag in _PLAIN else self._start(tag, element)
             else:
                 if tag in _BOUNDARIES:
                     if line:
@@ -76,7 +77,7 @@ class _Writer:
                 text = element.tail
             if text and (line or not text.isspace()):
                 text = inline.escaped(text.replace("\u200b", ""), "a" in opened)
-                if text.startswith(("(", ":")) and next(filter(None, reversed(line)), "").endswith("]"):
+                if text[:1] in ("(", ":") and next(filter(None, reversed(line)), "").endswith("]"):
                     text = "\\" + text
                 line.append(text)
         self._settle_ids()

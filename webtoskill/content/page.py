@@ -16,6 +16,7 @@ from webtoskill.profiles import Profile
 
 LONGEST_DESCRIPTION = 300
 _SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7af]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[а-я]"))
+_OTHER_SCRIPT = re.compile("|".join(letter for _, letter in _SCRIPTS))
 
 
 def convert(document: Document, profile: Profile, template: Template) -> Page:
@@ -28,7 +29,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
     traits = fingerprint.traits(root, document.url)
     simplify(root, body.found, urls.resolver(document.base_url))
     _drop_private_parameters(root, document.url, profile)
-    text = " ".join(root.itertext())
+    text = " ".join(" ".join(root.itertext()).split())
     written = markdown.write(root)
 
     outline = list(headings(written.markdown.split("\n")))
@@ -88,7 +89,7 @@ def _language(document: Document, text: str) -> str:
     declared = (document.root.get("lang") or document.root.get("xml:lang") or "").strip().replace("_", "-")
     if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z\d]{1,8}){0,3}", declared):
         return declared
-    sample = "".join(text[:4000].split())
-    if sample.isascii():
+    if not _OTHER_SCRIPT.search(text, 0, 4000):
         return ""
+    sample = "".join(text[:4000].split())
     return next((code for code, letter in _SCRIPTS if len(re.findall(letter, sample)) * 20 > len(sample)), "")

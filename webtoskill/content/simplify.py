@@ -116,10 +116,12 @@ def _write_as_code(signature: Element) -> None:
 
 
 def _reduce(root: Element, resolve: Callable[[str], str]) -> None:
+    etree.strip_attributes(root, "class")  # most elements have no other, and this is far quicker than the loop
     for element in root.iter():
         old = str(element.tag)
         tag = _TAGS.get(old, "span")
-        if attributes := dict(element.items()):
+        if pairs := element.items():
+            attributes = dict(pairs)
             element.attrib.clear()
             if tag == "a":
                 address = resolve(attributes["href"]) if "href" in attributes else ""

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from webtoskill.content.document import Document
-from webtoskill.content.tree import Element, link_size, prose_size, raw_text, select, text_of
+from webtoskill.content.tree import Element, first, link_size, prose_size, raw_text, select, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
@@ -23,6 +24,7 @@ _NOT_THE_TREE = re.compile(
 _SILENT = frozenset({"script", "style", "svg", "select", "form", "input", "img", "template", "noscript"})
 _LISTS = frozenset({"ul", "ol", "dl", "dd", "nav"})
 _ITEMS = frozenset({"li", "dt", "a"})
+_FRAMES = frozenset({"div", "main", "table", "tbody", "tr", "td"})
 _REMEMBERED = 64
 
 
@@ -70,22 +72,28 @@ def _likely_boxes(body: Element) -> Iterator[Element]:
     content = next(body.iter("main", "article"), None)
     heading = next((body if content is None else content).iter("h1", "h2"), content)
     wrappers = set(heading.iterancestors()) if heading is not None and content is not None else set()
-    wrappers.update(box for paragraph in body.iter("pre") for box in paragraph.iterancestors() if not wrappers)
+    if not wrappers and (code := first(body, "pre")) is not None:
+        wrappers.update(code.iterancestors())
     stack = [(child, 0) for child in reversed(body)]
     while stack:
         box, depth = stack.pop()
-        name = f"{box.get('class', '')} {box.get('id', '')} {box.get('role', '')} {box.get('aria-label', '')}"
-        is_wrapper = box in wrappers
-        if not is_wrapper and (box.tag in ("header", "footer") or _NOT_THE_TREE.search(name)) and "side" not in name:
+        tag, is_wrapper = str(box.tag), box in wrappers
+        is_tree = _is_tree(tag, box.get("class"), box.get("id"), box.get("role"), box.get("aria-label"))
+        if is_tree is False and not is_wrapper:
             continue
-        if not is_wrapper and (box.tag in ("nav", "aside") or _NAMED_AS_MENU.search(name)):
+        if is_tree and not is_wrapper:
             yield box
-        elif (
-            is_wrapper
-            or (depth < 8 and box.tag in ("div", "main", "table", "tbody", "tr", "td"))
-            or "-" in str(box.tag)
-        ):
-            stack += [(child, depth + 1) for child in reversed(box)]
+        elif is_wrapper or (depth < 8 and tag in _FRAMES) or "-" in tag:
+            stack += [(child, depth + 1) for child in reversed(box) if len(child) and child.tag != "p"]
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_tree(tag: str, *names: str | None) -> bool | None:
+    """None where a box's tag and names say nothing either way."""
+    name = " ".join(filter(None, names))
+    if (tag in ("header", "footer") or _NOT_THE_TREE.search(name)) and "side" not in name:
+        return False
+    return True if tag in ("nav", "aside") or _NAMED_AS_MENU.search(name) else None
 
 
 def _nodes(element: Element, address: Callable[[str], str], depth: int) -> list[_Node]:

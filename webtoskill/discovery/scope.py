@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 from enum import Enum
 from fnmatch import fnmatchcase
+from functools import cache
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from webtoskill import urls
@@ -38,6 +39,7 @@ class Scope:
         linked = [*(entry.url for entry in survey.menu if entry.url), *survey.links]
         self._file_language = editions.file_language(urlsplit(self.start).path) or self._usual_file_language(linked)
         self._own_editions = self._find_own_editions(linked)
+        self.place = cache(self._place)
 
     def __str__(self) -> str:
         if "#" in self.start:
@@ -49,7 +51,7 @@ class Scope:
         """The address on the start page's scheme and host."""
         return self.origin + url[url.index("/", 8) :]
 
-    def place(self, url: str) -> Place:
+    def _place(self, url: str) -> Place:
         path = steps(url)
         if path[: len(self.root)] != self.root or self._is_other_edition(url):
             return Place.OUTSIDE
@@ -76,6 +78,7 @@ class Scope:
                 folders[self._folder(url)].append(urls.page_key(url.replace(f"/{name}/", "/", 1)) in known)
         for folder, twins in folders.items():
             self._decided[folder] = Place.OUTSIDE if 2 * sum(twins) > len(twins) else Place.INSIDE
+        self.place.cache_clear()
 
     def _edition(self, url: str) -> Steps:
         """The language and version folders right below the root that the root leaves open."""

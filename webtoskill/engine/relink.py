@@ -55,7 +55,6 @@ def with_front_matter(url: str, page: Page, markdown: str) -> str:
 
 def write_pages(state_folder: Path, crawl: CrawlFolder, keys: list[str], table: LinkTable) -> dict[str, str]:
     """Returns a digest of each page's Markdown."""
-    stem = cache(urls.file_stem)
 
     @cache
     def local(link: str) -> tuple[str, str]:
@@ -63,7 +62,8 @@ def write_pages(state_folder: Path, crawl: CrawlFolder, keys: list[str], table: 
         if not (found := table.find(link)):
             return link, link
         url, name, slug = found
-        return f"{stem(url)}.md{'#' * bool(slug)}{slug}", f"{stem(url)}.html{'#' * bool(name)}{name}"
+        stem = urls.file_stem(url)
+        return f"{stem}.md{'#' * bool(slug)}{slug}", f"{stem}.html{'#' * bool(name)}{name}"
 
     def image(address: str) -> str:
         return f"../{table.images[address]}" if address in table.images else address

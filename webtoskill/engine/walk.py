@@ -12,7 +12,8 @@ from webtoskill.engine.reader import Reader
 from webtoskill.engine.run import Run
 from webtoskill.items import NEEDS_BROWSER, Failed, Outcome, Saved, Visit
 
-READ_AHEAD = 48
+READ_AHEAD = 128  # keeps the other workers busy behind one very large page
+QUERIES_AHEAD = 48  # among addresses with queries, a request made early often proves needless
 
 
 class Walk:
@@ -24,11 +25,12 @@ class Walk:
 
     async def outcomes(self) -> AsyncGenerator[Outcome]:
         """An address comes again when its host turns out to have a template or to need the browser."""
-        route = self._route
+        route, most = self._route, READ_AHEAD
         try:
             while True:
-                while len(self._ahead) < READ_AHEAD and (url := route.next()):
+                while len(self._ahead) < most and (url := route.next()):
                     self._ahead.append(asyncio.create_task(self._reader.visit(url, route.is_start(url))))
+                    most = QUERIES_AHEAD if "?" in url else READ_AHEAD
                 self._run.show_progress(len(self._ahead) + route.waiting)
                 if self._ahead:
                     if outcome := await self._take(await self._ahead.popleft()):

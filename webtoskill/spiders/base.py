@@ -95,11 +95,10 @@ class PlanSpider(Spider):
         result.is_refresh = bool(run.previous)
         result.images = await self._images.paths()
         result.done = await finish(run, result.images, limit, self.refused_hosts)
-        run.workers.close()
         if (report := validate(plan.crawl.index))["status"] != "complete":
             raise WebToSkillError(report["errors"][0])
         if plan.task:
-            built = skill_job.build(plan, plan.task)
+            built = skill_job.build(plan, plan.task, run.workers.pool)
             result.zip = built.path
             result.warnings += built.warnings
 

@@ -63,7 +63,7 @@ def locked(folder: Path) -> Iterator[None]:
 @contextmanager
 def opened(folder: Path) -> Iterator["State"]:
     try:
-        with closing(sqlite3.connect(folder / _DATABASE, isolation_level=None)) as database:
+        with closing(sqlite3.connect(folder / _DATABASE)) as database:
             if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
                 raise WebToSkillError(f"{folder.parent} was written by a newer WebToSkill; upgrade to use it.")
             database.executescript(_SCHEMA)
@@ -95,6 +95,7 @@ class State:
 
     def set_note(self, name: str, value: object) -> None:
         self._database.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
+        self._database.commit()
 
     def begin_run(self) -> None:
         """Joins the unfinished run, if it is under a day old."""
@@ -119,9 +120,11 @@ class State:
 
     def confirm_response(self, key: str) -> None:
         self._database.execute("REPLACE INTO current VALUES (?, ?)", (key, self._run))
+        self._database.commit()
 
     def forget_response(self, key: str) -> None:
         self._database.execute("DELETE FROM responses WHERE key = ?", (key,))
+        self._database.commit()
 
     def reading(self, key: str) -> StoredReading | None:
         """The last good reading of a page."""
@@ -136,6 +139,7 @@ class State:
         return StoredReading(reading, source, template, run == self._run)
 
     def keep_reading(self, key: str, stored: StoredReading) -> None:
+        """Committed with the next response or note: a reading that a kill loses is made again from its response."""
         reading, page = stored.reading, dict(vars(stored.reading.page))
         texts = page.pop("markdown"), page.pop("html")
         facts = {"url": reading.url, "verdict": reading.verdict, "rendered": reading.rendered, "page": page}

@@ -4,7 +4,9 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -51,9 +53,12 @@ class Crawl:
         return {path: self.folder / path for path in paths}
 
 
-def build(crawl: Crawl, metadata: Metadata, zip_out: Path, target: str = "default") -> Built:
+def build(
+    crawl: Crawl, metadata: Metadata, zip_out: Path, target: str = "default", helper: Executor | None = None
+) -> Built:
+    """`helper` offers another core."""
     with files.replacing(zip_out) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for path, content in _entries(crawl, metadata, target):
+        for path, content in _entries(crawl, metadata, target, helper):
             entry = zipfile.ZipInfo(f"{metadata['name']}/{path}")  # its default date is fixed
             entry.create_system = 3  # Unix, wherever it is built
             entry.external_attr = (0o100755 if resources.is_launcher(path) else 0o100644) << 16
@@ -73,20 +78,25 @@ def fingerprint(crawl: Crawl, metadata: Metadata, target: str) -> str:
     return digest.hexdigest()
 
 
-def _entries(crawl: Crawl, metadata: Metadata, target: str) -> Iterator[tuple[str, bytes]]:
+def _entries(crawl: Crawl, metadata: Metadata, target: str, helper: Executor | None) -> Iterator[tuple[str, bytes]]:
     """Each file of the skill. The search index comes last, so that it is made while the rest is compressed."""
+    database = helper.submit(_search_database, crawl).result if helper else partial(_search_database, crawl)
+    if target == "claude-ai":
+        searchable: tree.Files = {DATABASE: database()}
+        everything = claude_ai.fitted(
+            crawl.rows,
+            crawl.files(),
+            lambda rows, notes: tree.frame(metadata, rows, crawl.coverage + notes) | searchable,
+        )
+    else:
+        everything = tree.frame(metadata, crawl.rows, crawl.coverage) | tree.in_references(crawl.files())
+    yield from ((path, tree.read(source)) for path, source in everything.items())
+    if DATABASE not in everything:
+        yield DATABASE, database()
+
+
+def _search_database(crawl: Crawl) -> bytes:
     with IndexWriter() as index:
         for row in crawl.rows:
             index.add(row, (crawl.folder / row["markdown_path"]).read_bytes())
-        if target == "claude-ai":
-            database: tree.Files = {DATABASE: index.finish().serialize()}
-            everything = claude_ai.fitted(
-                crawl.rows,
-                crawl.files(),
-                lambda rows, notes: tree.frame(metadata, rows, crawl.coverage + notes) | database,
-            )
-        else:
-            everything = tree.frame(metadata, crawl.rows, crawl.coverage) | tree.in_references(crawl.files())
-        yield from ((path, tree.read(source)) for path, source in everything.items())
-        if DATABASE not in everything:
-            yield DATABASE, index.finish().serialize()
+        return index.finish().serialize()

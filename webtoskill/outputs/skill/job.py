@@ -1,5 +1,7 @@
 """The skill's part of a whole job, before and after the crawl."""
 
+from concurrent.futures import Executor
+
 from webtoskill.outputs.skill import metadata
 from webtoskill.outputs.skill.build import Built
 from webtoskill.outputs.skill.task import build_in_task
@@ -15,7 +17,7 @@ def check(plan: Plan, task: TaskFolder) -> None:
         metadata.load(file)
 
 
-def build(plan: Plan, task: TaskFolder) -> Built:
+def build(plan: Plan, task: TaskFolder, helper: Executor | None) -> Built:
     options = plan.options
     return build_in_task(
         task.crawl.index,
@@ -25,4 +27,5 @@ def build(plan: Plan, task: TaskFolder) -> Built:
         name=options.name,
         given_metadata=options.metadata,
         target=options.target,
+        helper=helper,
     )

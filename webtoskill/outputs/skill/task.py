@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ def build_in_task(
     name: str | None,
     given_metadata: Path | None,
     target: str,
+    helper: Executor | None = None,
 ) -> Built:
     """Writes `<zip_folder>/<name>.zip`, and the metadata that it used to `metadata_file`."""
     if name:
@@ -47,7 +49,7 @@ def build_in_task(
     path = zip_folder / f"{metadata['name']}.zip"
     inputs = fingerprint(crawl, metadata, target)
     if record.get("inputs") != inputs or not path.is_file() or record.get("zip") != _file_digest(path):
-        record |= {"warnings": build(crawl, metadata, path, target).warnings, "inputs": inputs}
+        record |= {"warnings": build(crawl, metadata, path, target, helper).warnings, "inputs": inputs}
         record["zip"] = _file_digest(path)
     files.write(draft_record, json.dumps(record))
     return Built(path, warnings + record["warnings"])
