@@ -59,6 +59,11 @@ class Survey:
     canonical: str = ""
     scripts: str = ""  # equal for pages that load the same scripts; "" for none
     has_frames: bool = False  # that show a page of this site
+    has_placeholder: bool = False  # an empty place for a diagram or an API reference
+
+    @property
+    def addresses(self) -> list[str]:
+        return [*(entry.url for entry in self.menu if entry.url), *self.links]
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,11 @@ class Failed:
         return self.reason in ("HTTP 404", "HTTP 410", NOT_FOUND)
 
     @property
+    def has_no_text(self) -> bool:
+        """Whether a page came that may still have links."""
+        return self.reason in (EMPTY, NEEDS_BROWSER)
+
+    @property
     def may_pass(self) -> bool:
         """Whether another day is likely to go better."""
         return self.reason.startswith((TIMEOUT, UNREACHABLE, "network", "browser", "HTTP 5", "HTTP 429"))
@@ -130,3 +140,4 @@ class Visit:
     outcome: Outcome
     survey: Survey = field(default_factory=Survey)
     html: str = ""
+    final_url: str = ""  # where the response came from, also if it has no page

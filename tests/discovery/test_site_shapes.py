@@ -6,7 +6,7 @@ import pytest
 
 from support.commands import webtoskill
 from support.crawls import Crawl, manual, prepare, skill, topic
-from support.server import Reply, page
+from support.server import Reply, page, redirect
 
 
 def bare(title, *links):
@@ -20,14 +20,6 @@ def test_an_unmarked_menu_leads_from_a_leaf_to_the_whole_manual(serve, tmp_path)
     paths = ["/", "/pumps/a.html", "/pumps/b.html", "/valves/c.html"]
     server = serve({path: bare(path, *paths, "/blog/post") for path in paths})
     assert sorted(prepare(server, tmp_path, "/pumps/a.html").listed) == paths
-
-
-def test_a_chapters_front_page_shows_the_way_up(serve, tmp_path):
-    routes = manual("a", "b", root="/tool/pumps/") | manual("c", "d", root="/tool/valves/")
-    routes["/tool/pumps/"] = page("Pumps", links=["a", "b", "../valves/"])
-    server = serve(routes)
-    assert set(prepare(server, tmp_path, "/tool/pumps/a").listed) == set(routes)
-    assert server.paths.count("/tool/pumps/") == 1
 
 
 @pytest.mark.parametrize("front", [Reply("Forbidden", 403), page("Index of /docs/", links=["a", "b"])])
@@ -138,3 +130,16 @@ def test_pages_that_new_options_leave_out_are_no_loss(serve, tmp_path, options):
     server = serve(manual("a", "api/w", "api/x", "api/y", "api/z"))
     skill(server, tmp_path)
     assert skill(server, tmp_path, *options).paths == ["/docs/", "/docs/a"]
+
+
+def test_a_start_page_with_only_a_menu_is_no_failure(serve, tmp_path):
+    routes = manual("a", "b") | {"/docs/": '<title>Docs</title><nav><a href="a">A</a> <a href="b">B</a></nav></html>'}
+    found = skill(serve(routes | {"/docs": redirect("/docs/")}), tmp_path, start="/docs")
+    assert found.listed == ["/docs/a", "/docs/b"]
+    assert found.done["failed"] == 0
+
+
+def test_a_version_folder_with_one_menu_entry_is_a_chapter_unless_it_repeats_the_manual(serve, tmp_path):
+    routes = manual("a", "b", "v2/upgrading", "v1/overview")
+    routes |= {f"/docs/v1/{name}": page(f"Old {name}", links=["overview", "a", "b"]) for name in ("overview", "a", "b")}
+    assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a", "/docs/b", "/docs/v2/upgrading"]

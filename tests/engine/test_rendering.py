@@ -101,3 +101,22 @@ def test_a_frame_is_part_of_its_page(serve, tmp_path):
     assert crawl.paths == ["/docs/", "/docs/a"]
     assert "Framed words." in crawl.markdown("/docs/a")
     assert "/docs/part" in skill(serve(routes), tmp_path / "none", env=NO_BROWSER).paths
+
+
+def test_an_empty_place_for_a_reference_is_filled_even_on_a_static_site(serve, tmp_path):
+    script = "<script>redoc.innerHTML = '<p>Lists all pumps.</p>'</script>"
+    routes = manual("a", "api") | {"/docs/api": page("API", f'{TEXT}<div id="redoc"></div>{script}')}
+    (tmp_path / "static.toml").write_text('render = "static"')
+    crawl = skill(serve(routes), tmp_path / "task", "--profile", tmp_path / "static.toml")
+    assert ways(crawl) == ["plain", "plain", "browser"]
+    assert "Lists all pumps." in crawl.markdown("/docs/api")
+
+
+def test_an_app_with_one_shell_for_every_address_is_soon_left_to_the_browser(serve, tmp_path):
+    paths = ["/docs/", *(f"/docs/{name}" for name in "abcdefgh")]
+    menu = "".join(f'<a href="{path}">{path}</a>' for path in paths)
+    app = f"""<title>App</title><div id="app"></div><script>app.innerHTML =
+    `<nav>{menu}</nav><main><h1>At ${{location.pathname}}</h1>{TEXT}</main>`</script></html>"""
+    server = serve(dict.fromkeys(paths, app))
+    assert skill(server, tmp_path).paths == paths
+    assert [server.paths.count(path) for path in paths] == [2] * 3 + [1] * 6

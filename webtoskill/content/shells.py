@@ -22,7 +22,8 @@ _REDIRECTING = re.compile(
 )
 _SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
 _SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
-_PLACEHOLDER = "#swagger-ui, #redoc, #redoc-container, redoc, rapi-doc, elements-api, div.mermaid, div.openapi-skeleton"
+_PLACEHOLDER_TAGS = ("redoc", "rapi-doc", "elements-api")
+_PLACEHOLDER_NAMES = frozenset({"swagger-ui", "redoc", "redoc-container", "mermaid", "openapi-skeleton"})
 _MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
 
 
@@ -66,7 +67,12 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
 
 def has_placeholder(document: Document) -> bool:
     """Whether a page that is worth keeping also has an empty place for a diagram or an API reference."""
-    return any(map(_is_empty, select(document.body, _PLACEHOLDER)))
+    # Every page is asked this, and a selector would cost ten times as much.
+    return any(
+        _is_empty(place)
+        for place in document.body.iter("div", *_PLACEHOLDER_TAGS)
+        if place.tag != "div" or not _PLACEHOLDER_NAMES.isdisjoint((place.get("id"), *place.get("class", "").split()))
+    )
 
 
 def _is_empty(place: Element) -> bool:

@@ -63,6 +63,10 @@ def is_tool(url: str) -> bool:
     )
 
 
+def is_file_listing(title: str) -> bool:
+    return title.startswith(("Index of /", "Directory listing for /"))
+
+
 def is_search_address(url: str) -> bool:
     return bool(_SEARCH.search(urlsplit(url).path))
 

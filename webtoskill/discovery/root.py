@@ -137,14 +137,20 @@ def _declared_root(document: Document, profile: Profile, folder: Steps) -> Steps
     return _shared([folder, *found]) if found else None
 
 
+def style_sheets(document: Document) -> dict[str, str]:
+    """Those on the page's own site: each address, and how the page spells it."""
+    resolve, site = urls.resolver(document.base_url), urls.site(document.url)
+    hrefs = (link.get("href", "") for link in document.root.iter("link") if "stylesheet" in link.get("rel", "").lower())
+    return {url: href for href in hrefs if (url := urls.clean(resolve(href))) and urls.site(url) == site}
+
+
 def _asset_root(document: Document, folder: Steps, relative_only: bool) -> Steps | None:
     """A generator puts its style sheets at the top of what it builds."""
-    resolve, found = urls.resolver(document.base_url), []
-    for link in document.root.iter("link"):
-        href = link.get("href", "")
-        url = urls.clean(resolve(href)) if "stylesheet" in link.get("rel", "").lower() else None
-        if url and urls.site(url) == urls.site(document.url) and not (relative_only and re.match(r"/|\w+:", href)):
-            found.append(_shared([folder, steps(url)[:-1]]))
+    found = [
+        _shared([folder, steps(url)[:-1]])
+        for url, href in style_sheets(document).items()
+        if not (relative_only and re.match(r"/|\w+:", href))
+    ]
     return max(found, key=found.count, default=None)
 
 

@@ -16,6 +16,7 @@ from webtoskill.discovery.survey import address_reader
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile
 
+FEWEST_OWN_NAMES = 3  # with fewer, a folder may still be an edition whose first pages were renamed
 _BLOG = re.compile(r"blogs?", re.IGNORECASE)
 
 
@@ -36,7 +37,8 @@ class Scope:
         self._menu_pages = Counter(self._folder(entry.url) for entry in set(survey.menu) if entry.url)
         self._translations = _translations(document, profile, self.language)
         self._decided = {self._folder(url): Place.OUTSIDE for url in self._translations if self._edition(url)}
-        linked = [*(entry.url for entry in survey.menu if entry.url), *survey.links]
+        self._twins = defaultdict[Steps, dict[str, bool]](dict)  # by folder: whether each page has one outside it
+        linked = survey.addresses
         self._file_language = editions.file_language(urlsplit(self.start).path) or self._usual_file_language(linked)
         self._own_editions = self._find_own_editions(linked)
         self.place = cache(self._place)
@@ -67,7 +69,6 @@ class Scope:
 
     def settle(self, doubtful: list[str], known: Container[str]) -> None:
         """A folder is another edition if its pages repeat the names of the manual's own."""
-        folders = defaultdict[Steps, list[bool]](list)
         for url in doubtful:
             if code := editions.file_language(urlsplit(url).path):  # `a.fr.html` beside `a.html`, or a name with a dot
                 if urls.page_key(re.sub(rf"(?i)\.{code}(?=\.\w+$|$)", "", url)) in known:
@@ -75,9 +76,12 @@ class Scope:
                 continue
             name = quote(self._edition(url)[-1])
             if steps(url)[len(self._folder(url)) :] not in ((), ("",)):
-                folders[self._folder(url)].append(urls.page_key(url.replace(f"/{name}/", "/", 1)) in known)
-        for folder, twins in folders.items():
-            self._decided[folder] = Place.OUTSIDE if 2 * sum(twins) > len(twins) else Place.INSIDE
+                self._twins[self._folder(url)][url] = urls.page_key(url.replace(f"/{name}/", "/", 1)) in known
+        for folder, twins in self._twins.items():
+            if 2 * sum(twins.values()) > len(twins):
+                self._decided[folder] = Place.OUTSIDE
+            elif len(twins) >= FEWEST_OWN_NAMES:
+                self._decided[folder] = Place.INSIDE
         self.place.cache_clear()
 
     def _edition(self, url: str) -> Steps:
@@ -94,8 +98,10 @@ class Scope:
         return self.root + self._edition(url)
 
     def _is_sure(self, url: str) -> bool:
-        """A menu that lists several pages of a folder has it as a chapter: `v2/` of an API, `es/` for a product."""
-        return editions.is_sure(self._edition(url)[-1]) and self._menu_pages[self._folder(url)] < 2
+        """A menu may have such a folder as a chapter: `v2/` of an API, or with several pages `es/` for a product."""
+        name = self._edition(url)[-1]
+        fewest_entries = 1 if editions.kind(name) == editions.VERSION else 2
+        return editions.is_sure(name) and self._menu_pages[self._folder(url)] < fewest_entries
 
     def _find_own_editions(self, linked: list[str]) -> set[Steps]:
         """A landing page or a language chooser leads into the edition that it links most."""

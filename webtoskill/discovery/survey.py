@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from webtoskill import urls
 from webtoskill.content.document import Document
+from webtoskill.content.shells import has_placeholder
 from webtoskill.content.tree import Element, within
 from webtoskill.discovery.menu import find_menu
 from webtoskill.items import Survey
@@ -35,18 +36,20 @@ def survey(document: Document, profile: Profile) -> Survey:
 
     menu = find_menu(document, profile, address, {address(related[name]) for name in _SEQUENCE if name in related})
     unwanted.update(entry.url for entry in menu)
+    scripts = _scripts(root)
     return Survey(
         title=document.title,
         menu=menu,
         links=[url for url in dict.fromkeys(map(address, hrefs)) if url not in unwanted],
         up=address(related["up"]) if "up" in related else "",
         canonical=address(related["canonical"]) if "canonical" in related else "",
-        scripts=_scripts(root),
+        scripts=scripts,
         has_frames=any(
             address(frame.get("src", "")) not in unwanted
             for frame in root.iter("iframe")
             if frame.get("src") and _is_shown(frame)
         ),
+        has_placeholder=bool(scripts) and has_placeholder(document),
     )
 
 

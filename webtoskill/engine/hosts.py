@@ -10,6 +10,7 @@ from webtoskill.items import Page
 
 SAMPLE_PAGES = 12
 PROBES = 2
+EQUAL_SHELLS = 3
 MOST_SCRIPT_SETS = 5  # a page that loads other scripts than those probed gets a probe of its own
 SHORTEST_CONTENT = 200  # characters outside links; a page with fewer is a poor probe
 FEWEST_MISSING_WORDS = 4
@@ -26,7 +27,7 @@ class Host:
     has_no_browser: bool = False
     unprobed: list[str] = field(default_factory=list)  # pages to fall back on if no content page turns up
     plain_pages: dict[str, None] = field(default_factory=dict)  # to read again if the browser proves necessary
-    shells: int = 0
+    shells: dict[str, int] = field(default_factory=dict)  # address -> hash of its HTML, while they may be the rule
 
     template: Template = field(default_factory=Template)
     has_template: asyncio.Event = field(default_factory=asyncio.Event)
@@ -35,6 +36,17 @@ class Host:
     def needs_probe(self, scripts: str) -> bool:
         is_new = scripts not in self.probed_scripts and len(self.probed_scripts) < MOST_SCRIPT_SETS
         return bool(scripts) and not self.render and not self.has_no_browser and (self.probes_left > 0 or is_new)
+
+    @property
+    def may_be_app(self) -> bool:
+        """Whether it has sent nothing but shells, and that is still too few to tell."""
+        return bool(self.shells) and not (self.render or self.plain_pages or self.has_template.is_set())
+
+    def note_shell(self, url: str, html: str) -> None:
+        """A single-page app sends one shell for every address."""
+        if not self.has_template.is_set():
+            self.shells[url] = hash(html)
+            self.render |= self.may_be_app and [*self.shells.values()].count(hash(html)) >= EQUAL_SHELLS
 
     def is_sample(self, url: str) -> bool:
         """The first pages are read without a template, since it is learned from them."""

@@ -38,7 +38,8 @@ class Reader:
         rendered = self.wants_browser(url)
         visit, wants_browser = await self._attempt(url, render=rendered, explore=explore and rendered)
         if wants_browser and self._mode == "auto":
-            self.host(url).shells += not isinstance(visit.outcome, Saved)
+            if not isinstance(visit.outcome, Saved):
+                self.host(url).note_shell(url, visit.html)
             in_browser, _ = await self._attempt(url, render=True, explore=explore)
             visit = (
                 in_browser if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved) else visit
@@ -80,8 +81,9 @@ class Reader:
         if not found.page and not is_shell:
             self._forget(url, response.url)
         is_search_form = self._run.plan.discover and non_pages.is_search_address(url)
-        lacks_frames = found.survey.has_frames and not found.rendered and profile.render != "static"
-        return Visit(outcome, found.survey, response.text), (is_shell and not is_search_form) or lacks_frames
+        has_gap = found.survey.has_placeholder or (found.survey.has_frames and profile.render != "static")
+        visit = Visit(outcome, found.survey, response.text, found.url)
+        return visit, (is_shell and not is_search_form) or (has_gap and not found.rendered)
 
     def _outcome(self, url: str, found: Reading, profile: Profile, partial: bool) -> Saved | Failed:
         if found.page and non_pages.says_not_found(found.page):

@@ -25,12 +25,12 @@ class Walk:
 
     async def outcomes(self) -> AsyncGenerator[Outcome]:
         """An address comes again when its host turns out to have a template or to need the browser."""
-        route, most = self._route, READ_AHEAD
+        route, last = self._route, ""
         try:
             while True:
-                while len(self._ahead) < most and (url := route.next()):
+                while (not self._ahead or self._has_room(last)) and (url := route.next()):
                     self._ahead.append(asyncio.create_task(self._reader.visit(url, route.is_start(url))))
-                    most = QUERIES_AHEAD if "?" in url else READ_AHEAD
+                    last = url
                 self._run.show_progress(len(self._ahead) + route.waiting)
                 if self._ahead:
                     if outcome := await self._take(await self._ahead.popleft()):
@@ -44,6 +44,11 @@ class Walk:
             for task in self._ahead:
                 task.cancel()
             await asyncio.gather(*self._ahead, return_exceptions=True)
+
+    def _has_room(self, last: str) -> bool:
+        """Whether to read further ahead than the address `last`. An app's shells would be downloaded in vain."""
+        most = QUERIES_AHEAD if "?" in last else READ_AHEAD
+        return len(self._ahead) < most and not self._reader.host(last).may_be_app
 
     async def _take(self, visit: Visit) -> Outcome | None:
         url = visit.outcome.url
@@ -118,7 +123,7 @@ class Walk:
         if len(samples) > 1:
             profile = self._run.profiles.match(*next(iter(samples.items())))
             host.template = await self._run.workers.run(reading.learn_template, samples, profile)
-        host.render = host.render or (host.shells >= len(samples) > 2 and not host.plain_pages)
+        host.render = host.render or (len(host.shells) >= len(samples) > 2 and not host.plain_pages)
         host.samples.clear()
         host.has_template.set()
         if host.template != before or self._run.previous:

@@ -1,0 +1,38 @@
+"""Downloads the lists that a site publishes of itself, and remembers how that went."""
+
+from scrapy.http import HtmlResponse, Response
+
+from webtoskill.discovery import directories
+from webtoskill.discovery.scope import Scope
+from webtoskill.engine.run import Run
+from webtoskill.items import Failed
+
+
+class SiteLists:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._in_llms_txt: list[str] = []
+        self._html_answer: HtmlResponse | None = None
+        self.all_arrived = True
+
+    async def get(self, url: str) -> bytes:
+        response = await self._run.fetcher.directory(url)
+        if isinstance(response, Failed) and not response.is_gone:
+            self.all_arrived &= not response.may_pass
+            self._run.log("directory.failed", "prepare", url=url, reason=response.reason)
+            if response.reason == "too large":
+                self._run.reached_limit(f"{url} is over the size limit and was not read.")
+        if isinstance(response, HtmlResponse) and response.url == url:
+            self._html_answer = self._html_answer or response
+        return response.body if isinstance(response, Response) else b""
+
+    async def read_llms_txt(self, scope: Scope) -> HtmlResponse | None:
+        """Returns the page that came in its place, on a site that answers every address."""
+        self._html_answer = None
+        self._in_llms_txt = await directories.llms_pages(scope.origin, scope.root, self.get)
+        return self._html_answer
+
+    async def pages(self, scope: Scope, sitemaps: list[str]) -> list[str]:
+        """Those of `sitemaps`, of the sitemaps in the usual places, and of `llms.txt`."""
+        listed = await directories.sitemap_pages(scope.origin, scope.root, sitemaps, self.get, self._run.reached_limit)
+        return listed + self._in_llms_txt
