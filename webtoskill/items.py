@@ -141,3 +141,8 @@ class Visit:
     survey: Survey = field(default_factory=Survey)
     html: str = ""
     final_url: str = ""  # where the response came from, also if it has no page
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it gave a page without the browser."""
+        return isinstance(self.outcome, Saved) and self.outcome.fetched_by == "plain" and not self.outcome.stale

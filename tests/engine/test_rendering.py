@@ -52,6 +52,16 @@ def test_scripts_that_add_nothing_cost_two_renders(serve, tmp_path):
     assert server.paths.count("/ran") == 2
 
 
+def test_checking_pages_in_the_browser_repeats_one_download(serve, tmp_path):
+    routes = scripted(6, "")
+    for number in (3, 4, 5):
+        routes[f"/docs/{number}"] += f'<script src="/{number}.js"></script>'
+    server = serve(routes)
+    skill(server, tmp_path)
+    assert {"/3.js", "/4.js", "/5.js"} <= set(server.paths)
+    assert sum(map(server.paths.count, routes)) == len(routes) + 1
+
+
 def test_a_static_profile_and_never_start_no_browser(serve, tmp_path):
     server = serve(scripted(3, "fetch('/ran')"))
     (tmp_path / "static.toml").write_text('render = "static"')

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from base64 import b64encode
 from contextlib import suppress
 from functools import cache, partial
 from importlib.resources import files
@@ -25,6 +26,7 @@ SCRIPTS = "clock dom settle copy ledger widgets sections scroll menu routes mode
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 SKIPPED_TYPES = ("Font", "Media")
+HTML_IN_UTF8 = "text/html; charset=utf-8"
 # Chromium's errors for an attachment, and for an HTTP error without a body.
 NOTHING_TO_SHOW = ("Download is starting", "HTTP_RESPONSE_CODE_FAILURE", "INVALID_AUTH", "INVALID_RESPONSE")
 DOCUMENT_GONE = ("context was destroyed", "navigated or closed", "find default execution context", "was collected")
@@ -42,6 +44,7 @@ class Tab:
         self._devtools, self._frame, self._gateway, self._logins = devtools, frame, gateway, logins
         self._has_ended = False
         self._endless: set[str] = set()
+        self._documents: dict[str, str] = {}  # by address: HTML that was downloaded already
         self._traffic = Traffic(frame, 0, self._endless)
 
     @classmethod
@@ -55,7 +58,9 @@ class Tab:
         page.on("popup", _close_popup)
         page.on("crash", tab._on_end)
         page.on("close", tab._on_end)
-        patterns = [{"urlPattern": "*"}] if logins else [{"resourceType": kind} for kind in SKIPPED_TYPES]
+        patterns = (
+            [{"urlPattern": "*"}] if logins else [{"resourceType": kind} for kind in ("Document", *SKIPPED_TYPES)]
+        )
         await asyncio.gather(
             devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
             devtools.send("Fetch.enable", {"patterns": patterns}),
@@ -65,6 +70,7 @@ class Tab:
 
     async def render(self, request: Request, seconds: float, max_bytes: int) -> HtmlResponse:
         self.pages += 1
+        self._documents = dict(request.meta.get("documents", {}))
         self._traffic = Traffic(self._frame, max_bytes, self._endless)
         capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
         giving_up = asyncio.create_task(self._traffic.hopeless.wait())
@@ -177,7 +183,7 @@ class Tab:
         if exploration := captured.get("exploration"):
             request.meta["exploration"] = exploration
         headers = Headers({name: value for name, value in page.headers.items() if name.lower() in KEPT_HEADERS})
-        headers["Content-Type"] = "text/html; charset=utf-8"
+        headers["Content-Type"] = HTML_IN_UTF8
         # Some sites serve a page's images only with the cookies that its scripts earned.
         for cookie in await self.page.context.cookies(page.url):
             scope = f"; Domain={cookie['domain']}" if cookie["domain"].startswith(".") else ""
@@ -194,11 +200,16 @@ class Tab:
         getattr(self._traffic, name)(event)
 
     async def _on_paused(self, event: Event) -> None:
-        """Skips fonts and media, and adds credentials. A header added here does not follow a redirect."""
+        """Skips fonts and media, hands over a known document once, and adds credentials, which follow no redirect."""
         answer = {"requestId": event["requestId"]}
         with suppress(Exception):  # The tab may be gone.
             if event["resourceType"] in SKIPPED_TYPES:
                 await self._devtools.send("Fetch.failRequest", answer | {"errorReason": "BlockedByClient"})
+                return
+            if html := self._documents.pop(event["request"]["url"], ""):
+                answer["responseHeaders"] = [{"name": "Content-Type", "value": HTML_IN_UTF8}]
+                answer |= {"responseCode": 200, "body": b64encode(html.encode(errors="replace")).decode()}
+                await self._devtools.send("Fetch.fulfillRequest", answer)
                 return
             with suppress(KeyError, ValueError):
                 headers = {"Authorization": self._logins[endpoint(event["request"]["url"])]} | event["request"][

@@ -25,6 +25,7 @@ class Host:
     probes_left: int = PROBES
     probed_scripts: set[str] = field(default_factory=set)
     has_no_browser: bool = False
+    has_met_browser: bool = False
     unprobed: list[str] = field(default_factory=list)  # pages to fall back on if no content page turns up
     plain_pages: dict[str, None] = field(default_factory=dict)  # to read again if the browser proves necessary
     shells: dict[str, int] = field(default_factory=dict)  # address -> hash of its HTML, while they may be the rule

@@ -40,15 +40,20 @@ class Reader:
         if wants_browser and self._mode == "auto":
             if not isinstance(visit.outcome, Saved):
                 self.host(url).note_shell(url, visit.html)
-            in_browser, _ = await self._attempt(url, render=True, explore=explore)
+            in_browser, _ = await self._attempt(url, render=True, explore=explore, documents=self._documents(visit))
             visit = (
                 in_browser if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved) else visit
             )
         return visit if isinstance(visit.outcome, Saved) else self._last_good(visit)
 
-    async def probe(self, url: str) -> Visit:
+    async def probe(self, visit: Visit) -> Visit:
         """The page in the browser with its menu opened, for comparison only: nothing is kept of it."""
-        return (await self._attempt(url, render=True, explore=True, kind="probe"))[0]
+        url, documents = visit.outcome.url, self._documents(visit)
+        return (await self._attempt(url, render=True, explore=True, kind="probe", documents=documents))[0]
+
+    def _documents(self, visit: Visit) -> dict[str, str]:
+        """What the browser need not download again. A host's first page it does, for the cookies that come with it."""
+        return {visit.final_url: visit.html} if visit.is_plain and self.host(visit.outcome.url).has_met_browser else {}
 
     async def _attempt(self, url: str, **meta: Any) -> tuple[Visit, bool]:
         """The visit, and whether the browser could do better."""
@@ -60,6 +65,7 @@ class Reader:
             if isinstance(response, Failed) and response.reason == EMPTY:
                 self._forget(url)
             return Visit(response), False
+        self.host(url).has_met_browser |= "rendered" in response.flags and "cached" not in response.flags
         if response.request and (exploration := response.request.meta.get("exploration")):
             self._run.explored(url, **exploration)
 

@@ -53,10 +53,10 @@ class Walk:
     async def _take(self, visit: Visit) -> Outcome | None:
         url = visit.outcome.url
         host = self._reader.host(url)
-        if _is_plain(visit) and host.render:
+        if visit.is_plain and host.render:
             visit = await self._reader.visit(url)
         is_new = url not in host.plain_pages
-        if _is_plain(visit) and is_new:
+        if visit.is_plain and is_new:
             host.plain_pages[url] = None
             visit = await self._with_scripted_menu(visit, host)
         if host.is_sample(url):
@@ -65,7 +65,7 @@ class Walk:
         outcome = await self._route.visited(self._run.ledger.judged(visit))
         if outcome:
             self._run.ledger.record(outcome)
-        if isinstance(outcome, Saved) and not outcome.stale and (is_new or not _is_plain(visit)):
+        if isinstance(outcome, Saved) and not outcome.stale and (is_new or not visit.is_plain):
             await self._look_closer(visit, host)
         if host.has_all_samples and not host.has_template.is_set():
             await self._learn(host)
@@ -82,9 +82,9 @@ class Walk:
     async def _look_closer(self, visit: Visit, host: Host) -> None:
         assert isinstance(visit.outcome, Saved)
         url, route = visit.outcome.url, self._route
-        if not _is_plain(visit):
+        if not visit.is_plain:
             if route.menu_grew and not route.is_start(url):
-                route.take_links(await self._reader.probe(url))
+                route.take_links(await self._reader.probe(visit))
         elif self._may_probe(visit, host):
             is_unusual = bool(host.probed_scripts) and visit.survey.scripts not in host.probed_scripts
             if not route.is_start(url) and (is_unusual or is_content(visit.outcome.page)):
@@ -104,7 +104,7 @@ class Walk:
     async def _probe(self, plain: Visit, host: Host) -> Visit:
         assert isinstance(plain.outcome, Saved)
         url = plain.outcome.url
-        rendered = await self._reader.probe(url)
+        rendered = await self._reader.probe(plain)
         host.probed_scripts.add(plain.survey.scripts)
         host.probes_left -= is_content(plain.outcome.page)
         if isinstance(rendered.outcome, Saved):
@@ -135,7 +135,7 @@ class Walk:
             if host.unprobed and host.probes_left > 0 and not host.render and not host.has_no_browser:
                 host.probes_left -= 1
                 visit = await self._reader.visit(host.unprobed.pop())
-                if _is_plain(visit):
+                if visit.is_plain:
                     await self._probe_and_follow(visit, host)
                 return True
             if not host.has_template.is_set():
@@ -146,7 +146,3 @@ class Walk:
     def _read_again(self, addresses: Iterable[str]) -> None:
         """From the cache, and before anything else, so that later pages are compared with the final text."""
         self._ahead.extendleft(reversed([asyncio.create_task(self._reader.visit(url)) for url in addresses]))
-
-
-def _is_plain(visit: Visit) -> bool:
-    return isinstance(visit.outcome, Saved) and visit.outcome.fetched_by == "plain" and not visit.outcome.stale
