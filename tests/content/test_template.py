@@ -103,3 +103,24 @@ def test_recurring_links_go_although_other_text_follows():
     bar = '<a href="a">Back one</a><a href="b">Contents</a>'
     pages = [f"<h1>{name}</h1>{PROSE}{bar}<p>More on {name}.</p>" for name in NAMES]
     assert "Contents" not in page_of(pages[0], learned(pages)).markdown
+
+
+def test_a_recurring_link_inside_a_sentence_stays():
+    pages = [f'<h1>{name}</h1>{PROSE}Read about {name} in the <a href="help">online help</a>.' for name in NAMES]
+    assert "[online help]" in page_of(pages[0], learned(pages)).markdown
+
+
+def test_short_pages_are_narrowed_like_the_long_ones():
+    def page(name, text, beside="Take our survey"):
+        return f'<div>{beside}</div><div id="doc-content"><h1>{name}</h1>{text}</div>'
+
+    template = learned(page(name, PROSE * 5) for name in NAMES)
+    assert "survey" in page_of(page("sigma", "<p>Brief.</p>")).markdown
+    assert page_of(page("sigma", "<p>Brief.</p>"), template).markdown == "# sigma\n\nBrief.\n"
+    assert "withdrawn" in page_of(page("sigma", "<p>Brief.</p>", "This part has been withdrawn"), template).markdown
+
+
+def test_a_footer_goes_although_a_column_follows_it():
+    column = "".join(f'<a href="{number}">A chapter with a long name</a>' for number in range(20))
+    html = f'<div><h1>T</h1>{PROSE * 2}<div id="footer">Write to Acme</div></div><div>{column}</div>'
+    assert "Acme" not in page_of(html).markdown

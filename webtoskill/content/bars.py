@@ -33,7 +33,7 @@ def steps_in(element: Element) -> list[Element]:
 
 
 def _is_declared(link: Element) -> bool:
-    return link.get("rel") in ("prev", "next", "up", "previous") or link.get("accesskey") in ("n", "p", "u")
+    return link.get("rel") in ("prev", "next", "up", "previous", "contents") or link.get("accesskey") in ("n", "p", "u")
 
 
 def _is_step(link: Element) -> bool:

@@ -1,6 +1,8 @@
 """Finds the part of a document that its author wrote, and clears it of everything else."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from lxml import etree
 
@@ -8,7 +10,18 @@ from webtoskill.content import chrome, code, controls, formulas, hidden, listing
 from webtoskill.content.document import Document
 from webtoskill.content.layout import Layout
 from webtoskill.content.roles import Role, Survey, survey
-from webtoskill.content.tree import Element, discard, holds, is_inside, prose_size, raw_text, select, size, within
+from webtoskill.content.tree import (
+    Element,
+    discard,
+    holds,
+    is_inside,
+    link_size,
+    prose_size,
+    raw_text,
+    select,
+    size,
+    within,
+)
 from webtoskill.profiles import Profile
 
 _MAIN_ROLE = etree.XPath("descendant::*/@role[. = 'main']/..")
@@ -20,10 +33,11 @@ class Body:
     heading: Element | None  # the page's title, which may stand outside `root`
     found: Survey
     notes: list[str]
+    wrappers: list[tuple[Element, Element]]  # each that the body was narrowed to, with the one around it
 
 
-def extract(document: Document, profile: Profile) -> Body:
-    """Changes the document."""
+def extract(document: Document, profile: Profile, margins: Mapping[str, int]) -> Body:
+    """Changes the document. `margins` tells how much prose the site usually has around each of its wrappers."""
     steps.run(document, profile.steps)
     has_typesetter = formulas.has_typesetter(document.root)
     formulas.rescue_scripts(document.body)
@@ -56,14 +70,14 @@ def extract(document: Document, profile: Profile) -> Body:
     heading = title.find_heading(root, document.title) if named_title is None else named_title
     layout = Layout(root, heading)
     chrome.remove(layout, found)
-    if chosen is None:
-        root = _narrowed(layout, found)
+    wrappers = _wrappers(layout, found, margins) if chosen is None else []
+    root = wrappers[-1][0] if wrappers else root
     chrome.remove_stock_phrases(
         Layout(root, heading), may_have_imprint=layout.is_bare and root not in found[Role.ARTICLE]
     )
     if heading is None and root is not document.body:
         heading = _heading_outside(document, root)
-    return Body(root, heading, found, notes)
+    return Body(root, heading, found, notes, wrappers)
 
 
 def _remove_inert(body: Element) -> None:
@@ -104,18 +118,43 @@ def _landmark(body: Element) -> Element:
     if any(sizes[e] * 4 > sizes[main] and e is not main and not is_inside(e, main) for e in marked):
         return body
     main = next((e for e in reversed(marked) if sizes[e] * 2 > sizes[main] and holds(e, "h1")), main)
-    return main if holds(main, "h1") or prose_size(main) * 4 > prose_size(body) else body
+    if holds(main, "h1"):
+        return main
+    if prose_size(main) * 4 <= prose_size(body):
+        return body
+    outer = main.getparent()
+    is_introduced = any(map(_is_introduction, islice(main.itersiblings(preceding=True), 2)))
+    return outer if is_introduced and outer is not None and outer is not body else main
 
 
-def _narrowed(layout: Layout, found: Survey) -> Element:
-    """The innermost named wrapper that has the title and leaves no code and little text outside."""
+def _is_introduction(block: Element) -> bool:
+    """The title with its first paragraphs, which may stand above the main content."""
+    return holds(block, "h1") and holds(block, "p") and not holds(block, "nav") and link_size(block) * 2 < size(block)
+
+
+def name_of(wrapper: Element) -> str:
+    return f"{wrapper.tag!s}#{wrapper.get('id', '')}.{wrapper.get('class', '')}"
+
+
+def _wrappers(layout: Layout, found: Survey, margins: Mapping[str, int]) -> list[tuple[Element, Element]]:
+    """The named wrappers that have the title and leave no code and little text outside, outermost first."""
     shares = dict.fromkeys(found[Role.WRAPPER], 0.9) | dict.fromkeys(found[Role.ARTICLE], 0.6)
-    root = layout.root
-    wrappers = [element for element in reversed(layout.spine or found[Role.ARTICLE][9::-1]) if element in shares]
-    for wrapper in wrappers:
-        if is_inside(wrapper, root) and size(wrapper) >= shares[wrapper] * size(root) and _has_all(wrapper, root):
+    usual = [element for element in shares if name_of(element) in margins] if margins and not layout.spine else []
+    root, nested = layout.root, []
+    for wrapper in filter(shares.__contains__, layout.spine[::-1] or [*usual[:10], *found[Role.ARTICLE][:10]]):
+        if not is_inside(wrapper, root):
+            continue
+        # On a short page, the same furniture is a larger share.
+        margin = margins.get(name_of(wrapper))
+        is_most = size(wrapper) >= shares[wrapper] * size(root)
+        if (is_most or (margin is not None and _fits(margin, wrapper, root))) and _has_all(wrapper, root):
+            nested.append((wrapper, root))
             root = wrapper
-    return root
+    return nested
+
+
+def _fits(margin: int, wrapper: Element, root: Element) -> bool:
+    return size(wrapper) > 0 and prose_size(root) - prose_size(wrapper) <= margin * 1.25
 
 
 def _has_all(wrapper: Element, root: Element) -> bool:

@@ -22,14 +22,14 @@ from webtoskill.content.tree import (
 
 IMPRINT = re.compile(
     r"©|\(c\) \d{4}|copyright|all rights reserved|(generated|created|built|powered) (on|by|with|using|from)"
-    r"|last (updated?|modified|edited|changed)|版权所有|最后更新",
+    r"|last (updated?|modified|edited|changed|revised)|版权所有|最后更新",
     re.IGNORECASE,
 )
 _OWN_CONTENTS = r"on this page|in this article|本页(目录|内容|总览)"
 _LABEL = re.compile(rf"({_OWN_CONTENTS}|table of contents)\W*", re.IGNORECASE)
 _PROMPT = re.compile(
     r"\W*((feedback ?)?(was|is) this (\w+ )?(helpful|useful)|did (this|you find)\b.{0,40}\?|edit (this page|on git\w+)"
-    r"|skip to (main )?content|(this page (was )?)?last (updated?|modified|edited)\b.{0,30}\d"
+    r"|skip to (main )?content|(this page (was )?)?last (updated?|modified|edited|revised)\b.{0,30}\d"
     rf"|({_OWN_CONTENTS}|back to top|copy page)\W*$"
     r"|编辑此页|在 ?github ?上编辑|(最后|上次)更新.{0,6}\d|.{0,12}是否(对您)?有帮助)",
     re.IGNORECASE,
@@ -176,7 +176,9 @@ def _footer(element: Element, layout: Layout) -> bool:
     is_text = element.tag == "p" and (element.getparent() is not layout.root or follows_heading(element))
     if is_text or _has_footnotes(element):
         return False
-    return layout.is_beside(element) or layout.is_last(element) or layout.is_before(element)
+    return (
+        layout.is_beside(element) or layout.is_last(element) or layout.is_before(element) or layout.ends_text(element)
+    )
 
 
 def _margin(element: Element, layout: Layout) -> bool:

@@ -20,6 +20,7 @@ _CONTROL = re.compile(
     r"|twoslash-(popup-container|meta-line|completion-list)"
 )
 _LINE = re.compile(r"(.*-)?line")
+_GUTTER_COLOUR = re.compile(r"#008080|\(0, ?128, ?128\b")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 
 
@@ -40,7 +41,8 @@ def is_gutter(element: Element) -> bool:
 def _shown(block: Element) -> str:
     if not len(block):
         return block.text or ""
-    kinds = {kind(classes) for classes in set(_CLASSES(block))}
+    names = set(_CLASSES(block))
+    kinds = set(map(kind, names))
     if "gutter" in kinds or "control" in kinds or holds(block, "button", "svg"):
         for element in [element for element in block.iterdescendants() if _is_noise(element)]:
             if "meta-line" in element.get("class", ""):
@@ -55,6 +57,10 @@ def _shown(block: Element) -> str:
             "user-select:none" in style and raw_text(element).strip().isdigit()
         ):
             discard(element)
+    if (block[0].text or "").strip() == "1":
+        _drop_painted_numbers(block)
+    if "line" in kinds and any(map(_sign, names)):
+        _write_signs(block)
     if "line" in kinds or holds(block, "br", *LINE_TAGS) or len(block.findall("code")) > 1:
         return _joined_lines(block)
     return raw_text(block)
@@ -63,6 +69,31 @@ def _shown(block: Element) -> str:
 def _is_noise(element: Element) -> bool:
     found = "" if element.tag == "code" else kind(element.get("class"))
     return element.tag in ("button", "svg") or found == "control" or (found == "gutter" and is_gutter(element))
+
+
+def _drop_painted_numbers(block: Element) -> None:
+    """Blog editors open each line with its number, which only a colour of its own sets apart."""
+    numbers = [span for span in block.iter("span") if _GUTTER_COLOUR.search(span.get("style", ""))]
+    counted = [str(number) for number in range(1, raw_text(block).strip().count("\n") + 2)]
+    if [(span.text or "").strip() for span in numbers] == counted:
+        for span in numbers:
+            span.text, span.tail = None, (span.tail or "").removeprefix(" ")
+
+
+def _sign(classes: str | None) -> str:
+    names = set((classes or "").split()) if kind(classes) == "line" else set()
+    return "+" if names & {"add", "ins"} else "-" if names & {"remove", "del"} else ""
+
+
+def _write_signs(block: Element) -> None:
+    """Shiki and Expressive Code draw a diff's signs by style. Without them, old and new lines read as one program."""
+    lines = [(part, _sign(part.get("class"))) for part in block.iterdescendants() if kind(part.get("class")) == "line"]
+    if all(raw_text(line).startswith(sign) for line, sign in lines):
+        return
+    for line, sign in lines:
+        if sign or raw_text(line).strip():
+            opener = next((part for part in line.iter() if part.text), line)
+            opener.text = f"{sign:2}{opener.text or ''}"
 
 
 def _joined_lines(block: Element) -> str:
@@ -90,9 +121,16 @@ def _joined_lines(block: Element) -> str:
                 is_blank = starts.pop() == len(pieces) and _stands_for_line(element)
                 if is_blank or (pieces and not pieces[-1].endswith("\n")):
                     add("\n")
-            tail = element.tail or ""
-            add("" if is_line and tail.isspace() else tail.removeprefix("\n") if is_line else tail)
+            add(_after_line(element) if is_line else element.tail)
     return "".join(pieces)
+
+
+def _after_line(line: Element) -> str:
+    """Space between two lines only lays out the source. After a run of lines, as Sphinx wraps them, it is code."""
+    tail, following = line.tail or "", line.getnext()
+    is_between = following is None or following.tag in LINE_TAGS or _is_line_span(following)
+    is_layout = tail.isspace() and is_between and "\n" not in raw_text(line).strip()
+    return "" if is_layout else tail.removeprefix("\n")
 
 
 def _is_between_lines(br: Element) -> bool:

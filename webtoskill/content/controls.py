@@ -94,7 +94,8 @@ def _is_text(button: Element) -> bool:
         return True
     after = button.getnext()
     has_section = bool(button.get("aria-controls")) or (after is not None and holds(after, "p", "pre"))
-    return (has_section and is_disclosure(button)) or _is_in_sentence(button)
+    is_summary = "summary" in button.get("class", "")
+    return ((has_section or is_summary) and is_disclosure(button)) or _is_in_sentence(button)
 
 
 def _is_large(button: Element) -> bool:

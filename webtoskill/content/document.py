@@ -104,7 +104,10 @@ def _repair(document: Document) -> None:
         strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
         body[:0] = strays
     for heading in [heading for heading in body.iter(*HEADINGS) if len(heading) and holds(heading, *_NOT_IN_HEADINGS)]:
-        _close_early(heading)
+        for badge in heading.iterfind(".//small/pre"):  # a version beside the title
+            badge.tag, badge.text = "span", f" {badge.text or ''}"
+        if holds(heading, *_NOT_IN_HEADINGS):
+            _close_early(heading)
     # It also nests an item in the one before, when that one's end tag is left out.
     for item in reversed(list(body.iter("li", "dt", "dd"))):
         holder = next(item.iterancestors("li", "dt", "dd", "ul", "ol", "dl", "menu", "td", "blockquote"), None)

@@ -8,6 +8,8 @@ from webtoskill.content.tree import GONE, HEADINGS, Element, holds, lineage, lin
 SENTENCE = 80  # characters outside links
 PARAGRAPH = 250
 _NEIGHBOURS = 40
+_LONGEST_LABEL = 10
+_PHRASES = frozenset({"a", "b", "i", "em", "strong", "code", "tt", "span"})
 
 
 class Layout:
@@ -39,6 +41,12 @@ class Layout:
 
     def is_last(self, element: Element) -> bool:
         return self._is_at_edge(element, preceding=False)
+
+    def ends_text(self, element: Element) -> bool:
+        """Whether it closes the wrapper that holds the title and several more blocks, whatever columns follow."""
+        parent = element.getparent()
+        is_last = element.getnext() is None and not (element.tail or "").strip()
+        return is_last and parent is not None and parent in self.protected and len(parent) > 3
 
     def is_beside(self, element: Element) -> bool:
         """Whether it is outside the wrapper that holds the title together with most of the text."""
@@ -95,6 +103,21 @@ def is_menu(element: Element) -> bool:
 def follows_heading(element: Element) -> bool:
     before = element.getprevious()
     return before is not None and before.tag in HEADINGS[1:]
+
+
+def is_in_sentence(element: Element) -> bool:
+    """Whether it is one piece of a run of text that no paragraph wraps."""
+    if element.tag not in _PHRASES:
+        return False
+    parent = element.getparent()
+    texts = [element.tail, None if parent is None or element.getprevious() is not None else parent.text]
+    for preceding in (True, False):
+        for other in islice(element.itersiblings(preceding=preceding), _NEIGHBOURS):
+            if preceding or other.tag in _PHRASES:
+                texts.append(other.tail)
+            if other.tag not in _PHRASES:
+                break
+    return sum(map(str.isalpha, "".join(filter(None, texts)))) > _LONGEST_LABEL
 
 
 def is_set_apart(block: Element) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from webtoskill.content import formulas, inline, links
+from webtoskill.content import counters, formulas, inline, links
 from webtoskill.content.inline import BREAK, MARKS
 from webtoskill.content.simplify import ADDRESS, BLOCKS
 from webtoskill.content.tree import HEADINGS, Element
@@ -26,6 +26,7 @@ class _Box:
     tag: str
     blocks: list[str] = field(default_factory=list)
     number: int = 1  # of a list's next item
+    counter: str = ""  # a numbered list's `type`
     is_loose: bool = False  # a list with an item of several paragraphs
     has_term: bool = False  # a definition list whose last block is a term's item
 
@@ -94,7 +95,9 @@ class _Writer:
             return None
         elif tag in _CONTAINERS:
             self.cell_depth += tag in ("td", "th")
-            self.boxes.append(_Box(tag, number=_number(element.get("start"), 1)))
+            self.boxes.append(
+                _Box(tag, [], _number(element.get("start"), 1), element.get("type", "")) if tag == "ol" else _Box(tag)
+            )
         elif tag == "pre":
             self._code_block(element.text or "", element.get("lang", ""))
             return None
@@ -202,7 +205,7 @@ class _Writer:
         elif tag == "li":
             self._item(element, blocks)
         elif self.cell_depth:
-            self._add(f"<ol>{''.join(blocks)}</ol>" if tag == "ol" else "<br>".join(blocks))
+            self._add(f"<ol>{''.join(blocks)}</ol>" if blocks[0].startswith("<li>") else "<br>".join(blocks))
         elif tag == "blockquote":
             self._add("\n".join(f"> {row}" if row else ">" for row in "\n\n".join(blocks).split("\n")))
         elif tag == "dt":
@@ -230,9 +233,13 @@ class _Writer:
         number = _number(element.get("value"), parent.number)
         marker = f"{number}. " if parent.tag == "ol" else "- "
         parent.number = number + 1
+        if label := counters.spelled(number, parent.counter):  # Markdown counts only in digits
+            marker = "- "
+            is_text = not blocks[0].startswith(("```", "|", ">", "#")) and not _ITEM.match(blocks[0])
+            blocks[:1] = [f"{label}. {blocks[0]}"] if is_text else [f"{label}.", blocks[0]]
         if self.cell_depth:
             text = "<br>".join(blocks)
-            self._add(f"<li>{text}</li>" if parent.tag == "ol" else marker + text)
+            self._add(f"<li>{text}</li>" if parent.tag == "ol" and not label else marker + text)
             return
         is_tight = len(blocks) == 1 or (
             len(blocks) == 2 and blocks[1].startswith(("- ", "1. ")) and "\n" not in blocks[0]

@@ -90,7 +90,8 @@ _ANY_NAMES = {
     Role.PERMALINK: _part(r"(header-?|hash-|id-|perma|anchor-?(js-)?)link|anchor"),
     Role.HIDDEN: r"hidden|hide|d-none|is-hidden|invisible",
     Role.TAB: r"(.*-)?tab(-?(links?|item|button|btn|trigger))?",
-    Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)|(.*-)?only-dark|themed-(component|image)-dark.*"
+    Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)|(.*-)?only-dark|only-?print|print-only"
+    r"|themed-(component|image)-dark.*"
     r"|math-jax(-(preview|display|svg|chtml|svg-display))?|mjx-chtml",
     Role.LABEL: r"(admonition|custom-block|callout|(.*-)?alert|sidebar|topic|(.*-)?aside)-(title|heading)(-.*)?"
     r"|rubric|(sd-)?tab-label|tabbed-label",

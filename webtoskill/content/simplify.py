@@ -45,7 +45,7 @@ _DANGERS = frozenset({"warning", "caution", "important"})
 _KINDS = _DANGERS | {"note", "tip", "admonition"}
 _DANGER = re.compile(r"-(warning|danger|caution)\b")
 _TITLES = etree.XPath("descendant::*[contains(@class, 'itle') or contains(@class, 'ead')]")
-_KEPT = {"pre": "lang", "ol": "start", "li": "value"}
+_KEPT = {"pre": ("lang",), "ol": ("start", "type"), "li": ("value",)}
 _SAFE_LINK = re.compile(r"(?!(?:javascript|vbscript|data|blob|file|about):)[a-z][a-z\d+.-]*:", re.IGNORECASE)
 _IMAGE = ("http://", "https://", "data:image/")
 
@@ -130,8 +130,8 @@ def _reduce(root: Element, resolve: Callable[[str], str]) -> None:
             elif tag == "img":
                 element.set(ADDRESS, _image_address(attributes.get("src", "").strip(), resolve))
                 element.set("alt", " ".join(attributes.get("alt", "").split()))
-            elif tag in _KEPT and _KEPT[tag] in attributes:
-                element.set(_KEPT[tag], attributes[_KEPT[tag]])
+            elif tag in _KEPT:
+                element.attrib.update({name: attributes[name] for name in _KEPT[tag] if name in attributes})
             if name := attributes.get("id"):
                 element.set("id", name)
                 tag = "a" if tag == "span" else tag

@@ -1,17 +1,29 @@
 """What repeats around the content of a site's pages: the insurance against furniture that no rule knows."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from statistics import median_low
 
 from webtoskill import urls
-from webtoskill.content.body import Body, extract
+from webtoskill.content.body import Body, extract, name_of
 from webtoskill.content.chrome import IMPRINT
 from webtoskill.content.document import Document
-from webtoskill.content.layout import Layout, follows_heading, is_menu, is_set_apart
+from webtoskill.content.layout import Layout, follows_heading, is_in_sentence, is_menu, is_set_apart
 from webtoskill.content.roles import Role, roles_of
-from webtoskill.content.tree import HEADINGS, Element, discard, holds, lineage, prose_size, raw_text, text_of, within
+from webtoskill.content.tree import (
+    HEADINGS,
+    Element,
+    discard,
+    holds,
+    lineage,
+    prose_size,
+    raw_text,
+    size,
+    text_of,
+    within,
+)
 from webtoskill.profiles import Profile
 
 FEWEST_PAGES = 3
@@ -23,6 +35,9 @@ _NUMBER = re.compile(r"\d+")
 @dataclass(frozen=True)
 class Template:
     blocks: tuple[str, ...] = ()  # digests, sorted
+    margins: tuple[
+        tuple[str, int], ...
+    ] = ()  # the content's usual wrappers, each with the length of the prose around it
 
     def remove_from(self, body: Body) -> None:
         if not self.blocks:
@@ -38,11 +53,20 @@ class Template:
 
 def learn(documents: list[Document], profile: Profile) -> Template:
     """Changes the documents."""
-    bodies = [extract(document, profile) for document in documents]
+    bodies = [extract(document, profile, {}) for document in documents]
     distinct = {raw_text(body.root): body for body in bodies}.values()
     counts = Counter(key for body in distinct for key in {key for _, key, _ in _candidates(body)})
     needed = max(FEWEST_PAGES, _RECURRING_SHARE * len(distinct))
-    return Template(tuple(sorted(key for key, count in counts.items() if count >= needed)))
+    return Template(tuple(sorted(key for key, count in counts.items() if count >= needed)), _margins(distinct))
+
+
+def _margins(bodies: Iterable[Body]) -> tuple[tuple[str, int], ...]:
+    """Only where there is something to leave out: a template that changes has the first pages read again."""
+    seen = defaultdict(list)
+    for wrapper, outer in (pair for body in bodies for pair in body.wrappers):
+        if size(outer) > size(wrapper):
+            seen[name_of(wrapper)].append(prose_size(outer) - prose_size(wrapper))
+    return tuple((name, median_low(sizes)) for name, sizes in sorted(seen.items()) if len(sizes) >= FEWEST_PAGES)
 
 
 def _candidates(body: Body) -> Iterator[tuple[Element, str, bool]]:
@@ -103,4 +127,4 @@ def _is_plain(block: Element) -> bool:
     """A repeated heading, what stands under one, a table of data or a warning is still content."""
     if block.tag in (*HEADINGS, "blockquote") or follows_heading(block) or (holds(block, "th") and not is_menu(block)):
         return False
-    return Role.ADMONITION not in roles_of(block)
+    return Role.ADMONITION not in roles_of(block) and not is_in_sentence(block)

@@ -10,6 +10,7 @@ from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, lineage
 
 _SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
+_FRAGMENT = re.compile(r"#(?!!?/$)")  # `#/` is the home of a site with routes
 _HEADINGS_TRIED = 20
 _TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
 _SAME, _OPENS, _PART = 1.0, 0.75, 0.4
@@ -29,7 +30,8 @@ def find_heading(root: Element, page_title: str) -> Element | None:
             best, best_score = heading, score
         if best_score >= 1 + _OPENS:
             break
-    if len(firsts) == 1 or (best is not None and agrees(best, page_title)):
+    is_later_section = best in firsts[1:] and bool(_NUMBER.match(text_of(firsts[0])))
+    if len(firsts) == 1 or (best is not None and agrees(best, page_title) and not is_later_section):
         return best
     # Doxygen and others style a plain line as the title, and may use H1 for sections.
     lines = (line for line in _TITLE_LINES(root) if _is_line(line) and _prominence(line, root, page_title) == 1)
@@ -66,11 +68,13 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
     """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
     if any(element.tag in ("nav", "aside") for element in islice(lineage(heading, root), 4)):
         return 0
+    if heading.tag in HEADINGS[2:] and within(heading, "li", "dd"):  # a member, such as its class's constructor
+        return 0
     if any(Role.MENU in roles_of(e) and _is_list_of_links(e) for e in islice(lineage(heading, root), 1, 3)):
         return 0
     text = text_of(heading)
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
-    if any("#" not in link.get("href", "#") and text_of(link) == text for link in links):
+    if any(not _FRAGMENT.search(link.get("href", "#")) and text_of(link) == text for link in links):
         return 0.3
     ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
     for element in islice(lineage(heading, root), 4):

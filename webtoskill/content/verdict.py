@@ -48,7 +48,7 @@ def visible_text(document: Document, profile: Profile) -> str:
 
 
 def _content(document: Document, profile: Profile) -> Element:
-    return extract(replace(document, root=deepcopy(document.root)), profile).root
+    return extract(replace(document, root=deepcopy(document.root)), profile, {}).root
 
 
 def _is_plainly_a_page(body: Element) -> bool:
