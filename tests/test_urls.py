@@ -35,9 +35,13 @@ def test_what_is_no_web_address(typed):
         urls.from_user(typed)
 
 
-def test_credentials_stay_out_of_the_message():
-    with pytest.raises(WebToSkillError) as raised:
-        urls.from_user("ftp://me:secret@example.com/")
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("ftp://me:secret@example.com/", "not a web address"), ("https://me:secret/x@example.com/", "percent-encode")],
+)
+def test_credentials_stay_out_of_the_message(typed, cause):
+    with pytest.raises(WebToSkillError, match=cause) as raised:
+        urls.from_user(typed)
     assert "secret" not in str(raised.value)
 
 

@@ -18,9 +18,10 @@ from webtoskill.mineru import archive
 from webtoskill.mineru.client import DOCUMENT_MODEL, HTML_MODEL, MinerU, token_in_environment
 from webtoskill.outputs.extract import saved_page
 from webtoskill.outputs.extract.report import LOCAL, MINERU, Report
-from webtoskill.outputs.extract.source import Source, difficult_domains, is_document_type, without_login
+from webtoskill.outputs.extract.source import Source, difficult_domains, is_document_type
+from webtoskill.plan import Options
 from webtoskill.profiles import Profile, Profiles
-from webtoskill.scratch import STOPPED, options_from, scratch_plan
+from webtoskill.scratch import STOPPED, scratch_plan
 from webtoskill.store import files
 
 NEXT_STEPS = (
@@ -39,7 +40,7 @@ class Choices:
 
 def extract(typed: str, choices: Choices) -> Report:
     """Never raises an expected failure: it becomes a note."""
-    report = Report(without_login(typed))
+    report = Report(urls.without_login(typed))
     try:
         _Extraction(Source.parse(typed), choices, report).run()
     except (WebToSkillError, OSError) as error:
@@ -54,7 +55,7 @@ class _Extraction:
         self._source, self._choices, self._report = source, choices, report
         self._out_dir, self._is_document = choices.out_dir.resolve(), source.is_document
         report.source_url = source.shown
-        self._options = options = options_from({**choices.page_options, "max_pages": 1})
+        self._options = options = Options.given({**choices.page_options, "max_pages": 1})
         self._profiles = Profiles.load(options.profile, True, options.selector, options.drop)
 
     def run(self) -> None:
@@ -117,6 +118,10 @@ class _Extraction:
             report.notes.append(f"The plain request failed: {route.turned_away}.")
         if isinstance(page := route.outcome, Saved):
             self._keep(page)
+            return False
+        if route.text:
+            report.notes.append("The address serves text, which was kept as it is.")
+            report.save(self._out_dir, f"{self._source.stem}.md", route.text)
             return False
         assert isinstance(page, Failed)
         report.notes.append(f"The {'browser' if route.turned_away else 'request'} failed: {page}.")

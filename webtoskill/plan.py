@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
+from webtoskill.portable.addresses import host_and_port
 from webtoskill.profiles import Profiles
 from webtoskill.store import files, url_list
 from webtoskill.store.crawl import DEBUG_PAGES, CrawlFolder
@@ -41,20 +42,31 @@ class Options:
     debug: bool = False
 
     @classmethod
+    def given(cls, values: Mapping[str, Any]) -> Self:
+        """From a command, where None stands for an option that was left out."""
+        return cls(**{name: value for name, value in values.items() if value is not None})
+
+    @classmethod
     def parse(cls, arguments: Mapping[str, str]) -> Self:
-        """From text, as spiders get it: an option with several values has one on each line."""
+        """From text, as spiders get it: several values stand on a line each, and an empty option is unset."""
         kinds = {option.name: option.type for option in fields(cls)}
         values: dict[str, Any] = {}
         for spelled, text in arguments.items():
             if (name := spelled.replace("-", "_")) not in kinds:
                 raise WebToSkillError(f"{spelled!r} is not an option; use one of {', '.join(kinds)}.")
-            values[name] = _value(name, kinds[name], text.strip())
+            if text.strip():
+                values[name] = _value(name, kinds[name], text.strip())
         return cls(**values)
 
     def __post_init__(self) -> None:
         for name, value, choices in (("render", self.render_mode, RENDER_CHOICES), ("target", self.target, TARGETS)):
             if value not in choices:
                 raise WebToSkillError(f"{name} cannot be {value!r}; use one of {', '.join(choices)}.")
+        for entry in self.allow_host:
+            try:
+                host_and_port(entry)
+            except ValueError:
+                raise WebToSkillError(f"--allow-host cannot be {entry!r}; give one HOST or HOST:PORT.") from None
 
     @property
     def render_mode(self) -> str:
@@ -90,7 +102,7 @@ class Plan:
         taken = tuple(listed[:DEBUG_PAGES] if options.debug else listed)
         own_list = list_file if list_file.resolve().parent == out_dir.resolve() else crawl.url_list
         # What `prepare` read is reused; beside a list of the user's own, nothing is created.
-        state = state_beside(list_file if state_beside(list_file).is_dir() else own_list)
+        state = state_beside(list_file if os.access(state_beside(list_file), os.W_OK) else own_list)
         logins = _logins(files.read_text(list_file))
         return cls(taken, crawl, own_list, state, options, logins, source_list=list_file)
 
@@ -108,6 +120,11 @@ class Plan:
         starts, logins = _typed(addresses)
         crawl = CrawlFolder(folder)
         return cls(starts, crawl, crawl.url_list, state_beside(crawl.url_list), options, logins, **more)
+
+    @property
+    def shares_state(self) -> bool:
+        """Whether the state lies beside a list in another folder, where other crawls may need it too."""
+        return self.state.resolve() != state_beside(self.crawl.url_list).resolve()
 
     @property
     def allow_host(self) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """A crawl that lasts only until its output is written."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,10 +12,6 @@ from webtoskill.plan import Options, Plan
 from webtoskill.runner import RunFailed
 
 STOPPED = "Stopped; nothing was written."
-
-
-def options_from(given: Mapping[str, Any]) -> Options:
-    return Options(**{name: value for name, value in given.items() if value is not None})
 
 
 @contextmanager

@@ -35,13 +35,16 @@ ADDONS = {
 }
 DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.timeout_streak.TimeoutStreak": 200,
-    "webtoskill.middlewares.redirect_veto.RedirectVeto": 300,
+    "webtoskill.middlewares.redirects.RedirectVeto": 300,
     "webtoskill.middlewares.cache.ResponseCache": 510,
     "webtoskill.middlewares.retry.RetryOnce": 550,
-    "webtoskill.middlewares.meta_refresh.MetaRefresh": 580,
+    "webtoskill.middlewares.redirects.MetaRefresh": 580,
+    "webtoskill.middlewares.redirects.Redirect": 600,
     "webtoskill.middlewares.pace.Pace": 610,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
     "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": None,

@@ -33,7 +33,9 @@ def from_user(text: str) -> str:
             typed = ""
     if url := clean(typed):
         return url
-    shown = re.sub(r"[^/@\s]*@", "", text.strip())
+    shown = re.sub(r"^(\w+://)?.*@", r"\1", text.strip())
+    if shown != text.strip() and clean(shown):
+        raise WebToSkillError(f"The login for {shown} cannot be read; percent-encode it, as in %23 for #.")
     raise WebToSkillError(f"{shown!r} is not a web address; give one such as https://docs.example.com/guide/.")
 
 
@@ -90,6 +92,10 @@ def credentials(text: str) -> dict[str, tuple[str, str]]:
     return logins
 
 
+def without_login(address: str) -> str:
+    return re.sub(r"^((?:\w+://)?)[^/?#\s]*@", r"\1", address.strip())
+
+
 def host_matches(url: str, patterns: Collection[str]) -> bool:
     """Whether the host is one of `patterns`, where `*` stands for any text."""
     return _authority_matches("/".join(url.split("/", 3)[:3]), tuple(patterns))
@@ -102,7 +108,7 @@ def _authority_matches(url: str, patterns: tuple[str, ...]) -> bool:
 
 
 def resolver(base: str) -> Callable[[str], str]:
-    """`urljoin` for one page's links, shared with its neighbours. A malformed link gives ""."""
+    """`urljoin` for one page's links, shared with its neighbours. A login is dropped; a malformed link gives ""."""
     page = base.partition("#")[0]
     directory = _join(page.partition("?")[0], ".")
 
@@ -143,9 +149,10 @@ def digest(data: str | bytes, length: int = 32) -> str:
 @lru_cache(maxsize=1 << 16)
 def _join(base: str, target: str) -> str:
     try:
-        return urljoin(base, target)
+        joined = urljoin(base, target)
     except ValueError:
         return ""
+    return without_login(joined) if "@" in joined and joined.startswith("http") else joined
 
 
 def _is_noise(pair: str, private: tuple[str, ...]) -> bool:

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from support.commands import json_lines, scrapy_crawl, webtoskill
-from support.crawls import Crawl, crawl_list, manual, prepare, skill, topic
+from support.crawls import Crawl, crawl_list, manual, prepare, quick_skill, skill, topic
 from support.server import Reply, page, redirect
 
 HANG = Reply(page("Late"), delay=3)
@@ -249,3 +249,13 @@ def test_a_server_that_closes_every_connection_costs_no_retry(serve, tmp_path):
 
     crawl = crawl_list(serve({"*": old_fashioned}), tmp_path, [f"/{number}" for number in range(40)])
     assert (len(crawl.rows), crawl.events("page.retry")) == (40, [])
+
+
+def test_chinese_arguments_work_in_an_ascii_locale(serve, tmp_path):
+    server = serve(manual("安装", "旧版", root="/文档/"))
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = server.url("/文档/"), "--task-dir", "任务 一", "--exclude", "旧版"
+    done = webtoskill("skill", *arguments, cwd=tmp_path, env=ascii_locale)
+    assert "Saved 2 pages" in done.stderr
+    assert done.stdout == f"{next(tmp_path.glob('任务 一/generate_skill/*.zip'))}\n"
+    assert len(quick_skill(server, tmp_path / "任务 二", start="/文档/", env=ascii_locale).rows) == 3

@@ -3,6 +3,9 @@ import zipfile
 
 import pytest
 
+from webtoskill.errors import explain
+from webtoskill.store import files
+
 from support.commands import webtoskill
 from support.crawls import manual, skill, with_validator
 from support.server import Reply, page, redirect
@@ -45,6 +48,14 @@ def test_a_dead_host(tmp_path):
     assert "the connection was refused" in sentence(process)
 
 
+def test_a_dead_proxy_is_named_as_the_cause(tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        proxy = {"http_proxy": f"127.0.0.1:{unused.getsockname()[1]}"}
+        process = webtoskill("skill", "http://docs.example/", cwd=tmp_path, env=proxy, status=1)
+    assert "your proxy does not answer" in sentence(process)
+
+
 def test_a_folder_that_cannot_be_written(serve, tmp_path):
     (tmp_path / "file").touch()
     server = serve(manual("a"))
@@ -52,10 +63,17 @@ def test_a_folder_that_cannot_be_written(serve, tmp_path):
     assert server.seen == []
 
 
+def test_a_failed_write_names_the_file_and_not_its_draft(tmp_path):
+    with pytest.raises(OSError, match="too long") as raised:
+        files.write(path := tmp_path / ("n" * 250), "text")
+    assert explain(raised.value).startswith(f"Cannot write to {path} (")
+
+
 def test_wrong_options_are_refused_before_the_crawl(serve, tmp_path):
     server = serve(manual("a"))
     assert "name" in sentence(skill(server, tmp_path, "--name", "Not A Name", status=1).process)
     assert "--selector" in sentence(skill(server, tmp_path, "--selector", "div[", status=1).process)
+    assert "--allow-host" in sentence(skill(server, tmp_path, "--allow-host", "a.corp,b.corp", status=1).process)
     assert "sometimes" in sentence(skill(server, tmp_path, env={"WEBTOSKILL_RENDER": "sometimes"}, status=1).process)
     assert server.seen == []
 
@@ -84,3 +102,19 @@ def test_credentials_are_used_and_never_written(serve, tmp_path):
     assert not any(
         secret in data for data in (*written, process.stderr.encode()) for secret in (b"hunter2", b"bWU6aHVudGVyMg")
     )
+
+
+def test_prepare_says_that_the_list_holds_no_login(tmp_path):
+    done = webtoskill("prepare", "--out", tmp_path / "list", "https://me:pw@docs.example/a", "https://docs.example/b")
+    assert "WEBTOSKILL_LOGINS" in done.stderr
+    assert (tmp_path / "list").read_text() == "https://docs.example/a\nhttps://docs.example/b\n"
+
+
+def test_a_login_in_a_sites_own_addresses_is_dropped(serve, tmp_path):
+    server = serve({"/docs/new": page("New")})
+    origin = server.origin.replace("//", "//me:hunter2@")
+    body = f'<p>See <a href="old">this</a>, <a href="{origin}/elsewhere">that</a> and <img src="{origin}/x.png"></p>'
+    server.routes |= {"/docs/": page("Start", body), "/docs/old": redirect(f"{origin}/docs/new")}
+    crawl = skill(server, tmp_path)
+    assert crawl.paths == ["/docs/", "/docs/new"]
+    assert not any(b"hunter2" in data for data in (*crawl.files().values(), (crawl.folder / "crawl.log").read_bytes()))

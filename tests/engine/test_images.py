@@ -2,7 +2,7 @@ import base64
 import re
 
 from support.crawls import crawl_list, png
-from support.server import Reply, page
+from support.server import Reply, page, redirect
 
 SIGNED = "/signed?b=%2f%7E+&a=1&X-Amz-Signature=ab%3D"
 
@@ -55,3 +55,16 @@ def test_a_page_cannot_reach_another_port(serve, tmp_path):
     )
     assert private.seen == []
     assert crawl.done["refused_hosts"] == [private.origin.removeprefix("http://")]
+
+
+def test_a_redirected_image_keeps_its_referer(serve, tmp_path):
+    server = serve(
+        {
+            "/a": page("A", '<p>See <img src="old.png" alt="X"></p>'),
+            "/old.png": redirect("/new.png"),
+            "/new.png": lambda handler: png() if handler.headers["Referer"] else Reply(status=403),
+        }
+    )
+    crawl = crawl_list(server, tmp_path, ["/a"])
+    assert crawl.done["images"] == 1
+    assert "WARNING" not in crawl.stderr

@@ -4,7 +4,10 @@ import zlib
 
 import pytest
 
-from support.crawls import manual, png, quick_skill, skill, with_validator
+from webtoskill.outputs.validate import validate
+
+from support.commands import webtoskill
+from support.crawls import Crawl, crawl_list, manual, png, prepare, quick_skill, skill, with_validator
 from support.server import Reply, page
 
 NAMES = [f"p{number}" for number in range(16)]
@@ -106,9 +109,43 @@ def test_a_bad_night_leaves_the_skill_alone(serve, tmp_path, routes, reason):
         bad = quick_skill(server, tmp_path, status=1)
         assert reason in bad.stderr
         assert (the_zip(tmp_path), bad.rows, bad.files(), bad.listed) == before
+        report = validate(bad.folder / "index.jsonl")
+        assert (report["status"], report["run_done"]["succeeded"]) == ("complete", 17)
+        assert reason in report["refused_refresh"]
     server.routes = site()
     quick_skill(server, tmp_path)
     assert the_zip(tmp_path) == before[0]
+
+
+def test_the_last_crawl_does_not_vouch_for_another_list(serve, tmp_path):
+    server = serve(site())
+    crawl_list(server, tmp_path, ["/docs/p1"])
+    crawl_list(server, tmp_path, ["/docs/none"], status=1)
+    assert validate(tmp_path / "index.jsonl")["status"] == "error"
+
+
+def stage_crawl(server, listing, out_dir):
+    return Crawl(out_dir, webtoskill("crawl", "--url-list", listing, "--out-dir", out_dir), server.origin)
+
+
+def test_the_stages_too_keep_what_only_a_failing_page_links_to(serve, tmp_path):
+    hub = page("Hub", '<p>Read <a href="leaf">this</a> next.</p>')
+    server = serve(manual("hub", "other") | {"/docs/hub": hub, "/docs/leaf": page("Leaf")})
+    listed = prepare(server, tmp_path).listed
+    before = stage_crawl(server, tmp_path / "url-list.txt", tmp_path).files()
+    server.routes["/docs/hub"] = Reply(status=403)
+    assert prepare(server, tmp_path).listed == listed
+    again = stage_crawl(server, tmp_path / "url-list.txt", tmp_path)
+    assert (again.files(), again.done["stale"]) == (before, 1)
+
+
+def test_lists_in_one_folder_keep_each_others_last_good_copies(serve, tmp_path):
+    server = serve(site())
+    for name, pages in {"a": ("p1", "p2"), "b": ("p3", "p4")}.items():
+        webtoskill("prepare", "--out", tmp_path / f"{name}.txt", *(server.url(f"/docs/{page}") for page in pages))
+        stage_crawl(server, tmp_path / f"{name}.txt", tmp_path / name)
+    server.routes["/docs/p2"] = Reply(status=403)
+    assert stage_crawl(server, tmp_path / "a.txt", tmp_path / "a").row("/docs/p2")["stale"]
 
 
 def test_fresh_accepts_a_smaller_site(serve, tmp_path):

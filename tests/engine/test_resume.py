@@ -10,7 +10,7 @@ from collections import Counter
 import psutil
 import pytest
 
-from support.commands import BIN, environment
+from support.commands import BIN, PROJECT, environment
 from support.crawls import crawl_list, manual, png, skill, topic
 from support.server import Reply, page
 
@@ -88,6 +88,22 @@ def test_a_signal_ends_the_run_at_once_with_no_process_left(serve, tmp_path, sto
     wait_for(lambda: not any(map(is_running, children)))
     assert len(skill(server, tmp_path).rows) == 41
     assert server.paths.count("/docs/p19") == 1
+
+
+@pytest.mark.parametrize("signals", [[signal.SIGTERM], [signal.SIGINT] * 2])
+def test_an_interrupted_spider_is_no_success(serve, tmp_path, signals):
+    server = serve({"/docs/": Reply(delay=30)})
+    command = [BIN / "scrapy", "crawl", "pages", "-a", f"url={server.url('/docs/')}", "-a", f"task_dir={tmp_path}"]
+    process = subprocess.Popen(command, cwd=PROJECT, env=environment(), stderr=subprocess.DEVNULL)
+    wait_for(lambda: server.seen)
+    for stop in signals:
+        process.send_signal(stop)
+    assert process.wait(15) != 0
+
+
+def test_a_line_of_the_log_that_was_cut_short_spoils_no_other(serve, tmp_path):
+    (tmp_path / "crawl.log").write_text('{"event": "run.start"}\n{"time": "20')
+    assert len(crawl_list(serve(manual()), tmp_path, ["/docs/"]).events("run.start")) == 2
 
 
 @pytest.mark.parametrize("kilobytes", [40, 300, 900])

@@ -98,6 +98,12 @@ def test_depth_two_nests_pages_under_their_parent(site):
     assert not {"/docs/c", "/docs/deep"} & set(site.paths)
 
 
+def test_a_page_without_a_title_is_indexed_by_its_link(serve):
+    start = page("Start", '<p>Read <a href="p7">Getting started</a> first.</p>')
+    docs(serve({"/": start, "/p7": "<p>This page has words, but no heading.</p>"}).url())
+    assert "[Getting started](p7.md)" in text(OUT / "en/README.md")
+
+
 def test_a_terminal_is_asked_at_each_depth(site):
     with Terminal("docs", site.url("/docs/"), "--output-dir", OUT, "--depth", 2) as terminal:
         shown = terminal.answer("Select (", "7")

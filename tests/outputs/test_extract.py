@@ -43,6 +43,10 @@ class TestLocal:
         }
         assert (report["engine"], report["notes"], site.paths) == ("web_fetch", [], ["/old", "/new"])
 
+    def test_markdown_that_a_site_serves_is_kept_as_it_is(self, serve):
+        site = serve({"/notes": Reply("# 笔记\n\n- <one>\n", headers={"Content-Type": "text/markdown; charset=utf-8"})})
+        assert (extract(site.url("/notes"))["markdown"], site.paths) == ("# 笔记\n\n- <one>\n", ["/notes"])
+
     def test_max_chars_bounds_only_the_inline_text(self, serve):
         url = serve({"/": page("Long", f"<p>{'文字 ' * 10_000}</p>")}).url()
         report = extract(url)

@@ -60,6 +60,14 @@ def test_a_missing_file_is_an_error_with_a_report_and_status_1(tmp_path, name):
     assert name in done.stderr
 
 
+@pytest.mark.parametrize("damage", [{"title": None}, {"images": None}, {"keywords": [1]}])
+def test_a_row_with_a_wrong_value_is_named(tmp_path, damage):
+    index = write_crawl(tmp_path, PAGES)
+    with index.open("a") as rows:
+        rows.write(json.dumps(page("c", "Gamma") | damage))
+    assert "line 4: not an index row" in validate(index)["errors"][0]
+
+
 def test_a_killed_crawl_is_not_vouched_for_by_the_one_before(tmp_path):
     index = write_crawl(tmp_path, PAGES)
     log.append(tmp_path / log.NAME, "crawl", "run.start")

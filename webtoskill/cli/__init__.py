@@ -3,6 +3,7 @@
 import errno
 import importlib
 import io
+import os
 import pkgutil
 import sys
 
@@ -14,6 +15,9 @@ from webtoskill.errors import WebToSkillError, explain
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
+        if sys.getfilesystemencoding() == "ascii":
+            # Chinese in an argument, a path or a worker's would be lost, and only a new interpreter can change that.
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors=stream.errors)

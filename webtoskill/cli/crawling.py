@@ -22,7 +22,7 @@ def skill(urls: tuple[str, ...], dry_run: bool, **given: Any) -> None:
     from webtoskill.cli.display.summary import show_summary, show_tree
     from webtoskill.plan import Options, Plan
 
-    plan = Plan.skill(urls, Options(**{name: value for name, value in given.items() if value is not None}))
+    plan = Plan.skill(urls, Options.given(given))
     if dry_run:
         from tempfile import TemporaryDirectory
 
@@ -43,12 +43,15 @@ def prepare(urls: tuple[str, ...], out: Path) -> None:
 
     Several URLs are only cleaned and listed, without any request.
     """
-    from webtoskill.cli.display.progress import watched_run
+    from webtoskill.cli.display.progress import say, watched_run
     from webtoskill.cli.display.summary import show_listing
     from webtoskill.plan import Options, Plan
+    from webtoskill.urls import credentials
 
     plan = Plan.prepare(urls, out, Options())
     show_listing(plan, watched_run(plan))
+    if credentials(" ".join(urls)):
+        say("The list holds no login; for `crawl`, put the address with its login in WEBTOSKILL_LOGINS.")
     click.echo(out)
 
 

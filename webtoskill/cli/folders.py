@@ -51,7 +51,8 @@ def docs(
     from webtoskill.engine.section_route import SectionRoute
     from webtoskill.outputs.docs.folder import default_folder, has_markdown, languages_for, new_folder
     from webtoskill.outputs.docs.write import Writer
-    from webtoskill.scratch import options_from, scratch_plan
+    from webtoskill.plan import Options
+    from webtoskill.scratch import scratch_plan
 
     start, languages, progress = urls.from_user(url), languages_for(lang), Progress()
     for selection in select:
@@ -60,7 +61,7 @@ def docs(
     if has_markdown(folder) and (existing := existing or asker.existing(folder)) == "new":
         folder = new_folder(folder)
     route = SectionRoute(depth, languages, scope == "same-domain", asker)
-    with scratch_plan(url, options_from(given), route=route.attach, parallel=parallel) as plan:
+    with scratch_plan(url, Options.given(given), route=route.attach, parallel=parallel) as plan:
         result = watched_run(plan, progress)
         written = Writer(folder, plan, result, merge=existing == "merge").write(route.pages_by_language, route.failures)
     show_collection(folder, route, written, result)
@@ -85,10 +86,11 @@ def mirror(url: str, output: Path, depth: int, delay: float, **given: Any) -> No
     from webtoskill.cli.display.progress import watched_run
     from webtoskill.engine.mirror_route import MirrorRoute
     from webtoskill.outputs.mirror import write_mirror
-    from webtoskill.scratch import options_from, scratch_plan
+    from webtoskill.plan import Options
+    from webtoskill.scratch import scratch_plan
 
     route = MirrorRoute(depth)
-    with scratch_plan(url, options_from(given), route=route.attach, delay=delay, images=False) as plan:
+    with scratch_plan(url, Options.given(given), route=route.attach, delay=delay, images=False) as plan:
         result = watched_run(plan)
         names = write_mirror(output, plan, result, [page for _, page in route.pages])
     show_mirror(output, route, names, result)

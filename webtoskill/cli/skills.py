@@ -39,10 +39,10 @@ def search(skill: Path, query: tuple[str, ...], limit: int) -> None:
     QUERY is a sentence, an identifier, an error message, or terms written a|b|c.
     """
     from webtoskill.outputs.skill.source import library
-    from webtoskill.portable.search_index import as_typed, search
+    from webtoskill.portable.search_index import search
 
     with library(skill) as pages:
-        click.echo(search(pages, as_typed(" ".join(query)), limit))
+        click.echo(search(pages, " ".join(query), limit))
 
 
 @main.command()

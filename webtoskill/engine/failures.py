@@ -17,11 +17,13 @@ from webtoskill.middlewares.address_guard import AddressRefused
 LONGEST_DETAIL = 300
 
 
-def describe(url: str, error: Exception) -> Failed:
+def describe(url: str, error: Exception, has_proxy: bool = False) -> Failed:
     text = " ".join(str(error).split())[:LONGEST_DETAIL]
     match error:
         case DownloadTimeoutError():
             return Failed(url, TIMEOUT, "no whole answer came in time")
+        case DownloadConnectionRefusedError() if has_proxy:
+            return Failed(url, UNREACHABLE, "your proxy does not answer; start it, or unset http_proxy and https_proxy")
         case CannotResolveHostError():
             return Failed(url, UNREACHABLE, "the host name is unknown")
         case DownloadConnectionRefusedError():
@@ -40,12 +42,16 @@ def describe(url: str, error: Exception) -> Failed:
         return Failed(url, "too many redirects")
     if re.search(r"certificate|VerificationError", str(error)) and not isinstance(error, WebToSkillError):
         return Failed(url, "TLS error", "its certificate is not trusted; name your authority in SSL_CERT_FILE")
+    if "wrong version number" in text:
+        return Failed(url, "TLS error", "the server does not speak HTTPS; begin the address with http://")
     # Twisted wraps the cause in the repr of its own Failure objects.
     return Failed(url, "network error", re.sub(r"\[?<twisted\S+ \S+ |>\]", "", text) or type(error).__name__)
 
 
 def of_status(url: str, status: int) -> Failed:
-    if status in (401, 403, 407):
+    if status == 407:
+        return Failed(url, BLOCKED, "HTTP 407: your proxy needs a login; write it as http://USER:PASSWORD@HOST:PORT")
+    if status in (401, 403):
         return Failed(url, BLOCKED, f"HTTP {status}: it needs a login or refuses crawlers; only public pages are saved")
     return Failed(url, f"HTTP {status}")
 

@@ -55,8 +55,9 @@ class Fetcher:
     async def _download(
         self, url: str, meta: dict[str, Any], headers: dict[str, str] | None = None
     ) -> Response | Failed | Skipped:
+        request = None
         try:
-            response = await self._crawler.engine.download_async(Request(url, meta=meta, headers=headers))
+            response = await self._crawler.engine.download_async(request := Request(url, meta=meta, headers=headers))
         except TimeoutStop:
             return Skipped(url)
         except Exception as error:
@@ -65,7 +66,7 @@ class Fetcher:
                 raise
             if (task := asyncio.current_task()) and task.cancelling():
                 raise asyncio.CancelledError from None
-            return describe(url, error)
+            return describe(url, error, has_proxy=bool(request and request.meta.get("proxy")))
         return response if response.status in (200, 203, 204) else of_status(url, response.status)
 
     def _stop_other_files(self, headers: Headers, body_length: object, request: Request) -> None:

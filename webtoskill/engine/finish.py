@@ -11,7 +11,7 @@ from webtoskill.items import Duplicate, Failed, Saved, Skipped
 from webtoskill.store.crawl import RunDone
 
 
-async def finish(run: Run, paths: dict[str, str], timeout_limit: int, refused_hosts: set[str]) -> RunDone:
+async def finish(run: Run, paths: dict[str, str], timeout_limit: int, refused_hosts: list[str]) -> RunDone:
     saved = run.ledger.all(Saved)
     wanted = {url for page in saved for url in page.page.images}
     changes = await publish(run, paths) if saved else {}
@@ -34,13 +34,13 @@ async def finish(run: Run, paths: dict[str, str], timeout_limit: int, refused_ho
         "robots_excluded": run.site.robots_excluded,
         "other_files": run.site.other_files,
         "limits": run.site.limits,
-        "refused_hosts": sorted(refused_hosts),
+        "refused_hosts": refused_hosts,
         "debug": run.plan.options.debug,
     }
     done.update(changes)  # type: ignore[typeddict-item]
     if not saved:
         run.plan.crawl.replace_index([])
-    elif not run.plan.options.debug:
+    elif not run.plan.options.debug and not run.plan.shares_state:
         run.state.prune(
             [url for url in wanted if url[:5] != "data:"], [urls.page_key(page.final_url) for page in saved]
         )

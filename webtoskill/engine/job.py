@@ -20,7 +20,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.items import Outcome, Saved
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
-from webtoskill.store import files, state, url_list
+from webtoskill.store import files, log, state, url_list
 from webtoskill.store.crawl import FORMAT_VERSION
 from webtoskill.store.site import SiteRecord
 from webtoskill.store.task import state_beside
@@ -36,8 +36,9 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
         files.remove_drafts(plan.state, *((plan.crawl.path, plan.task.path, plan.task.zips) if plan.task else ()))
+        log.mend(plan.crawl.log)
         stored = stack.enter_context(state.opened(plan.state))
-        previous = {urls.page_key(row["url"]): row for row in plan.crawl.finished_rows()} if plan.save else {}
+        previous = {urls.page_key(row["url"]): row for row in plan.crawl.finished_rows()}
         if plan.task:
             plan.task.claim(plan.urls)
         if not plan.save and stored.note("listed") == stored.note("run"):
@@ -54,7 +55,8 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
             yield run
         except WebToSkillError as error:
             if not run.is_done:
-                run.log("error", detail=str(error))
+                is_refresh = bool(previous) and (plan.discover or any(map(run.previous_key, plan.urls)))
+                run.log("error", detail=str(error), last_crawl_kept=is_refresh)
             raise
 
 

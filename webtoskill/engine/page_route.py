@@ -1,10 +1,13 @@
 """The route of `extract`: one page, tried again in the browser if a plain request is turned away."""
 
+import re
 from typing import Self
 
 from webtoskill.discovery.route import Route
 from webtoskill.engine.run import Run
-from webtoskill.items import BLOCKED, EMPTY, Failed, Outcome, Saved, Visit
+from webtoskill.items import BLOCKED, EMPTY, NOT_HTML, Failed, Outcome, Saved, Visit
+
+_TEXT = re.compile(r"text/(plain|(x-)?markdown)", re.IGNORECASE)
 
 
 class PageRoute(Route):
@@ -14,6 +17,7 @@ class PageRoute(Route):
         super().__init__(())
         self.turned_away: Failed | None = None  # the plain request, if the browser came after it
         self.outcome: Outcome | None = None
+        self.text = ""  # of an address that serves Markdown or plain text
 
     def attach(self, run: Run) -> Self:
         self._run, self._url = run, run.plan.urls[0]
@@ -25,6 +29,8 @@ class PageRoute(Route):
         if isinstance(outcome, Saved) and not outcome.page.markdown.partition("\n")[2].strip():
             outcome = Failed(self._url, EMPTY, "the page has only a title")
         self.outcome = outcome
+        if isinstance(outcome, Failed) and outcome.reason == NOT_HTML and _TEXT.match(outcome.detail):
+            self.text = getattr(await self._run.fetcher.directory(self._url), "text", "")
         may_help = not self.turned_away and self._run.plan.options.render_mode == "auto"
         if may_help and isinstance(outcome, Failed) and outcome.reason in (BLOCKED, EMPTY):
             self.turned_away = outcome

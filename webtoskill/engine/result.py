@@ -30,5 +30,6 @@ class Result:
     done: RunDone | None = None
     images: dict[str, str] = field(default_factory=dict)  # address -> path in the crawl folder
     is_refresh: bool = False
+    refused_hosts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     zip: Path | None = None

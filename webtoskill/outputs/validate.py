@@ -8,7 +8,8 @@ from typing import Any
 
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.text import clip
-from webtoskill.store.crawl import CrawlFolder, Row, RunDone
+from webtoskill.store import log
+from webtoskill.store.crawl import CrawlFolder, Row, RunDone, paths_of
 from webtoskill.store.log import Event
 
 EXAMPLES = 5
@@ -50,6 +51,8 @@ def validate(index: Path) -> dict[str, Any]:
         "failure_summary": failures,
         "duplicate_summary": duplicates,
     }
+    if refusal := log.refusal(crawl.log):
+        report["refused_refresh"] = _bounded(refusal)
     return report | {"errors": _bounded(errors)} if errors else report
 
 
@@ -57,10 +60,9 @@ def faults(crawl: CrawlFolder, rows: list[Row], done: Event | None) -> Iterator[
     """Each way in which the index, its files and the last `run.done` disagree."""
     if not rows:
         yield "The index has no rows"
-    if repeated := len(rows) - len({str(row["url"]) for row in rows}):
+    if repeated := len(rows) - len({row["url"] for row in rows}):
         yield f"{repeated} rows of the index repeat another row's URL"
-    paths = [path for row in rows for path in (row["html_path"], row["markdown_path"], *row.get("images", ()))]
-    if missing := not_inside(crawl.path, paths):
+    if missing := _not_inside(crawl.path, paths_of(rows)):
         yield f"{len(missing)} files of the index are missing from the crawl folder, such as {missing[0]}"
     if done is None:
         yield f"{crawl.log} does not end with run.done, so the last crawl did not finish"
@@ -70,7 +72,7 @@ def faults(crawl: CrawlFolder, rows: list[Row], done: Event | None) -> Iterator[
         yield from _wrong_totals(done, len(rows))
 
 
-def not_inside(folder: Path, paths: list[str]) -> list[str]:
+def _not_inside(folder: Path, paths: list[str]) -> list[str]:
     """The paths that are not ordinary files below `folder`. A symbolic link could lead anywhere, so none counts."""
 
     @cache
@@ -83,9 +85,9 @@ def not_inside(folder: Path, paths: list[str]) -> list[str]:
         except (OSError, ValueError):
             return set()
 
-    def inside(path: object) -> bool:
-        subfolder, _, name = str(path).rpartition("/")
-        return not str(path).startswith("/") and name in files_in(subfolder)
+    def inside(path: str) -> bool:
+        subfolder, _, name = path.rpartition("/")
+        return not path.startswith("/") and name in files_in(subfolder)
 
     return [path for path in paths if not inside(path)]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import re
 import socket
 from base64 import b64encode
 from collections.abc import Iterable
@@ -46,10 +47,7 @@ class AddressRule:
         for url in urls:
             _, host, port = endpoint(url)
             self._allowed.update((host.rstrip("."), allowed) for allowed in (port, *PORTS.values()))
-        for entry in allow_host:
-            bare = entry.strip().rpartition("//")[2]
-            parts = urlsplit(f"//[{bare}]" if bare.count(":") > 1 and "[" not in bare else f"//{bare}")
-            self._allowed.add((ascii_host(parts.hostname or "").rstrip("."), parts.port))
+        self._allowed.update(map(host_and_port, allow_host))
         self._proxies = getproxies()
 
     def trusts(self, host: str, port: int) -> bool:
@@ -104,6 +102,15 @@ def endpoint(url: str) -> tuple[str, str, int]:
     if parts.scheme not in PORTS or not parts.hostname:
         raise ValueError("not an http or https address")
     return parts.scheme, ascii_host(parts.hostname), parts.port or PORTS[parts.scheme]
+
+
+def host_and_port(entry: str) -> tuple[str, int | None]:
+    """From a value of --allow-host. Raises ValueError if it is not one host."""
+    bare = entry.strip().rpartition("//")[2]
+    parts = urlsplit(f"//[{bare}]" if bare.count(":") > 1 and "[" not in bare else f"//{bare}")
+    if not re.fullmatch(r"[\w.:-]+", parts.hostname or ""):
+        raise ValueError("not a host")
+    return ascii_host(parts.hostname or "").rstrip("."), parts.port
 
 
 def place(host: str, port: int) -> str:

@@ -106,5 +106,4 @@ class Node:
 
 def node_for(url: str, nodes: Sequence[Node]) -> Node:
     """Rendezvous hashing: the nodes' order is irrelevant, and a new node takes only its own share of the hosts."""
-    host = (urlsplit(url).hostname or "").removeprefix("www.")
-    return max(nodes, key=lambda node: urls.digest(f"{host} {node.url}"))
+    return max(nodes, key=lambda node: urls.digest(f"{urls.site(url)} {node.url}"))

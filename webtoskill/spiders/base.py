@@ -5,9 +5,10 @@ import json
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, aclosing
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from scrapy import Spider, signals
+from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
@@ -37,16 +38,24 @@ class PlanSpider(Spider):
         super().__init__()
         # scrapyd adds arguments of its own, such as `_job`.
         self._arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}
+        if "url" in arguments:  # under an ASCII locale, Chinese arrives as escaped bytes
+            self._arguments["url"] = arguments["url"].encode(errors="surrogateescape").decode(errors="replace")
         self._given_plan, self._workers, self._watcher = plan, workers, watcher or Watcher()
         self._pipeline_error: BaseException | None = None
         self.refused_hosts: set[str] = set()
         self.result = Result()
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._note_pipeline_error, signals.item_error)
+        crawler.signals.connect(spider._set_exit_status, signals.engine_stopped)
+        return spider
+
     def make_plan(self, arguments: dict[str, str]) -> Plan:
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[Any]:
-        self.crawler.signals.connect(self._note_pipeline_error, signals.item_error)
         cleanup = ExitStack()
         try:
             self.plan = self._given_plan or self.make_plan(cleanup.enter_context(unpacked(self._arguments)))
@@ -73,10 +82,9 @@ class PlanSpider(Spider):
                 self._workers.close()
 
     def closed(self, reason: str) -> None:
-        """The log's last word is what `webtoskill schedule` reads, and an error also sets the exit status."""
-        outcome = json.dumps({"error": self.result.error, "zip": self.result.zip and str(self.result.zip.resolve())})
+        """The log's last word is what `webtoskill schedule` reads."""
+        outcome = json.dumps({"error": self.result.error, "zip": self.result.zip and str(self.result.zip)})
         if self.result.error:
-            self.crawler.stats.set_value("finish_reason_error", True)
             self.logger.error(self.result.error)
         self.logger.info("%s%s", OUTCOME_MARK, outcome)
         # scrapyd deletes all but the newest logs, even those of running jobs.
@@ -87,6 +95,7 @@ class PlanSpider(Spider):
         run, plan, result = self.run, self.plan, self.result
         result.outcomes, result.site, result.warnings = list(run.ledger.outcomes.values()), run.site, run.warnings
         if not plan.save:
+            result.refused_hosts = sorted(self.refused_hosts)
             return
         while (pipelines := self.crawler.engine.scraper.slot) and not pipelines.is_idle():
             await asyncio.sleep(0)
@@ -94,12 +103,13 @@ class PlanSpider(Spider):
         limit = self.settings.getint("WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS")
         result.is_refresh = bool(run.previous)
         result.images = await self._images.paths()
-        result.done = await finish(run, result.images, limit, self.refused_hosts)
+        result.refused_hosts = sorted(self.refused_hosts)
+        result.done = await finish(run, result.images, limit, result.refused_hosts)
         if (report := validate(plan.crawl.index))["status"] != "complete":
             raise WebToSkillError(report["errors"][0])
         if plan.task:
             built = skill_job.build(plan, plan.task, run.workers.pool)
-            result.zip = built.path
+            result.zip = built.path.absolute()
             result.warnings += built.warnings
 
     @property
@@ -107,6 +117,10 @@ class PlanSpider(Spider):
         images = self.crawler.get_item_pipeline(Images)
         assert images
         return images
+
+    def _set_exit_status(self) -> None:
+        """Scrapy would call an interrupted crawl a success."""
+        self.crawler.stats.set_value("finish_reason_error", bool(self.result.error))
 
     def _note_pipeline_error(self, item: Outcome, failure: Failure) -> None:
         self._pipeline_error = failure.value

@@ -104,10 +104,10 @@ class CrawlFolder:
                 row = json.loads(line)
             except ValueError:
                 row = None
-            if not isinstance(row, dict) or not Row.__required_keys__ <= row.keys():
+            if not _is_row(row):
                 raise WebToSkillError(f"{self.index}, line {number}: not an index row; run the crawl again.")
             rows.append(row)
-        return rows  # type: ignore[return-value]
+        return rows
 
     def finished_rows(self) -> list[Row]:
         """The rows of the last crawl that got to its end. Only the last pass gives a row its date."""
@@ -123,14 +123,14 @@ class CrawlFolder:
     def replace_index(self, rows: list[Row]) -> None:
         """Also removes the files that no row names any more."""
         files.write(self.index, "".join(map(files.json_line, rows)))
-        named = set(_paths(rows))
+        named = set(paths_of(rows))
         for folder in ("html", "markdown", "images"):
             for file in (self.path / folder).glob("*"):
                 if f"{folder}/{file.name}" not in named and _OWN_FILE.fullmatch(file.name):
                     file.unlink()
 
     def has_files(self, rows: Iterable[Row]) -> bool:
-        return all((self.path / path).is_file() for path in _paths(rows))
+        return all((self.path / path).is_file() for path in paths_of(rows))
 
     def write_page(self, url: str, markdown: str, html: str) -> None:
         stem = urls.file_stem(url)
@@ -153,5 +153,13 @@ class CrawlFolder:
         return listed[:DEBUG_PAGES] if start.get("debug") else listed
 
 
-def _paths(rows: Iterable[Row]) -> list[str]:
+def paths_of(rows: Iterable[Row]) -> list[str]:
     return [path for row in rows for path in (row["html_path"], row["markdown_path"], *row.get("images", ()))]
+
+
+def _is_row(row: object) -> bool:
+    if not isinstance(row, dict) or not Row.__required_keys__ <= row.keys():
+        return False
+    lists = [row.get(name, []) for name in ("keywords", "trail", "images")]
+    texts = [row[name] for name in Row.__required_keys__ - {"keywords"}]
+    return all(isinstance(items, list) and all(isinstance(item, str) for item in items) for items in (*lists, texts))

@@ -2,10 +2,13 @@
 
 A run of stage `crawl` logs `run.start`, then one of `page.saved`, `page.failed` (`reason`, `detail`),
 `page.duplicate` (`duplicate_of`) and `page.skipped` for each `url`, then `run.done`.
+A refresh that is refused ends with an `error` instead, whose `last_crawl_kept` is true.
 """
 
 import json
+import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +25,36 @@ def append(path: Path, stage: str, event: str, **fields: object) -> Event:
     return record
 
 
+def mend(path: Path) -> None:
+    """Drops a last line that a kill or a full disk cut short, which the next event would be joined to."""
+    if path.exists() and not (content := path.read_bytes()).endswith(b"\n"):
+        os.truncate(path, content.rfind(b"\n") + 1)
+
+
 def last_run(path: Path) -> list[Event]:
-    """The events of the latest crawl, which is finished only if the last of them is `run.done`."""
+    """The events of the latest crawl that was not refused. It is finished only if the last of them is `run.done`."""
+    return next((run for run in _runs(path) if not run[-1].get("last_crawl_kept")), [])
+
+
+def refusal(path: Path) -> str:
+    """Why the latest run left the crawl before it as it was, if it did."""
+    ending = next(_runs(path), [{}])[-1]
+    return str(ending.get("detail")) if ending.get("last_crawl_kept") else ""
+
+
+def _runs(path: Path) -> Iterator[list[Event]]:
+    """The events of each crawl, latest crawl first."""
     events: list[Event] = []
     for line in reversed(path.read_bytes().splitlines() if path.exists() else []):
         try:
             event = json.loads(line)
         except ValueError:
-            continue  # cut short by a kill or a full disk
+            continue
         if not isinstance(event, dict) or event.get("stage") == "prepare":
             continue
-        if events and event.get("event") == "run.done":
-            break
+        if events and (event.get("event") == "run.done" or events[-1].get("event") == "run.start"):
+            yield events[::-1]
+            events = []
         events.append(event)
-        if event.get("event") == "run.start":
-            break
-    return events[::-1]
+    if events:
+        yield events[::-1]

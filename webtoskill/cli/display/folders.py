@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webtoskill.cli.display.progress import printable, say
-from webtoskill.cli.display.summary import counted
+from webtoskill.cli.display.summary import counted, show_notes
 from webtoskill.engine.levels import ROBOTS, Levels
 from webtoskill.engine.result import Result
 from webtoskill.engine.section_route import SectionRoute
@@ -28,7 +28,7 @@ def show_collection(folder: Path, route: SectionRoute, written: Written, result:
         say("Every link lies outside the start page's directory; --scope same-domain would take them.")
     elif not route.has_links:
         say("No links to other pages of the site were found.")
-    _show_notes(route, result)
+    _show_route_notes(route, result)
 
 
 def show_mirror(folder: Path, route: Levels, names: Mapping[str, str], result: Result) -> None:
@@ -39,10 +39,10 @@ def show_mirror(folder: Path, route: Levels, names: Mapping[str, str], result: R
     click.echo(f"{counts}; {route.waiting} still queued.")
     if route.outside and not route.has_links:
         say("No link lies under the start page's path; to take its neighbours, start from their folder.")
-    _show_notes(route, result)
+    _show_route_notes(route, result)
 
 
-def _show_notes(route: Levels, result: Result) -> None:
+def _show_route_notes(route: Levels, result: Result) -> None:
     if route.waiting:
         say(f"The page limit was reached with {counted(route.waiting, 'link')} left; raise --max-pages for the rest.")
     if excluded := sum(why == ROBOTS for why in route.skipped.values()):
@@ -50,10 +50,7 @@ def _show_notes(route: Levels, result: Result) -> None:
     for _, page in route.pages:
         if page.partial:
             say(f"{page.final_url} had not finished loading, so it may be incomplete.")
-    if result.done and (refused := result.done["refused_hosts"]):
-        say(f"Refused as not public: {', '.join(refused[:20])}; allow one with --allow-host.")
-    for warning in result.warnings:
-        say(warning)
+    show_notes(result)
 
 
 def _list(heading: str, lines: Iterable[str]) -> None:

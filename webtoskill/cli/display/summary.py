@@ -12,6 +12,7 @@ from webtoskill.plan import Plan
 from webtoskill.store.site import SiteRecord
 
 EXAMPLES = 5
+MOST_HOSTS = 20
 
 
 def counted(count: int, noun: str) -> str:
@@ -39,16 +40,20 @@ def show_summary(plan: Plan, result: Result) -> None:
         _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
     if done["images_failed"]:
         say(f"{counted(done['images_failed'], 'image')} could not be saved; the web address is linked instead.")
-    if refused := done["refused_hosts"]:
-        say(f"Refused as not public: {', '.join(refused[:20])}; allow one with --allow-host.")
     if plan.task and not plan.discover:
         say("The URLs were saved as given; --discover would take each one's whole manual.")
-    for note in (*_discovery_notes(result.site), *result.warnings):
-        say(note)
+    show_notes(result)
 
 
 def show_listing(plan: Plan, result: Result) -> None:
     say(f"Listed {counted(len(result.outcomes) if plan.discover else len(plan.urls), 'URL')}.")
+    show_notes(result)
+
+
+def show_notes(result: Result) -> None:
+    """What any command has to say about its run."""
+    if refused := result.refused_hosts:
+        say(f"Refused as not public: {', '.join(refused[:MOST_HOSTS])}; allow one with --allow-host.")
     for note in (*_discovery_notes(result.site), *result.warnings):
         say(note)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from webtoskill import urls
 from webtoskill.content.front_matter import front_matter
 from webtoskill.discovery.anchors import with_pagination_only
+from webtoskill.discovery.root import steps
 from webtoskill.engine.levels import Stop, start_folder
 from webtoskill.engine.result import Result
 from webtoskill.items import Saved
@@ -86,7 +87,7 @@ class Writer:
                 markdown = linked.markdown(url, lambda address: self._image(code, address))
                 fields = {"source": url, "fetched": self._date, "lang": code}
                 files.write(self._folder / path, front_matter(fields) + markdown)
-                entries[stop] = index.Entry(Path(path).name, page.page.title, index.excerpt(markdown))
+                entries[stop] = index.Entry(Path(path).name, _title(stop, page), index.excerpt(markdown))
                 parent = entries.get(stop.parent) if stop.depth > 1 else None
                 (parent.children if parent else top).append(entries[stop])
         return top
@@ -120,6 +121,12 @@ class Writer:
     def _write_index(self, path: str, text: str) -> None:
         files.write(self._folder / path, text)
         self._written.indexes.append(path)
+
+
+def _title(stop: Stop, page: Saved) -> str:
+    """A page without a title is named after its address, and the link to it says more."""
+    is_untitled = not page.site_title and page.page.title in steps(page.final_url)
+    return stop.text if is_untitled and stop.text else page.page.title
 
 
 def _without_query(link: str) -> str:

@@ -42,7 +42,7 @@ class Source:
     @property
     def shown(self) -> str:
         """The original, completed if it had no scheme."""
-        return str(self.file) if self.file else without_login(self.typed) if "://" in self.typed else self.url
+        return str(self.file) if self.file else urls.without_login(self.typed) if "://" in self.typed else self.url
 
     @property
     def stem(self) -> str:
@@ -72,10 +72,6 @@ class Source:
 
     def is_on(self, domains: list[str]) -> bool:
         return urls.host_matches(self.url, [form for domain in domains for form in (domain, f"*.{domain}")])
-
-
-def without_login(typed: str) -> str:
-    return re.sub(r"^((?:\w+://)?)[^/\s]*@", r"\1", typed.strip())
 
 
 def is_document_type(content_type: str) -> bool:
