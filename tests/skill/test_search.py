@@ -153,6 +153,22 @@ def test_script_folder_and_zip_agree_and_write_nothing(skill):
     assert sorted(skill.rglob("*")) == before
 
 
+def test_the_script_takes_a_flag_as_its_query_and_explains_wrong_usage(skill):
+    script = skill / "scripts/search_index.py"
+    reply = json.loads(run("python", script, "--query", "--dry-run", "--limit=1").stdout)
+    assert [result["url"] for result in reply["results"]] == [SITE + "cli"]
+    assert "--limit N" in run("python", script, "--help").stdout
+    for wrong in ([], ["--query"], ["--query", "two", "words"], ["--query=a", "--limit=many"], ["--other"]):
+        assert run("python", script, *wrong, status=2).stderr.startswith("usage:")
+
+
+def test_the_script_leaves_slow_modules_unloaded(skill):
+    report = run("python", "-S", "-X", "importtime", skill / "scripts/search_index.py", "--query=zebra").stderr
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "sqlite3" in loaded
+    assert not loaded & {"argparse", "pathlib", "shutil", "typing", "urllib.parse"}
+
+
 def test_the_script_searches_a_crawl_given_as_its_index(skill):
     index = skill.parents[1] / "crawl/index.jsonl"
     reply = json.loads(run("python", skill / "scripts/search_index.py", "--query=zebra", "--index", index).stdout)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import namedtuple
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .headings import code_lines, headings
 
@@ -68,7 +68,7 @@ class Page:
                 return (above, item[1]) if item else (-1, "")
         return -1, ""
 
-    def quote(self, blocks: list[Block]) -> tuple[str, list[tuple[int, int]]]:
+    def quote(self, blocks: Iterable[Block]) -> tuple[str, list[tuple[int, int]]]:
         """The blocks in page order, each unbroken run under its heading and subject, and the line range of each run."""
         runs: list[list[Block]] = []
         for block in sorted(blocks):

@@ -28,8 +28,9 @@ def candidates(ranking: Ranking, terms: list[Term], pages: dict[int, Page]) -> l
     """The blocks in and just after each page's best passages, best first."""
     found: list[tuple[int, Block, float]] = []
     for number, page in pages.items():
-        scores = {passage: ranking.passages[passage] for passage in ranking.by_page[number][:PASSAGES]}
-        for passage in ranking.by_page[number][:3]:
+        best = ranking.best_passages(number)
+        scores = {passage: ranking.passages[passage] for passage in best[:PASSAGES]}
+        for passage in best[:3]:
             if passage + 1 in ranking.passages_of(number):
                 scores[passage + 1] = max(
                     ranking.passages.get(passage + 1, 0), NEXT_PASSAGE * ranking.passages[passage]

@@ -6,21 +6,31 @@ import json
 import sqlite3
 import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
-from urllib.parse import quote
+from functools import cache
 
 from .search_blocks import Block, Page
 from .search_excerpts import Candidate, candidates
 from .search_library import Library
 from .search_query import Query
 from .search_rank import Ranking
-from .skill_files import WEB_INDEX, SkillError
+from .search_text import percent_encoded
+from .skill_files import SkillError, own_index
 from .text import clip_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 DEFAULT_LIMIT = 3
 MOST_RESULTS = 5
 BYTES_PER_RESULT = 1500  # and once more for the reply: 6,000 for three results
+USAGE = f"""usage: search_index.py --query TEXT [--limit N] [--index FILE]
+
+{__doc__}
+
+  --query TEXT  a sentence, an identifier, an error message, or a|b|c
+  --limit N     pages to return, 1 to {MOST_RESULTS} (default: {DEFAULT_LIMIT})
+  --index FILE  another skill's or crawl's index"""
 
 
 def search(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> str:
@@ -30,8 +40,9 @@ def search(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> str:
     ranking = Ranking(library.database, query, library.lines)
     shown = {source: clip_bytes(source, 60) for source in _first_bytes(query.sources, 240)}
     reply: dict[str, object] = {"query_terms": list(shown.values()), "result_count": 0, "results": []}
-    found = set().union(*ranking.matched.values())
-    if (missing := [source for source in shown if source not in found]) and (near := library.near_terms(missing)):
+    if (missing := [source for source in shown if not ranking.pages_with[source]]) and (
+        near := library.near_terms(missing)
+    ):
         reply["suggestions"] = near
     if not ranking.pages:
         reply["message"] = (
@@ -42,13 +53,14 @@ def search(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> str:
 
     pages = {number: Page(library.lines(number)) for number in ranking.pages[:limit]}
 
-    def result(number: int, blocks: list[Block]) -> dict[str, object]:
-        matched = [short for source, short in shown.items() if source in ranking.matched[number]]
+    @cache
+    def result(number: int, blocks: tuple[Block, ...]) -> dict[str, object]:
+        matched = [short for source, short in shown.items() if number in ranking.pages_with[source]]
         summary = {"score": round(ranking.scores[number], 1), "matched_terms": matched}
         return summary | _result(library.row(number), pages[number], blocks)
 
     def rendered(chosen: list[Candidate]) -> str:
-        blocks = {number: [each.block for each in chosen if each.page == number] for number in pages}
+        blocks = {number: tuple(each.block for each in chosen if each.page == number) for number in pages}
         results = [result(number, blocks[number]) for number in pages if blocks[number]]
         return _line(reply | {"result_count": len(results), "results": results})
 
@@ -73,7 +85,7 @@ def _filled(offered: list[Candidate], rendered: Callable[[list[Candidate]], str]
     return rendered(chosen)
 
 
-def _result(row: dict[str, Any], page: Page, blocks: list[Block]) -> dict[str, object]:
+def _result(row: dict[str, Any], page: Page, blocks: tuple[Block, ...]) -> dict[str, object]:
     """The first of `blocks` is the best; the heading path and the anchor are its own."""
     passage, ranges = page.quote(blocks)
     section = [heading for heading in page.section(blocks[0].first) if heading[1] > 1]
@@ -100,7 +112,7 @@ def _with_anchor(url: str, anchor: str) -> str:
         return url
     route = url.partition("#")[2]
     mark = "#" if not route else "&id=" if "?" in route else "?id="
-    return url + mark + "".join(quote(each, safe="/:@!$'*+,;=%") if each.isascii() else each for each in anchor)
+    return url + mark + percent_encoded(anchor, ' \t\n\r"#&()<>?[\\]^`{|}')
 
 
 def _first_bytes(texts: list[str], limit: int) -> list[str]:
@@ -123,21 +135,22 @@ def as_typed(argument: str) -> str:
 
 
 def main() -> int:
-    import argparse
+    import getopt  # argparse loads slowly, and refuses a query that starts with a hyphen
 
-    skill = Path(sys.argv[0]).resolve().parents[1]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--query", required=True, help="a sentence, an identifier, an error message, or a|b|c")
-    parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, help=f"pages to return, 1 to {MOST_RESULTS}")
-    parser.add_argument("--index", type=Path, default=skill / WEB_INDEX, help="another skill's or crawl's index")
-    arguments = sys.argv[1:]
-    if "--query" in arguments[:-1]:  # joined, so that the query may start with a hyphen
-        position = arguments.index("--query")
-        arguments[position : position + 2] = [f"--query={arguments[position + 1]}"]
-    options = parser.parse_args(arguments)
-    query = as_typed("--" if options.query == [] else options.query)  # argparse swallows a lone "--"
     try:
-        reply = search(Library.of_index(options.index), query, options.limit)
+        pairs, rest = getopt.getopt(sys.argv[1:], "h", ["query=", "limit=", "index=", "help"])
+        options = dict(pairs)
+        if options.keys() & {"-h", "--help"}:
+            print(USAGE)
+            return 0
+        if rest or "--query" not in options:
+            raise ValueError("give the query after --query, in quotes")
+        limit = int(options.get("--limit", DEFAULT_LIMIT))
+    except (getopt.GetoptError, ValueError) as error:
+        print(f"{USAGE}\n\nerror: {error}", file=sys.stderr)
+        return 2
+    try:
+        reply = search(Library.of_index(options.get("--index") or own_index()), as_typed(options["--query"]), limit)
     except (SkillError, sqlite3.Error) as error:
         print(f"Cannot search: {error}. Meanwhile, grep the files in references/markdown.", file=sys.stderr)
         return 1

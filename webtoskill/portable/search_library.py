@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sqlite3
 from collections import Counter
-from pathlib import Path
-from typing import Any
 
-from .skill_files import DATABASE, WEB_INDEX, Reader, SkillError, folder_reader, manifest
+from .search_text import percent_encoded
+from .skill_files import WEB_INDEX, Reader, SkillError, folder_reader, locate, manifest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _REQUIRED = ("url", "title", "description", "keywords", "html_path", "markdown_path")
 
@@ -19,7 +23,7 @@ class Library:
 
     def __init__(self, read: Reader, index: str, database: sqlite3.Connection | None, aliases: list[list[str]]) -> None:
         self._read = read
-        self._rows = [line for line in read(index).splitlines() if line.strip()]
+        self._rows = [line for line in read(index).split(b"\n") if line.strip()]
         self._parsed: dict[int, dict[str, Any]] = {}
         self._file: tuple[str, list[str]] = ("", [])
         self.aliases = aliases
@@ -30,16 +34,13 @@ class Library:
         return cls(read, WEB_INDEX, database, manifest(read)["aliases"])
 
     @classmethod
-    def of_index(cls, index: Path) -> Library:
+    def of_index(cls, index: str | os.PathLike[str]) -> Library:
         """The skill or the crawl that has this JSONL file."""
-        index = index.resolve()
-        folder = index.parents[1] if index.parent.name == "references" else index.parent
-        name, database = index.relative_to(folder).as_posix(), folder / DATABASE
+        folder, name, database = locate(index)
         read = folder_reader(folder)
-        if name != WEB_INDEX or not database.exists():
+        if not database:
             return cls(read, name, None, [])
-        # `immutable` needs no lock file, so the folder may be read-only.
-        return cls.of_skill(read, sqlite3.connect(f"{database.as_uri()}?immutable=1", uri=True))
+        return cls.of_skill(read, sqlite3.connect(_read_only(database), uri=True))
 
     def row(self, page: int) -> dict[str, Any]:
         if page not in self._parsed:
@@ -88,3 +89,9 @@ class Library:
             for page in range(len(self._rows)):
                 writer.add(self.row(page), "\n".join(self.lines(page)).encode())
             return writer.finish()
+
+
+def _read_only(database: str) -> str:
+    """The file as a URI. `immutable` needs no lock file, so its folder may be read-only."""
+    path = percent_encoded(database.replace(os.sep, "/").removeprefix("/"), "%?#")
+    return f"file:///{path}?immutable=1"

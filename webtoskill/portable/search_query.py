@@ -71,7 +71,7 @@ def _terms(part: str) -> Iterator[tuple[str, list[Wording]]]:
     # Capitals mark keywords, such as NOT IN, that are also common words.
     meant = [piece for piece in pieces if piece.lower() not in STOP_WORDS or (piece.isupper() and len(piece) > 1)]
     for piece in meant or pieces:
-        reader = _of_run if UNSPACED_RUN.match(piece) else _of_word
+        reader = _of_run if not piece.isascii() and re.match(UNSPACED_RUN, piece) else _of_word
         yield from ((piece, wordings) for wordings in reader(piece, len(pieces) == 1))
     for left, right in zip(pieces, pieces[1:]):
         if _WORD.search(left) and _WORD.search(right) and left.lower() not in STOP_WORDS and (left + right).isascii():
@@ -83,7 +83,9 @@ def _terms(part: str) -> Iterator[tuple[str, list[Wording]]]:
 
 
 def _pieces(text: str) -> list[str]:
-    return re.sub("[、。「」『』《》【】“”]", " ", UNSPACED_RUN.sub(r" \g<0> ", text)).split()
+    if text.isascii():
+        return text.split()
+    return re.sub("[、。「」『』《》【】“”]", " ", re.sub(UNSPACED_RUN, r" \g<0> ", text)).split()
 
 
 def _bare(piece: str) -> str:

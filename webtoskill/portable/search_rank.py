@@ -6,7 +6,7 @@ import math
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 
 from .search_query import Query, Term, Wording
@@ -34,21 +34,26 @@ class Ranking:
         ]
         self._total = sum(self._sizes)
         self._page_of = list(chain.from_iterable(map(repeat, range(len(pages)), self._sizes)))
+        self._counts: dict[str, int] = {}
         self._found: dict[tuple[str, str], dict[int, float]] = {}
         self.rarity: dict[Wording, float] = {}
         self.passages: dict[int, float] = defaultdict(float)
-        self.matched: dict[int, set[str]] = defaultdict(set)
+        self.pages_with: dict[str, set[int]] = defaultdict(set)  # by the query's own terms
         self._whole: dict[int, float] = defaultdict(float)
         for term in query.terms:
             self._add(term)
-        self.by_page: dict[int, list[int]] = defaultdict(list)
         for first in self._firsts:
             if first in self.passages:
                 self.passages[first] *= 1 + OPENING_BONUS
-        for passage in sorted(self.passages, key=self.passages.__getitem__, reverse=True):
-            self.by_page[self._page_of[passage]].append(passage)
-        self.scores = {page: self._score(page) for page in self.by_page if self.matched[page]}
-        self.pages = sorted(self.scores, key=lambda page: (-self.scores[page], page))
+        self._passage_scores: dict[int, list[float]] = defaultdict(list)
+        for passage, score in self.passages.items():
+            self._passage_scores[self._page_of[passage]].append(score)
+        self.scores = {page: self._score(page) for page in sorted(set().union(*self.pages_with.values()))}
+        self.pages = sorted(self.scores, key=self.scores.__getitem__, reverse=True)
+
+    def best_passages(self, page: int) -> list[int]:
+        matching = filter(self.passages.__contains__, self.passages_of(page))
+        return sorted(matching, key=self.passages.__getitem__, reverse=True)
 
     def span(self, passage: int) -> tuple[int, int]:
         first, end = self._database.execute("SELECT first_line, end_line FROM spans WHERE id=?", [passage]).fetchone()
@@ -58,14 +63,16 @@ class Ranking:
         return range(self._firsts[page], self._firsts[page] + self._sizes[page])
 
     def _score(self, page: int) -> float:
-        best, second, *_ = [self.passages[passage] for passage in self.by_page[page][:2]] + [0.0]
+        best, second, *_ = *sorted(self._passage_scores[page], reverse=True)[:2], 0.0
         return (best + SECOND_PASSAGE * second + WHOLE_PAGE * self._whole[page]) * self._priors[page]
 
     def _add(self, term: Term) -> None:
         best: dict[int, float] = {}
         whole: dict[int, float] = {}
+        page_of, sizes, passages = self._page_of, self._sizes, self.passages
+        saturation, per_passage = PAGE_K1 * (1 - PAGE_B), PAGE_K1 * PAGE_B * len(sizes) / max(self._total, 1)
         typed = self._matches(term.wordings[0])
-        typed_pages = len({self._page_of[passage] for passage in typed})
+        typed_pages = len(set(map(page_of.__getitem__, typed)))
         topical = _topicality(typed, typed_pages)
         for wording in self._worth_asking(term, len(typed)):
             weight = wording.weight * topical
@@ -74,30 +81,39 @@ class Ranking:
             # A stand-in for the typed word never counts as rarer than that word.
             worth = self.rarity[wording] = weight * _idf(self._total, max(len(matches), len(typed)))
             for passage, strength in matches.items():
-                counts[self._page_of[passage]] += strength
-                if worth * strength > best.get(passage, 0):
+                counts[page_of[passage]] += strength
+                if passage not in best or worth * strength > best[passage]:
                     best[passage] = worth * strength
-            worth = weight * _idf(len(self._sizes), max(len(counts), typed_pages))
+            worth = weight * _idf(len(sizes), max(len(counts), typed_pages)) * (PAGE_K1 + 1)
             for page, count in counts.items():
-                length = 1 - PAGE_B + PAGE_B * self._sizes[page] * len(self._sizes) / self._total
-                whole[page] = max(whole.get(page, 0), worth * count * (PAGE_K1 + 1) / (count + PAGE_K1 * length))
+                score = worth * count / (count + saturation + per_passage * sizes[page])
+                if page not in whole or score > whole[page]:
+                    whole[page] = score
         for passage, score in best.items():
-            self.passages[passage] += score
+            passages[passage] += score
         for page, score in whole.items():
             self._whole[page] += score
-            self.matched[page] |= term.sources
+        for source in term.sources:
+            self.pages_with[source].update(whole)
 
-    def _worth_asking(self, term: Term, typed_count: int) -> list[Wording]:
+    def _worth_asking(self, term: Term, typed_count: int) -> Iterator[Wording]:
         """Stand-ins are for words that the pages seldom use, and a very common stand-in says little."""
         typed, *others = term.wordings
         common = max(COMMON * self._total, 200)
-        sql = "SELECT count(*) FROM passages(?)"
-        return [typed] + [
-            wording
-            for wording in others
-            if wording.weight == typed.weight
-            or (typed_count < common and self._database.execute(sql, [wording.phrase]).fetchone()[0] < common)
-        ]
+        yield typed
+        for wording in others:
+            if wording.weight == typed.weight:
+                yield wording
+            elif typed_count < common and self._count(wording.phrase) < common:
+                # The word again as a synonym, or as a prefix that no longer word has, would find the same passages.
+                is_same = wording.phrase.rstrip("*").lower() == typed.phrase.lower()
+                if not (is_same and self._count(wording.phrase) == typed_count):
+                    yield wording
+
+    def _count(self, phrase: str) -> int:
+        if phrase not in self._counts:
+            self._counts[phrase] = self._database.execute("SELECT count(*) FROM passages(?)", [phrase]).fetchone()[0]
+        return self._counts[phrase]
 
     def _matches(self, wording: Wording) -> dict[int, float]:
         """How strongly each passage has the wording: BM25's term-frequency factor."""
@@ -107,11 +123,11 @@ class Ranking:
         return self._found[key]
 
     def _phrase(self, phrase: str) -> dict[int, float]:
-        sql = "SELECT rowid, bm25(passages) FROM passages WHERE passages MATCH ?"
-        rows = self._database.execute(sql, [phrase]).fetchall()
+        if not (count := self._count(phrase)):
+            return {}
         # SQLite's own IDF is taken out again: it is nil for a word in half of the passages, as on a small site.
-        builtin = -max(math.log((self._total - len(rows) + 0.5) / (len(rows) + 0.5)), 1e-6)
-        return {passage: score / builtin for passage, score in rows}
+        builtin = -max(math.log((self._total - count + 0.5) / (count + 0.5)), 1e-6)
+        return dict(self._database.execute("SELECT rowid, bm25(passages) / ? FROM passages(?)", [builtin, phrase]))
 
     def _literal(self, wording: Wording) -> dict[int, float]:
         """The index has no symbols, so the text itself is read."""

@@ -10,22 +10,28 @@ from .headings import headings
 
 TOKENIZER = "porter unicode61"
 # Scripts that put no space between words, and Hangul, which joins particles to them: each character is a token.
-UNSPACED_RUN = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+# Compiling this takes as long as a query, so ASCII text is never matched against it.
+UNSPACED_RUN = "[\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 PASSAGE_BYTES = 600
 
-_ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
+_ADDRESS = r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)"
 _HUMP = re.compile(r"[A-Z](?<=[a-z0-9A-Z][A-Z])[a-z]{2,}")
 
 
 def spaced(text: str) -> str:
     if text.isascii():
         return text
-    return UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
+    return re.sub(UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
 
 
 def tokens(text: str) -> str:
     """`text` as the tokenizer should see it. The later parts of camelCase names are added at its end."""
     return " ".join([spaced(text), *_HUMP.findall(text)])
+
+
+def percent_encoded(text: str, unsafe: str) -> str:
+    """`urllib.parse.quote` for the ASCII characters in `unsafe`, without the cost of importing it."""
+    return text.translate({code: f"%{code:02X}" for code in unsafe.encode()})
 
 
 def body_start(lines: list[str]) -> int:
@@ -35,7 +41,7 @@ def body_start(lines: list[str]) -> int:
 
 def passages(markdown: str) -> Iterator[tuple[int, int, str, str]]:
     """The first line, end line, heading path and text of each passage. Link addresses are left out."""
-    lines = _ADDRESS.sub("]", markdown).split("\n")
+    lines = re.sub(_ADDRESS, "]", markdown).split("\n")
     start = body_start(lines)
     path: dict[int, str] = {}
     for line, level, text, _ in [*headings(lines), (len(lines), 1, "", "")]:

@@ -1,11 +1,18 @@
 """Where a skill keeps its files, and reading them from a folder or a zip."""
 
+# A search is over in a few dozen milliseconds, of which importing pathlib and typing would take a tenth.
+# ruff: noqa: PTH110, PTH118, PTH119, PTH120, PTH123
+
 from __future__ import annotations
 
 import json
+import os
+import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 FORMAT_VERSION = 1
 MANIFEST = "references/skill.json"
@@ -19,18 +26,33 @@ class SkillError(Exception):
     """A skill that cannot be used. The message, a clause, names the cause and the next step."""
 
 
-def folder_reader(folder: Path) -> Reader:
-    top = folder.resolve()
+def folder_reader(folder: str | os.PathLike[str]) -> Reader:
+    top = os.path.join(os.path.realpath(folder), "")
 
     def read(path: str) -> bytes:
-        if not (top / path).resolve().is_relative_to(top):
+        if not (real := os.path.realpath(os.path.join(top, path))).startswith(top):
             raise SkillError(f"{path} is outside the skill's folder; build the skill again")
         try:
-            return (top / path).read_bytes()
+            with open(real, "rb") as file:
+                return file.read()
         except OSError as error:
             raise SkillError(f"{path} cannot be read ({error.strerror}); give a skill that WebToSkill built") from None
 
     return read
+
+
+def locate(index: str | os.PathLike[str]) -> tuple[str, str, str | None]:
+    """The top folder of the skill or the crawl that has this JSONL file, the file's path there, and its database."""
+    folder, name = os.path.split(os.path.realpath(index))
+    if os.path.basename(folder) == "references":
+        folder, name = os.path.dirname(folder), f"references/{name}"
+    database = os.path.join(folder, DATABASE)
+    return folder, name, database if name == WEB_INDEX and os.path.exists(database) else None
+
+
+def own_index() -> str:
+    """The index of the skill whose script is running."""
+    return os.path.join(os.path.dirname(os.path.dirname(os.path.realpath(sys.argv[0]))), WEB_INDEX)
 
 
 def manifest(read: Reader) -> dict[str, Any]:

@@ -5,15 +5,19 @@ from importlib.resources import files
 _LAUNCHER = '''#!/usr/bin/env python3
 """Runs portable/{module}.py; see --help."""
 
+import gc
 import os
 import sys
 
+gc.disable()  # the process is too short-lived to gain from it
 sys.dont_write_bytecode = True
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from portable.{module} import main
 
-sys.exit(main())
+status = main()
+gc.freeze()  # nor is there a last collection on the way out
+sys.exit(status)
 '''
 
 
