@@ -78,7 +78,7 @@ def test_a_draft_follows_the_sites_name_and_hierarchy():
     assert (drafted["name"], drafted["title"], version(rows)) == ("widget-docs", "Widget 2.1 documentation", "2.1")
     assert [group["name"] for group in drafted["topic_groups"]] == ["Tutorial", "API Reference"]
     assert "any question about Widget:" in drafted["description"]
-    assert drafted["description"].endswith("Covers API Reference; Tutorial.")
+    assert "Covers API Reference; Tutorial; Page 0" in drafted["description"]
 
 
 def test_without_a_menu_folders_divide_the_site_and_take_their_own_pages_titles():
@@ -102,6 +102,50 @@ def test_a_draft_speaks_the_sites_language_whatever_it_declares(title, name, wor
     drafted = draft([page("", title, language="en")])
     assert drafted["name"] == name
     assert words in drafted["description"]
+
+
+@pytest.mark.parametrize("site", ["Widget Version 2.4", "Widget Home Page", "Widget(1)", "The Widget Manual"])
+def test_the_product_is_the_sites_name_without_its_trimmings(site):
+    drafted = draft([page("", "Start", site=site)])
+    assert (drafted["name"], drafted["title"]) == ("widget-docs", site)
+    assert "any question about Widget:" in drafted["description"]
+
+
+@pytest.mark.parametrize(
+    ("site", "start", "title"),
+    [
+        ("飞书云文档", "星河知识库", "星河知识库"),
+        ("语雀", "首页", "docs.example.com"),
+        ("Notion Docs", "API", "Notion Docs"),
+    ],
+)
+def test_a_hosted_manual_is_not_named_after_its_platform(site, start, title):
+    assert draft([page("", start, site=site), page("a", "A", site=site)])["title"] == title
+
+
+def test_topics_are_subjects_and_not_the_apparatus_of_a_book():
+    rows = [
+        page("", "Widget", description="Copyright © 2026 Widget Ltd"),
+        page("i", "Index"),
+        page("l", "Legal Notice"),
+    ]
+    rows += [page(f"r{n}", f"1.{n}", trail=["Release notes"]) for n in range(5)]
+    rows += [page(f"q{n}", title, trail=["Sitemap", "Queues"]) for n, title in enumerate(["Priorities", "Retries"])]
+    rows += [page("s", "Security", description="Who may submit jobs.")]
+    drafted = draft(rows)
+    groups = {group["name"]: group["summary"] for group in drafted["topic_groups"]}
+    assert list(groups) == ["Release notes", "Queues", "Security", "Other pages"]
+    assert groups["Security"] == "Who may submit jobs."
+    assert drafted["description"].endswith("Covers Queues; Priorities; Retries; Security.")
+    assert "Copyright" not in drafted["source_summary"]
+
+
+def test_a_flat_site_leads_with_its_longest_pages_and_drops_what_all_titles_end_with():
+    rows = [page("", "Widget"), *(page(f"p{n}", f"tool{n} Manual Page") for n in range(200))]
+    rows += [page("big", "config Manual Page", heading_ids=dict.fromkeys("abcdef", ""))]
+    drafted = draft(rows)
+    assert [group["name"] for group in drafted["topic_groups"]] == ["config", "Other pages"]
+    assert "Covers config; tool0; " in drafted["description"]
 
 
 @given(st.lists(st.tuples(st.text(max_size=600), st.lists(st.text(), max_size=3)), min_size=1, max_size=20))
