@@ -124,3 +124,23 @@ def test_a_footer_goes_although_a_column_follows_it():
     column = "".join(f'<a href="{number}">A chapter with a long name</a>' for number in range(20))
     html = f'<div><h1>T</h1>{PROSE * 2}<div id="footer">Write to Acme</div></div><div>{column}</div>'
     assert "Acme" not in page_of(html).markdown
+
+
+def test_a_heading_that_every_page_has_is_not_their_title():
+    def page(name, title):
+        return f"<title>{title}</title><div><h1>Acme Mailer</h1></div><div><h2>About {name}</h2>{PROSE}</div>"
+
+    template = learned(page(name, f"Acme Mailer 4 - About {name}") for name in NAMES)
+    found = page_of(page("sigma", "Acme Mailer 4 - About sigma"), template)
+    assert found.title == "About sigma"
+    assert "Mailer" not in found.markdown
+    assert page_of(page("us", "Acme Mailer"), template).title == "Acme Mailer"
+
+
+def test_a_recurring_column_of_links_in_a_layout_table_goes():
+    links = "".join(f'<a href="{number}">Chapter {number}</a><br>' for number in range(9))
+    pages = [f"<h1>{name}</h1><table><tr><td>{links}</td><td>{PROSE}</td></tr></table>" for name in NAMES]
+    assert "Chapter" in page_of(pages[0]).markdown
+    markdown = page_of(pages[0], learned(pages)).markdown
+    assert "Chapter" not in markdown
+    assert "widget" in markdown

@@ -7,8 +7,8 @@ from webtoskill.content.layout import SENTENCE, Layout, follows_heading
 from webtoskill.content.tree import HEADINGS, Element, discard, holds, lineage, raw_text
 
 _STEP = re.compile(
-    r"[\s<«‹←\[]*(next|prev(ious)?|up|[上下]一[页頁篇节章步]|[前次](へ|のページ)|이전|다음|zurück|weiter|précédent|suivant"
-    r"|anterior|siguiente|назад|далее|пред|след)( (page|chapter|section|topic|article|post))?[\s>»›→\]:.]*"
+    r"[\s<«‹←\[-]*(next|prev(ious)?|up|[上下]一[页頁篇节章步]|[前次](へ|のページ)|이전|다음|zurück|weiter|précédent|suivant"
+    r"|anterior|siguiente|назад|далее|пред|след)( (page|chapter|section|topic|article|post))?[\s>»›→\]:.-]*"
     r"|\s*(<<?|>>?|[«»←→])\s*",
     re.IGNORECASE,
 )
@@ -49,8 +49,12 @@ def _is_furniture(bar: Element, link: Element, layout: Layout) -> bool:
     """A "next" that only says so may be the name of a function, or a word of the author's."""
     if follows_heading(bar) or bar.tag in ("dl", "ol") or (bar.tag == "p" and not layout.is_bare):
         return False
-    is_at_edge = not link.get("href", "").startswith("#") and (layout.is_before(bar) or layout.is_last(bar))
-    return is_at_edge or len(steps_in(bar)) > 2
+    if holds(bar, "thead"):
+        return False
+    steps = len(steps_in(bar))
+    page, _, fragment = link.get("href", "").partition("#")
+    is_place = bool(fragment) and not fragment.startswith(("/", "!/")) and (not page or steps == 1)
+    return steps > 2 or (not is_place and (layout.is_before(bar) or layout.is_last(bar)))
 
 
 def _is_switcher(bar: Element, link: Element) -> bool:

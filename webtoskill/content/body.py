@@ -27,6 +27,14 @@ from webtoskill.profiles import Profile
 _MAIN_ROLE = etree.XPath("descendant::*/@role[. = 'main']/..")
 
 
+@dataclass(frozen=True)
+class Frame:
+    """How a site's other pages are laid out."""
+
+    site_name: str = ""  # the heading that they all have in place of a title
+    margins: tuple[tuple[str, int], ...] = ()  # their content's wrappers, each with the length of the prose around it
+
+
 @dataclass
 class Body:
     root: Element
@@ -36,8 +44,8 @@ class Body:
     wrappers: list[tuple[Element, Element]]  # each that the body was narrowed to, with the one around it
 
 
-def extract(document: Document, profile: Profile, margins: Mapping[str, int]) -> Body:
-    """Changes the document. `margins` tells how much prose the site usually has around each of its wrappers."""
+def extract(document: Document, profile: Profile, frame: Frame) -> Body:
+    """Changes the document."""
     steps.run(document, profile.steps)
     has_typesetter = formulas.has_typesetter(document.root)
     formulas.rescue_scripts(document.body)
@@ -45,6 +53,8 @@ def extract(document: Document, profile: Profile, margins: Mapping[str, int]) ->
     hidden.apply_style_sheets(document.root)
     media.rescue_fallbacks(document.body)
     _remove_inert(document.body)
+    if frame.site_name:
+        document.title = title.remove_site_name(document.body, document.title, frame.site_name)
     named_title = _first_match(document.root, profile.title)
     chosen = _first_match(document.body, profile.body)
     notes = []
@@ -70,7 +80,7 @@ def extract(document: Document, profile: Profile, margins: Mapping[str, int]) ->
     heading = title.find_heading(root, document.title) if named_title is None else named_title
     layout = Layout(root, heading)
     chrome.remove(layout, found)
-    wrappers = _wrappers(layout, found, margins) if chosen is None else []
+    wrappers = _wrappers(layout, found, dict(frame.margins)) if chosen is None else []
     root = wrappers[-1][0] if wrappers else root
     chrome.remove_stock_phrases(
         Layout(root, heading), may_have_imprint=layout.is_bare and root not in found[Role.ARTICLE]

@@ -21,7 +21,8 @@ from webtoskill.content.tree import (
 )
 
 IMPRINT = re.compile(
-    r"©|\(c\) \d{4}|copyright|all rights reserved|(generated|created|built|powered) (on|by|with|using|from)"
+    r"©|\(c\) \d{4}|^\W*copyright|copyright\W*(\d|c\b|by\b)|all rights reserved"
+    r"|(generated|created|built|powered) (on|by|with|using|from)"
     r"|last (updated?|modified|edited|changed|revised)|版权所有|最后更新",
     re.IGNORECASE,
 )
@@ -56,15 +57,23 @@ def remove(layout: Layout, found: Survey) -> None:
 def remove_stock_phrases(layout: Layout, may_have_imprint: bool) -> None:
     """Short lines at either end, such as "Was this helpful?"."""
     for block in [*layout.leading, *layout.trailing()]:
-        if block in layout.protected or len(raw_text(block)) > 10 * PARAGRAPH:
+        if block in layout.protected or _is_paragraph(block, layout) or len(raw_text(block)) > 10 * PARAGRAPH:
             continue
         text = text_of(block)
         is_prompt = len(text) < SENTENCE * 1.5 and block.tag not in HEADINGS[:3] and _PROMPT.match(text)
         is_imprint = may_have_imprint and len(text) < 2 * PARAGRAPH and is_set_apart(block) and IMPRINT.search(text)
         if block.tag == "p" and text.endswith(".") and not holds(block, "a") and not re.search(r"\d{4}|ago\b", text):
             is_prompt = None  # a sentence that merely starts like one
-        if (is_prompt or (is_imprint and not holds(block, *HEADINGS))) and layout.may_go(block):
+        if (is_prompt or (is_imprint and not holds(block, *HEADINGS) and not _has_footnotes(block))) and layout.may_go(
+            block
+        ):
             discard(block)
+
+
+def _is_paragraph(block: Element, layout: Layout) -> bool:
+    """In marked content, a bare paragraph beside the title is the author's, whatever it says."""
+    is_plain = block.tag == "p" and not block.attrib and not holds(block, "small", "time", "span", "button")
+    return is_plain and not layout.is_bare and bool(layout.spine) and block.getparent() is layout.spine[0].getparent()
 
 
 def _is_section(element: Element, layout: Layout) -> bool:

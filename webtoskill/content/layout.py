@@ -1,6 +1,6 @@
 """Where an element stands in relation to a page's title and its text, and what shape it has."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from webtoskill.content.roles import FURNITURE, roles_of
 from webtoskill.content.tree import GONE, HEADINGS, Element, holds, lineage, link_size, prose_size, raw_text, size
@@ -22,8 +22,8 @@ class Layout:
         self.spine = spine if spine and spine[-1].getparent() is root else []
         self.protected = {root, *self.spine}
         self.leading = [other for element in self.spine for other in element.itersiblings(preceding=True)]
-        if any(is_content(block) for block in self.leading if not _is_named(block)):
-            self.leading = [block for block in self.leading if _is_named(block)]
+        if any(is_content(block) for block in self.leading if not is_named(block)):
+            self.leading = [block for block in self.leading if is_named(block)]
         self._before = {element for block in self.leading for element in block.iter()}
         self._frames: dict[Element, bool] = {}
         self._size = 0 if self.spine else size(root)
@@ -63,6 +63,7 @@ class Layout:
             last = list(islice(filter(_has_text, reversed(wrappers[0])), 4))
             found += last
             wrappers = [e for e in last if e.tag in ("div", "article", "main") and holds(e, *HEADINGS, "p")]
+            wrappers = [wrapper for wrapper in wrappers if "footnote" not in wrapper.get("class", "")]
         return found
 
     def _is_frame(self, parent: Element) -> bool:
@@ -75,7 +76,7 @@ class Layout:
                 and wrapper.tag not in ("header", "hgroup")
                 and holds(wrapper, "p", "pre", "table", "li", "dd")
                 and not any(other.tag in ("p", "pre", *HEADINGS) or _alike(other, wrapper) for other in others)
-                and sum(prose_size(e) for e in others if not _is_named(e) and is_content(e)) < len(raw_text(wrapper))
+                and sum(prose_size(e) for e in others if not is_named(e) and is_content(e)) < len(raw_text(wrapper))
             )
         return self._frames[parent]
 
@@ -124,10 +125,9 @@ def is_set_apart(block: Element) -> bool:
     """Whether it is in small print or below a rule."""
     opener = block[0].tag if len(block) and not (block.text or "").strip() else None
     before = list(islice(block.itersiblings(preceding=True), 4))
-    # A rule below the title opens the text.
-    rules = (
-        one.tag == "hr" and other.tag != "h1" for one, other in zip(before[:3], [*before[1:], block], strict=False)
-    )
+    # A rule below the title opens the text, and so does one above a heading.
+    nearest = takewhile(lambda other: other.tag not in HEADINGS, before[:3])
+    rules = (one.tag == "hr" and other.tag != "h1" for one, other in zip(nearest, [*before[1:], block], strict=False))
     return block.tag in ("address", "small", "center") or opener in ("hr", "small", "font") or any(rules)
 
 
@@ -138,7 +138,7 @@ def _is_only_part(element: Element, branch: Element) -> bool:
     return not is_section and prose_size(branch) - prose_size(element) < SENTENCE
 
 
-def _is_named(element: Element) -> bool:
+def is_named(element: Element) -> bool:
     return not FURNITURE.isdisjoint(roles_of(element))
 
 

@@ -233,7 +233,7 @@ class _Writer:
         number = _number(element.get("value"), parent.number)
         marker = f"{number}. " if parent.tag == "ol" else "- "
         parent.number = number + 1
-        if label := counters.spelled(number, parent.counter):  # Markdown counts only in digits
+        if label := counters.spelled(number, parent.counter):
             marker = "- "
             is_text = not blocks[0].startswith(("```", "|", ">", "#")) and not _ITEM.match(blocks[0])
             blocks[:1] = [f"{label}. {blocks[0]}"] if is_text else [f"{label}.", blocks[0]]

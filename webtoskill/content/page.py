@@ -21,7 +21,7 @@ _OTHER_SCRIPT = re.compile("|".join(letter for _, letter in _SCRIPTS))
 
 def convert(document: Document, profile: Profile, template: Template) -> Page:
     """Changes the document."""
-    body = extract(document, profile, dict(template.margins))
+    body = extract(document, profile, template.frame)
     template.remove_from(body)
     root = body.root
     title.put_first(root, body.heading, document.title or _name_in(document.url))

@@ -48,7 +48,8 @@ def _part(words: str) -> str:
 
 # Each pattern must match a whole class name or id, spelled in lowercase words joined by hyphens.
 _BLOCK_NAMES = {
-    Role.ARTICLE: r"(theme-doc-)?markdown(-body|-section)?|prose|vp-doc|theme-default-content|sl-markdown-content"
+    Role.ARTICLE: r"(theme-doc-)?markdown(-body|-section)?|prose|(vp|rp|rspress)-doc"
+    r"|theme-default-content|sl-markdown-content"
     r"|(article|entry|post|docs?|mdx|wiki|rich-media)-(body|content|text)|mw-parser-output",
     Role.WRAPPER: r"(.*-)?(contents?|main|article|body|document|page|docs?)(-(area|wrap|wrapper|container|inner|col))?",
     Role.MENU: _part(

@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content import formulas, links, tables
+from webtoskill.content import counters, formulas, links, tables
 from webtoskill.content.roles import Role, Survey
 from webtoskill.content.tree import (
     GONE,
@@ -58,6 +58,7 @@ def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> Non
     etree.strip_tags(root, "span")
     _flatten_code(root)
     _tidy_lists(root)
+    counters.keep_mentioned(root)
     etree.strip_tags(root, "span")
 
 

@@ -3,14 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from statistics import median_low
 
 from webtoskill import urls
-from webtoskill.content.body import Body, extract, name_of
+from webtoskill.content.body import Body, Frame, extract, name_of
 from webtoskill.content.chrome import IMPRINT
 from webtoskill.content.document import Document
-from webtoskill.content.layout import Layout, follows_heading, is_in_sentence, is_menu, is_set_apart
+from webtoskill.content.layout import Layout, follows_heading, is_in_sentence, is_menu, is_named, is_set_apart
 from webtoskill.content.roles import Role, roles_of
 from webtoskill.content.tree import (
     HEADINGS,
@@ -29,15 +31,15 @@ from webtoskill.profiles import Profile
 FEWEST_PAGES = 3
 _RECURRING_SHARE = 0.6
 _LONGEST_BLOCK = 20_000
+_CELLS_TRIED = 20
+_FEWEST_SIDE_LINKS = 8
 _NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
 class Template:
     blocks: tuple[str, ...] = ()  # digests, sorted
-    margins: tuple[
-        tuple[str, int], ...
-    ] = ()  # the content's usual wrappers, each with the length of the prose around it
+    frame: Frame = field(default_factory=Frame)
 
     def remove_from(self, body: Body) -> None:
         if not self.blocks:
@@ -53,11 +55,25 @@ class Template:
 
 def learn(documents: list[Document], profile: Profile) -> Template:
     """Changes the documents."""
-    bodies = [extract(document, profile, {}) for document in documents]
+    site_name = _site_name(documents, profile)
+    bodies = [extract(document, profile, Frame(site_name)) for document in documents]
     distinct = {raw_text(body.root): body for body in bodies}.values()
     counts = Counter(key for body in distinct for key in {key for _, key, _ in _candidates(body)})
     needed = max(FEWEST_PAGES, _RECURRING_SHARE * len(distinct))
-    return Template(tuple(sorted(key for key, count in counts.items() if count >= needed)), _margins(distinct))
+    blocks = tuple(sorted(key for key, count in counts.items() if count >= needed))
+    return Template(blocks, Frame(site_name, _margins(distinct)))
+
+
+def _site_name(documents: list[Document], profile: Profile) -> str:
+    """The H1 that would name most pages, although their `title`s tell them apart."""
+    named = list({document.title: document for document in documents}.values())
+    needed = max(FEWEST_PAGES, _RECURRING_SHARE * len(documents))
+    texts = Counter(text for document in named for text in set(map(text_of, document.body.iter("h1"))))
+    if not any(count >= needed for count in texts.values()):
+        return ""
+    bodies = (extract(replace(document, root=deepcopy(document.root)), profile, Frame()) for document in named)
+    titles = Counter(text_of(body.heading) for body in bodies if body.heading is not None)
+    return next((text for text, count in titles.items() if count >= needed), "")
 
 
 def _margins(bodies: Iterable[Body]) -> tuple[tuple[str, int], ...]:
@@ -73,12 +89,17 @@ def _candidates(body: Body) -> Iterator[tuple[Element, str, bool]]:
     """The blocks that may go if they recur: each with a key that tells it on another page, and whether it goes only
     when no other text follows it."""
     layout = Layout(body.root, body.heading)
-    if not layout.spine:  # with no title to go by, the first blocks may be the text itself; a banner has a link
-        leading = [block for block in body.root[:3] if layout.is_bare and block.tag != "p" and holds(block, "a")]
+    if (
+        not layout.spine
+    ):  # with no title to go by, the first blocks may be the text itself; a banner shows that it is one
+        firsts = [block for block in body.root[:3] if layout.is_bare and block.tag != "p"]
+        leading = [block for block in firsts if holds(block, "a") or is_named(block)]
     elif layout.is_bare:
         leading = layout.leading
     else:  # a line such as the package's name belongs to the title
         leading = [block for block in layout.leading if block.getparent() is not layout.spine[0].getparent()]
+    for cell in _side_cells(layout):
+        yield cell, urls.digest(f"side {cell.get('width')}", 16), False
     for side, blocks in (("top", leading), ("end", layout.trailing())):
         for block in blocks:
             if len(raw_text(block)) > _LONGEST_BLOCK or not layout.may_go(block) or not _is_plain(block):
@@ -99,6 +120,17 @@ def _candidates(body: Body) -> Iterator[tuple[Element, str, bool]]:
                 yield block, key, True
             if is_outside and is_menu(block):
                 yield block, urls.digest(f"{side} {block.tag!s} {block.get('class')} {text.split()[0]}", 16), False
+
+
+def _side_cells(layout: Layout) -> Iterator[Element]:
+    """Where a table lays out the page, a first column of links is its sidebar."""
+    for cell in islice(layout.root.iter("td"), _CELLS_TRIED) if layout.is_bare else ():
+        beside = cell.getnext()
+        if beside is not None and holds(cell, "li", "br") and holds(beside, "p", "pre") and cell.getprevious() is None:
+            is_column = len(cell.findall(".//a[@href]")) >= _FEWEST_SIDE_LINKS
+            if is_column and is_menu(cell) and layout.may_go(cell):
+                yield cell
+                return
 
 
 def _is_row_of_links(block: Element) -> bool:

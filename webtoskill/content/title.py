@@ -6,7 +6,7 @@ from itertools import islice
 from lxml import etree
 
 from webtoskill.content.roles import FURNITURE, Role, roles_of
-from webtoskill.content.tree import HEADINGS, Element, holds, is_inside, lineage, prepend, text_of, within
+from webtoskill.content.tree import HEADINGS, Element, discard, holds, is_inside, lineage, prepend, text_of, within
 
 _SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
@@ -45,6 +45,19 @@ def find_heading(root: Element, page_title: str) -> Element | None:
     )
 
 
+def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
+    """Removes it as a heading, unless the page has no other name. Gives the `title` without it."""
+    parts = _SEPARATOR.split(page_title)
+    own = [part for part in parts if not _letters(part).startswith(_letters(site_name))]
+    if not any(map(_letters, own)):
+        return page_title
+    for heading in islice(body.iter("h1"), 5):
+        if text_of(heading) == site_name:
+            discard(heading)
+            break
+    return own[0] if len(own) == 1 else page_title
+
+
 def agrees(heading: Element, page_title: str) -> bool:
     return _agreement(text_of(heading), page_title) >= _OPENS
 
@@ -74,7 +87,7 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
         return 0
     text = text_of(heading)
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
-    if any(not _FRAGMENT.search(link.get("href", "#")) and text_of(link) == text for link in links):
+    if any(not _FRAGMENT.search(link.get("href", "#")) and _letters(text_of(link)) == _letters(text) for link in links):
         return 0.3
     ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
     for element in islice(lineage(heading, root), 4):
@@ -102,7 +115,7 @@ def put_first(root: Element, heading: Element | None, page_title: str) -> None:
     if heading is None:
         title.text = page_title  # whole, since the site's name may be at either end
     elif _follows_a_heading(heading, root):  # moved, it would leave its text under that other heading
-        title.text = text_of(heading)
+        title.text = page_title if _letters(page_title) == _letters(text_of(heading)) else text_of(heading)
     else:
         title.text = heading.text
         is_styled = heading.tag not in HEADINGS and holds(heading, "div")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from webtoskill.content import shells, walls
-from webtoskill.content.body import extract
+from webtoskill.content.body import Frame, extract
 from webtoskill.content.document import Document
 from webtoskill.content.platforms.markup import FROM_SOURCE
 from webtoskill.content.roles import FURNITURE, Role, roles_of
@@ -48,7 +48,7 @@ def visible_text(document: Document, profile: Profile) -> str:
 
 
 def _content(document: Document, profile: Profile) -> Element:
-    return extract(replace(document, root=deepcopy(document.root)), profile, {}).root
+    return extract(replace(document, root=deepcopy(document.root)), profile, Frame()).root
 
 
 def _is_plainly_a_page(body: Element) -> bool:
