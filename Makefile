@@ -43,9 +43,10 @@ browser: .venv/installed
 	|| $(BIN)/playwright install --only-shell chromium >&2 \
 	|| echo "No browser could be installed; pages that need one will say so." >&2
 
+# Without python3-venv, Debian leaves an interpreter that has no pip; the next try must not trust it.
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; name one with PYTHON=.")'
-	@$(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	@echo "Installing into .venv" >&2

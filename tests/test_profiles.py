@@ -59,7 +59,7 @@ def test_file_that_names_hosts_is_for_them_only(load):
         ("body = main", "Invalid value"),
         ('body = ["main"', "Unclosed array"),
         ('boddy = "main"', "use body"),
-        ("[content]", "not a profile key"),
+        ("[content]", "no tables"),
         ("body = 3", "must be text"),
         ('drop = ["a", "div["]', "not a usable CSS selector"),
         ('drop = "svg|a"', "not a usable CSS selector"),

@@ -56,12 +56,12 @@ class _Extraction:
         self._out_dir, self._is_document = choices.out_dir.resolve(), source.is_document
         report.source_url = source.shown
         self._options = options = Options.given({**choices.page_options, "max_pages": 1})
+        self._is_difficult = source.is_on(difficult_domains(choices.domain_file))
         self._profiles = Profiles.load(options.profile, True, options.selector, options.drop)
 
     def run(self) -> None:
-        source, report, engine = self._source, self._report, self._choices.engine
-        is_difficult = source.is_on(difficult_domains(self._choices.domain_file))
-        if engine == MINERU:
+        source, report, is_difficult = self._source, self._report, self._is_difficult
+        if self._choices.engine == MINERU:
             self._through_mineru()
         elif source.file:
             self._from_file(source.file)
@@ -86,7 +86,7 @@ class _Extraction:
             return f"MinerU was not asked, because of --engine {LOCAL}."
         if not token_in_environment():
             return "With MINERU_TOKEN set, the MinerU service could try guarded pages, PDFs and office files."
-        if self._source.is_private():
+        if self._source.is_private(self._is_difficult):
             return (
                 "An address that has a login, or is not known to be public, goes to MinerU only with --engine mineru."
             )

@@ -140,6 +140,8 @@ def _checked(text: str, path: Path) -> Profile:
 
 
 def _fault(key: str, value: object) -> str:
+    if isinstance(value, dict):
+        return "a profile has no tables; write its keys without this header"
     if key not in _DEFAULTS:
         return f"{key!r} is not a profile key; use {' or '.join(get_close_matches(key, _DEFAULTS, 1) or _DEFAULTS)}"
     if key == "render":

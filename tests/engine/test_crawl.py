@@ -259,3 +259,9 @@ def test_chinese_arguments_work_in_an_ascii_locale(serve, tmp_path):
     assert "Saved 2 pages" in done.stderr
     assert done.stdout == f"{next(tmp_path.glob('任务 一/generate_skill/*.zip'))}\n"
     assert len(quick_skill(server, tmp_path / "任务 二", start="/文档/", env=ascii_locale).rows) == 3
+
+
+def test_redirects_to_parts_of_one_page_download_it_once(serve, tmp_path):
+    server = serve({"/all": page("All"), "/one": redirect("/all#one"), "/two": redirect("/all#two")})
+    assert crawl_list(server, tmp_path, ["/one", "/all", "/two"]).done["duplicate_final_urls"] == 2
+    assert server.paths == ["/one", "/all", "/two"]

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import zipfile
 
@@ -7,7 +8,7 @@ from webtoskill.errors import explain
 from webtoskill.store import files
 
 from support.commands import webtoskill
-from support.crawls import manual, skill, with_validator
+from support.crawls import manual, png, skill, with_validator
 from support.server import Reply, page, redirect
 
 LOGIN = '<title>Sign in</title><h1>Sign in</h1><form><input name="user"><input type="password"><button>Sign in</button></form>'
@@ -82,6 +83,9 @@ def test_a_task_folder_refuses_other_addresses(serve, tmp_path):
     server = serve(manual("a") | manual("b", root="/other/"))
     skill(server, tmp_path)
     assert "belongs to" in sentence(skill(server, tmp_path, start="/other/", status=1).process)
+    shutil.rmtree(tmp_path / "crawl/.state")
+    assert "belongs to" in sentence(skill(serve(manual("a")), tmp_path, status=1).process)
+    skill(server, tmp_path)
 
 
 def test_credentials_are_used_and_never_written(serve, tmp_path):
@@ -118,3 +122,15 @@ def test_a_login_in_a_sites_own_addresses_is_dropped(serve, tmp_path):
     crawl = skill(server, tmp_path)
     assert crawl.paths == ["/docs/", "/docs/new"]
     assert not any(b"hunter2" in data for data in (*crawl.files().values(), (crawl.folder / "crawl.log").read_bytes()))
+
+
+def test_the_stages_take_the_options_that_their_messages_name(serve, tmp_path):
+    images = serve({"*": png()})
+    figure = page("Figure", f'<p>See <img src="{images.url("/x.png")}" alt="X"></p>')
+    server = serve(manual("a") | {"/docs/a": figure, "/robots.txt": "User-agent: *\nDisallow: /"})
+    prepare = "prepare", "--out", tmp_path / "list", server.url("/docs/")
+    assert "--ignore-robots" in webtoskill(*prepare, status=1).stderr
+    webtoskill(*prepare, "--ignore-robots")
+    crawl = "crawl", "--url-list", tmp_path / "list", "--out-dir", tmp_path
+    assert "--allow-host" in webtoskill(*crawl).stderr
+    assert "2 pages and 1 image" in webtoskill(*crawl, "--allow-host", images.origin).stderr

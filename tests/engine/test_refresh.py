@@ -117,6 +117,12 @@ def test_a_bad_night_leaves_the_skill_alone(serve, tmp_path, routes, reason):
     assert the_zip(tmp_path) == before[0]
 
 
+def test_a_refused_list_does_not_replace_the_one_that_was_discovered(serve, tmp_path):
+    server = serve(site())
+    listed = skill(server, tmp_path, server.url("/docs/p1"), "--discover").listed
+    assert skill(server, tmp_path, server.url("/docs/p1"), status=1).listed == listed
+
+
 def test_the_last_crawl_does_not_vouch_for_another_list(serve, tmp_path):
     server = serve(site())
     crawl_list(server, tmp_path, ["/docs/p1"])

@@ -10,6 +10,8 @@ from collections import Counter
 import psutil
 import pytest
 
+from webtoskill.store import log
+
 from support.commands import BIN, PROJECT, environment
 from support.crawls import crawl_list, manual, png, skill, topic
 from support.server import Reply, page
@@ -55,7 +57,7 @@ def test_a_run_killed_at_any_moment_resumes_to_the_same_skill(serve, tmp_path):
         time.sleep(chance.uniform(0, 0.15 if moment == requests else 0.005))
         os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
-        had_finished = "run.done" in (task / "crawl/crawl.log").read_text()
+        had_finished = any(task.rglob("*.zip"))
         resumed = skill(server, task)
         assert (resumed.rows, resumed.files()) == (undisturbed.rows, undisturbed.files())
         assert resumed.zip.read_bytes() == undisturbed.zip.read_bytes()
@@ -106,6 +108,13 @@ def test_a_line_of_the_log_that_was_cut_short_spoils_no_other(serve, tmp_path):
     assert len(crawl_list(serve(manual()), tmp_path, ["/docs/"]).events("run.start")) == 2
 
 
+def test_a_long_log_keeps_its_newer_half(tmp_path, monkeypatch):
+    monkeypatch.setattr(log, "LARGEST", 20)
+    (tmp_path / "log").write_text("first\nsecond\nthird\nfourth\n")
+    log.trim(tmp_path / "log")
+    assert (tmp_path / "log").read_text() == "fourth\n"
+
+
 @pytest.mark.parametrize("kilobytes", [40, 300, 900])
 def test_a_full_disk_is_one_sentence_and_the_run_resumes(serve, tmp_path, kilobytes):
     server = serve(illustrated_site())
@@ -114,6 +123,15 @@ def test_a_full_disk_is_one_sentence_and_the_run_resumes(serve, tmp_path, kiloby
     assert not list(tmp_path.rglob("*.zip"))
     assert len(skill(server, tmp_path).rows) == 41
     assert server.paths.count("/docs/p1") <= 2
+
+
+def test_a_zip_that_could_not_be_written_costs_no_download(serve, tmp_path):
+    server = serve(manual("a", "b"))
+    (tmp_path / "generate_skill").touch()
+    assert "Cannot write to" in skill(server, tmp_path, status=1).stderr
+    (tmp_path / "generate_skill").unlink()
+    assert skill(server, tmp_path).zip.exists()
+    assert server.paths.count("/docs/a") == 1
 
 
 def test_a_server_that_misbehaves_at_random_never_gets_a_damaged_page_saved(serve, tmp_path):

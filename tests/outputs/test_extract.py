@@ -1,7 +1,11 @@
 import json
+import socket
 from pathlib import Path
 
 import pytest
+
+from webtoskill.outputs.extract.source import Source
+from webtoskill.portable.addresses import AddressRule
 
 from support.commands import webtoskill
 from support.folders import listing, text
@@ -107,6 +111,15 @@ class TestLocal:
     def test_a_saved_wall_is_no_article(self):
         Path("page.html").write_text(WALL, encoding="utf-8")
         assert "captcha" in notes(extract("page.html", status=1))
+
+
+def test_an_unknown_host_is_private_unless_it_is_listed(monkeypatch):
+    def unknown(*_):
+        raise socket.gaierror
+
+    monkeypatch.setattr(AddressRule, "route", unknown)
+    source = Source.parse(PUBLIC)
+    assert (source.is_private(is_listed=False), source.is_private(is_listed=True)) == (True, False)
 
 
 class TestMinerU:

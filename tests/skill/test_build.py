@@ -11,7 +11,9 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import claude_ai
 from webtoskill.outputs.skill.build import Crawl
 from webtoskill.outputs.skill.task import build_in_task
+from webtoskill.plan import Options
 from webtoskill.portable.headings import headings
+from webtoskill.store.task import TaskFolder
 
 from support.commands import json_lines, run, webtoskill
 from support.skills import SITE, build_skill, page, write_crawl, write_metadata
@@ -107,16 +109,15 @@ def test_a_refused_build_leaves_the_earlier_zip(tmp_path):
 
 
 def in_task(folder, pages, name=None, given=None):
-    index = write_crawl(folder / "crawl", pages, images=IMAGES)
-    files = (folder / "skill-metadata.json", folder / "record.json", folder / "zips")
-    built = build_in_task(index, *files, name=name, given_metadata=given, target="default")
-    return built, json.loads(files[0].read_bytes())
+    write_crawl(folder / "crawl", pages, images=IMAGES)
+    built = build_in_task(TaskFolder(folder), Options(name=name, metadata=given))
+    return built, json.loads((folder / "skill-metadata.json").read_bytes())
 
 
 def test_an_untouched_draft_is_drafted_anew_and_an_edited_one_survives(tmp_path):
     in_task(tmp_path, PAGES[:1])
     built, drafted = in_task(tmp_path, PAGES)
-    assert built.path == tmp_path / "zips/widget-docs.zip"
+    assert built.path == tmp_path / "generate_skill/widget-docs.zip"
     assert drafted["topic_groups"][0]["page_urls"] == [SITE + "a"]
     (tmp_path / "skill-metadata.json").write_text(json.dumps(drafted | {"description": "Mine."}))
     for warnings in (1, 0):
@@ -129,6 +130,15 @@ def test_given_metadata_and_name_are_used_and_kept(tmp_path):
     in_task(tmp_path, PAGES, name="mine", given=write_metadata(tmp_path, title="Given"))
     built, used = in_task(tmp_path, PAGES)
     assert (built.path.name, used["title"]) == ("mine.zip", "Given")
+
+
+def test_given_metadata_replaces_its_own_copy_but_no_edit(tmp_path):
+    in_task(tmp_path, PAGES, given=write_metadata(tmp_path, title="First"))
+    _, copy = in_task(tmp_path, PAGES, given=write_metadata(tmp_path, title="Second"))
+    assert copy["title"] == "Second"
+    (tmp_path / "skill-metadata.json").write_text(json.dumps(copy | {"title": "Edited"}))
+    built, kept = in_task(tmp_path, PAGES, given=write_metadata(tmp_path, name="third"))
+    assert (built.path.name, kept["title"]) == ("third.zip", "Edited")
 
 
 def test_only_unchanged_input_skips_packaging(tmp_path):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from webtoskill.cli import main
-from webtoskill.cli.options import FILE, FOLDER, skill_options
+from webtoskill.cli.options import FILE, FOLDER, allow_host_option, ignore_robots_option, skill_options
 
 
 @main.command()
@@ -38,7 +38,9 @@ def skill(urls: tuple[str, ...], dry_run: bool, **given: Any) -> None:
 @main.command()
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @click.option("--out", type=FILE, required=True, help="The URL list to write.")
-def prepare(urls: tuple[str, ...], out: Path) -> None:
+@allow_host_option
+@ignore_robots_option
+def prepare(urls: tuple[str, ...], out: Path, **given: Any) -> None:
     """Stage 1: list the pages of the manual at URL.
 
     Several URLs are only cleaned and listed, without any request.
@@ -48,7 +50,7 @@ def prepare(urls: tuple[str, ...], out: Path) -> None:
     from webtoskill.plan import Options, Plan
     from webtoskill.urls import credentials
 
-    plan = Plan.prepare(urls, out, Options())
+    plan = Plan.prepare(urls, out, Options.given(given))
     show_listing(plan, watched_run(plan))
     if credentials(" ".join(urls)):
         say("The list holds no login; for `crawl`, put the address with its login in WEBTOSKILL_LOGINS.")
@@ -59,12 +61,13 @@ def prepare(urls: tuple[str, ...], out: Path) -> None:
 @click.option("--url-list", type=FILE, required=True, help="One URL a line.")
 @click.option("--out-dir", type=FOLDER, required=True, help="Where the index, the pages and the log go.")
 @click.option("--debug", is_flag=True, help="Take only the first five URLs.")
-def crawl(url_list: Path, out_dir: Path, debug: bool) -> None:
+@allow_host_option
+def crawl(url_list: Path, out_dir: Path, **given: Any) -> None:
     """Stage 2: save the pages of a URL list."""
     from webtoskill.cli.display.progress import watched_run
     from webtoskill.cli.display.summary import show_summary
     from webtoskill.plan import Options, Plan
 
-    plan = Plan.fetch_list(url_list, out_dir, Options(debug=debug))
+    plan = Plan.fetch_list(url_list, out_dir, Options.given(given))
     show_summary(plan, watched_run(plan))
     click.echo(plan.crawl.index)

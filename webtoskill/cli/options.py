@@ -17,6 +17,9 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
+allow_host_option = click.option(
+    "--allow-host", metavar="HOST", multiple=True, help="Also allow this private host. Repeatable."
+)
 page_options = _together(
     click.option("--selector", metavar="CSS", help="The element that holds a page's content."),
     click.option("--drop", metavar="CSS", multiple=True, help="Elements to leave out. Repeatable."),
@@ -26,7 +29,7 @@ page_options = _together(
         type=click.Choice(["auto", "always", "never"]),
         help="When to use the browser. Default: $WEBTOSKILL_RENDER, else auto.",
     ),
-    click.option("--allow-host", metavar="HOST", multiple=True, help="Also allow this private host. Repeatable."),
+    allow_host_option,
 )
 ignore_robots_option = click.option("--ignore-robots", is_flag=True, help="For the site's owner: disregard robots.txt.")
 target_option = click.option(

@@ -46,7 +46,6 @@ async def finish(run: Run, paths: dict[str, str], timeout_limit: int, refused_ho
         )
     run.log("run.done", **done)
     run.is_done = True
-    run.state.end_run()
     if not saved:
         raise WebToSkillError(f"No page was saved, and {_usual_failure(run)}; see {run.plan.crawl.log}.")
     return done

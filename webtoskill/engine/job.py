@@ -36,7 +36,7 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
         files.remove_drafts(plan.state, *((plan.crawl.path, plan.task.path, plan.task.zips) if plan.task else ()))
-        log.mend(plan.crawl.log)
+        log.trim(plan.crawl.log)
         stored = stack.enter_context(state.opened(plan.state))
         previous = {urls.page_key(row["url"]): row for row in plan.crawl.finished_rows()}
         if plan.task:
@@ -57,7 +57,10 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
             if not run.is_done:
                 is_refresh = bool(previous) and (plan.discover or any(map(run.previous_key, plan.urls)))
                 run.log("error", detail=str(error), last_crawl_kept=is_refresh)
+            stored.end_run()
             raise
+        if plan.save:
+            stored.end_run()  # only now, so that a kill while the zip is written costs no download
 
 
 async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
@@ -65,36 +68,38 @@ async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
     plan, reader = run.plan, Reader(run)
     for site in run.site.rendered_hosts:
         reader.hosts[site].render = True
-    if not plan.discover and not plan.route:
-        if plan.list_file != plan.source_list:
-            url_list.write(plan.list_file, plan.urls)
-        if not plan.save:
-            run.state.set_note("site", None)
-            run.log("list.written", urls=len(plan.urls))
-            return
+    is_listed = not plan.discover and not plan.route
+    if is_listed and not (plan.save and run.previous):  # a refresh changes nothing until it has proved good
+        _write_given(plan)
+    if is_listed and not plan.save:
+        run.state.set_note("site", None)
+        run.log("list.written", urls=len(plan.urls))
+        return
 
     order: list[str] = []
-    routes = (
-        [plan.route(run)]
-        if plan.route
-        else [Manual(run, url) for url in plan.urls]
-        if plan.discover
-        else [Route(plan.urls)]
-    )
-    try:
-        for route in routes:
-            async with aclosing(Walk(run, reader, route).outcomes()) as walk:
-                async for outcome in walk:
-                    if plan.save:
-                        yield outcome
-            order += route.arranged()
-        protect_last_crawl(run)
-    except WebToSkillError:
-        run.state.end_run()
-        raise
+    for route in _routes(run):
+        async with aclosing(Walk(run, reader, route).outcomes()) as walk:
+            async for outcome in walk:
+                if plan.save:
+                    yield outcome
+        order += route.arranged()
+    protect_last_crawl(run)
     run.ledger.arrange(order)
-    if plan.discover or plan.route:
+    if is_listed:
+        _write_given(plan)
+    else:
         _write_discovered(run, reader)
+
+
+def _routes(run: Run) -> list[Route]:
+    if run.plan.route:
+        return [run.plan.route(run)]
+    return [Manual(run, url) for url in run.plan.urls] if run.plan.discover else [Route(run.plan.urls)]
+
+
+def _write_given(plan: Plan) -> None:
+    if plan.list_file != plan.source_list:
+        url_list.write(plan.list_file, plan.urls)
 
 
 def _write_discovered(run: Run, reader: Reader) -> None:

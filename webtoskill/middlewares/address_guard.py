@@ -3,13 +3,14 @@
 import asyncio
 import socket
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, IgnoreRequest
 from scrapy.settings import BaseSettings
 
+from webtoskill.engine.component import RunComponent
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import AddressRule, Refused, Route, basic_auth, endpoint
 
@@ -36,14 +37,10 @@ class SafeNetwork:
         settings["DOWNLOADER_MIDDLEWARES"][AddressGuard] = 740
 
 
-class AddressGuard:
+class AddressGuard(RunComponent):
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._routes: dict[tuple[str, str, int], Route] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     @cached_property
     def rule(self) -> AddressRule:
@@ -82,4 +79,4 @@ class AddressGuard:
 
     @property
     def _spider(self) -> Any:
-        return self._crawler.spider
+        return self.crawler.spider

@@ -3,6 +3,8 @@
 Scrapy's own cache cannot do this: it serves an old copy when a download fails, which hides the failure.
 """
 
+from dataclasses import replace
+
 from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
@@ -16,7 +18,8 @@ VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 def cache_key(url: str, rendered: bool = False, explored: bool = False) -> str:
-    return f"explored {url}" if explored else f"rendered {url}" if rendered else url
+    """Only a browser sees the fragment."""
+    return f"explored {url}" if explored else f"rendered {url}" if rendered else url.partition("#")[0]
 
 
 class ResponseCache(RunComponent):
@@ -26,8 +29,10 @@ class ResponseCache(RunComponent):
             request.headers.pop(condition, None)
         rendered = request.meta.get("render", False)
         stored = self.run.state.response(cache_key(request.url, rendered, request.meta.get("explore", False)))
+        if stored and not rendered:
+            stored = replace(stored, url=request.url)
         if stored and stored.is_current:
-            return revived(stored)
+            return _revived(stored)
         request.meta["stored"] = stored = stored if stored and stored.status == 200 and not rendered else None
         for validator, condition in VALIDATORS.items():
             if stored and validator in stored.headers:
@@ -37,10 +42,10 @@ class ResponseCache(RunComponent):
     def process_response(self, request: Request, response: Response) -> Response:
         stored = request.meta.pop("stored", None)
         if stored and response.status == 304:
-            self.run.state.confirm_response(request.url)
-            return revived(stored, "revalidated")
+            self.run.state.confirm_response(cache_key(request.url))
+            return _revived(stored, "revalidated")
         if response.status in KEPT_STATUSES and "cached" not in response.flags:
-            keys = [request.url]
+            keys = [cache_key(request.url)]
             if request.meta.get("render"):
                 # The list holds the address that the browser ended at, and a crawl does not explore again.
                 keys = [cache_key(url, rendered=True) for url in (request.url, response.url)]
@@ -50,7 +55,7 @@ class ResponseCache(RunComponent):
         return response
 
 
-def revived(stored: StoredResponse, flag: str = "cached") -> Response:
+def _revived(stored: StoredResponse, flag: str = "cached") -> Response:
     headers = Headers(stored.headers, encoding="latin-1")
     kind = responsetypes.from_args(headers=headers, url=stored.url, body=stored.body)
     return kind(stored.url, status=stored.status, headers=headers, body=stored.body, flags=[*stored.flags, flag])

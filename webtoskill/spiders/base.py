@@ -19,7 +19,7 @@ from webtoskill.engine.run import Run
 from webtoskill.engine.workers import Workers
 from webtoskill.errors import WebToSkillError, explain
 from webtoskill.items import Outcome
-from webtoskill.outputs.skill import job as skill_job
+from webtoskill.outputs.skill.task import build_in_task, check_metadata
 from webtoskill.outputs.validate import validate
 from webtoskill.pipelines.images import Images
 from webtoskill.plan import Plan
@@ -60,7 +60,7 @@ class PlanSpider(Spider):
         try:
             self.plan = self._given_plan or self.make_plan(cleanup.enter_context(unpacked(self._arguments)))
             if self.plan.task:
-                skill_job.check(self.plan, self.plan.task)
+                check_metadata(self.plan.task, self.plan.options)
             self._workers = self._workers or Workers(self.plan)
             with job.opened(self.plan, self.crawler, self._workers, self._watcher) as self.run:
                 async with aclosing(job.outcomes(self.run)) as outcomes:
@@ -108,7 +108,7 @@ class PlanSpider(Spider):
         if (report := validate(plan.crawl.index))["status"] != "complete":
             raise WebToSkillError(report["errors"][0])
         if plan.task:
-            built = skill_job.build(plan, plan.task, run.workers.pool)
+            built = build_in_task(plan.task, plan.options, run.workers.pool)
             result.zip = built.path.absolute()
             result.warnings += built.warnings
 

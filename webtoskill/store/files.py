@@ -8,7 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from webtoskill import urls
 from webtoskill.errors import WebToSkillError
+
+_PLAIN_NAME = re.compile(r'[^\x00-\x1f\\/:*?"<>|]{1,200}(?<![. ])')
 
 
 def read_text(path: Path) -> str:
@@ -60,6 +63,14 @@ def remove_drafts(*folders: Path) -> None:
 def write(path: Path, content: str | bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def is_safe_path(path: str) -> bool:
+    """Whether a path from someone's zip stays inside its folder, and means the same on every system."""
+    return all(
+        _PLAIN_NAME.fullmatch(name) and not urls.RESERVED_ON_WINDOWS.fullmatch(name.partition(".")[0].lower())
+        for name in path.split("/")
+    )
 
 
 def json_line(record: Mapping[str, object]) -> str:

@@ -6,15 +6,15 @@ A refresh that is refused ends with an `error` instead, whose `last_crawl_kept` 
 """
 
 import json
-import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from webtoskill.store.files import json_line
+from webtoskill.store.files import json_line, write
 
 NAME = "crawl.log"
+LARGEST = 64 << 20  # nightly runs would grow it for ever
 Event = dict[str, Any]
 
 
@@ -25,10 +25,14 @@ def append(path: Path, stage: str, event: str, **fields: object) -> Event:
     return record
 
 
-def mend(path: Path) -> None:
-    """Drops a last line that a kill or a full disk cut short, which the next event would be joined to."""
-    if path.exists() and not (content := path.read_bytes()).endswith(b"\n"):
-        os.truncate(path, content.rfind(b"\n") + 1)
+def trim(path: Path) -> None:
+    """Before a run, drops a last line that was cut short, and the older half of a log that has grown too long."""
+    content = path.read_bytes() if path.exists() else b""
+    kept = content[: content.rfind(b"\n") + 1]
+    if len(kept) > LARGEST:
+        kept = kept[-LARGEST // 2 :].partition(b"\n")[2]
+    if len(kept) < len(content):
+        write(path, kept)
 
 
 def last_run(path: Path) -> list[Event]:

@@ -26,11 +26,15 @@ class TaskFolder:
 
     def claim(self, starts: Sequence[str]) -> None:
         """Refuses other start addresses than those of the crawl that the folder holds."""
-        if self._owner.exists() and self.crawl.index.exists():
-            owners = url_list.read(self._owner)
-            if set(map(urls.page_key, owners)) != set(map(urls.page_key, starts)):
-                more = f" and {len(owners) - 1} more" if owners[1:] else ""
-                raise WebToSkillError(
-                    f"{self.path} belongs to {owners[0]}{more}; choose another folder with --task-dir."
-                )
+        if self.crawl.index.exists() and (owners := self._other_owners(starts)):
+            more = f" and {len(owners) - 1} more" if owners[1:] else ""
+            raise WebToSkillError(f"{self.path} belongs to {owners[0]}{more}; choose another folder with --task-dir.")
         url_list.write(self._owner, starts)
+
+    def _other_owners(self, starts: Sequence[str]) -> list[str]:
+        if self._owner.exists():
+            owners = url_list.read(self._owner)
+            return [] if set(map(urls.page_key, owners)) == set(map(urls.page_key, starts)) else owners
+        # The stage commands made the folder, or its state was deleted: only the site is known.
+        saved = [row["url"] for row in self.crawl.finished_rows()]
+        return saved[:1] if set(map(urls.site, saved)).isdisjoint(map(urls.site, starts)) else []

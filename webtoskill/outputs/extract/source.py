@@ -55,8 +55,8 @@ class Source:
     def is_document(self) -> bool:
         return bool(_DOCUMENT.search(self.file.name if self.file else urlsplit(self.url).path))
 
-    def is_private(self) -> bool:
-        """Whether telling an outside service of it could give something away."""
+    def is_private(self, is_listed: bool) -> bool:
+        """Whether telling an outside service of it could give something away. A listed domain is meant to go there."""
         if self.file or urls.credentials(self.typed):
             return True
         scheme, host, port = endpoint(self.url)
@@ -65,7 +65,7 @@ class Source:
         try:
             AddressRule([]).route(scheme, host, port)
         except socket.gaierror:
-            return not self.is_on(difficult_domains())  # perhaps a company's, seen from outside its network
+            return not is_listed  # perhaps a company's, seen from outside its network
         except OSError:
             return True
         return False
@@ -78,7 +78,7 @@ def is_document_type(content_type: str) -> bool:
     return bool(_DOCUMENT_TYPE.search(content_type))
 
 
-def difficult_domains(user_file: Path | None = None) -> list[str]:
+def difficult_domains(user_file: Path | None) -> list[str]:
     built_in = resources.files("spiders_config").joinpath("difficult-domains.txt").read_text(encoding="utf-8")
     return _domains(built_in, "difficult-domains.txt") + (
         _domains(files.read_text(user_file), user_file) if user_file else []

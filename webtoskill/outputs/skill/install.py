@@ -16,13 +16,10 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import documents, metadata, resources, tree
 from webtoskill.outputs.skill.source import Source, opened
 from webtoskill.portable.skill_files import MANIFEST, SkillError, folder_reader, manifest
+from webtoskill.store.files import is_safe_path
 
 WORKFLOW = "web-to-skill"
 AGENT_FOLDERS = (".claude/skills", ".agents/skills")
-# No separator, drive, device name or trailing dot: the name means the same on every system.
-_PLAIN_NAME = re.compile(
-    r'(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\x00-\x1f\\/:*?"<>|]{1,200}(?<![. ])', re.IGNORECASE
-)
 
 
 def install(skill: str, folders: list[Path]) -> list[Path]:
@@ -64,7 +61,7 @@ def _check_paths(paths: list[str]) -> None:
         raise SkillError("SKILL.md is missing; build the skill again")
     taken = {path[: slash.start()].casefold() for path in paths for slash in re.finditer("/", path[:1000])}
     for path in paths:
-        if len(path) > 1000 or path.casefold() in taken or not all(map(_PLAIN_NAME.fullmatch, path.split("/"))):
+        if len(path) > 1000 or path.casefold() in taken or not is_safe_path(path):
             raise SkillError(f"the file name {path[:200]!r} is unsafe or taken twice; do not use this skill")
         taken.add(path.casefold())
 

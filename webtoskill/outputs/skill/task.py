@@ -7,52 +7,60 @@ from pathlib import Path
 from typing import Any
 
 from webtoskill import urls
+from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import metadata as metadata_format
 from webtoskill.outputs.skill.build import Built, Crawl, build, fingerprint
 from webtoskill.outputs.skill.draft import draft
 from webtoskill.outputs.skill.metadata import Metadata
+from webtoskill.plan import Options
 from webtoskill.store import files
+from webtoskill.store.task import TaskFolder
 
 
-def build_in_task(
-    index: Path,
-    metadata_file: Path,
-    draft_record: Path,
-    zip_folder: Path,
-    *,
-    name: str | None,
-    given_metadata: Path | None,
-    target: str,
-    helper: Executor | None = None,
-) -> Built:
-    """Writes `<zip_folder>/<name>.zip`, and the metadata that it used to `metadata_file`."""
-    if name:
-        metadata_format.check_name(name)
-    crawl = Crawl.read(index)
-    record = _read_record(draft_record)
-    warnings = []
-    if users := given_metadata or _edited(metadata_file, record):
-        metadata = metadata_format.load(users)
-        before = _digest(metadata) if users.resolve() == metadata_file.resolve() else None
-        metadata["name"] = name or metadata["name"]
+def check_metadata(task: TaskFolder, options: Options) -> None:
+    """A wrong name or metadata file is refused before the crawl, not after it."""
+    if options.name is not None:
+        metadata_format.check_name(options.name)
+    if options.metadata or task.metadata.exists():
+        metadata_format.load(options.metadata or task.metadata)
+
+
+def build_in_task(task: TaskFolder, options: Options, helper: Executor | None = None) -> Built:
+    """`helper` offers another core."""
+    crawl, record = Crawl.read(task.crawl.index), _read_record(task.draft_record)
+    metadata, warnings = _settle_metadata(task, options, crawl, record)
+    path = task.zips / f"{metadata['name']}.zip"
+    inputs = fingerprint(crawl, metadata, options.target)
+    if record.get("inputs") != inputs or not path.is_file() or record.get("zip") != _file_digest(path):
+        record |= {"warnings": build(crawl, metadata, path, options.target, helper).warnings, "inputs": inputs}
+        record["zip"] = _file_digest(path)
+    files.write(task.draft_record, json.dumps(record))
+    return Built(path, warnings + record["warnings"])
+
+
+def _settle_metadata(
+    task: TaskFolder, options: Options, crawl: Crawl, record: dict[str, Any]
+) -> tuple[Metadata, list[str]]:
+    """The metadata to build with, and warnings. It goes into the task folder unless that would undo an edit."""
+    drafts, warnings = record.get("drafts", []), []
+    if source := options.metadata or (task.metadata if _is_edited(task.metadata, drafts) else None):
+        metadata = metadata_format.load(source)
+        before = _digest(metadata)
+        metadata["name"] = options.name or metadata["name"]
         for field, url in metadata_format.match_pages(metadata, crawl.rows):
             warnings.append(f"Dropped {url} from the metadata ({field}): the crawl has no such page.")
-        record["drafts"] = []
+        if source.resolve() == task.metadata.resolve():
+            may_write = _digest(metadata) != before
+        elif may_write := not _is_edited(task.metadata, [*drafts, record.get("copy", "")]):
+            record["copy"] = _digest(metadata)
     else:
-        metadata, before = draft(crawl.rows, name), None
-        # The draft before stays on record too, in case the run dies between these two writes.
-        record["drafts"] = [*record.get("drafts", [])[-1:], _digest(metadata)]
-        files.write(draft_record, json.dumps(record))
-    if _digest(metadata) != before:
-        files.write(metadata_file, metadata_format.dump(metadata))
-
-    path = zip_folder / f"{metadata['name']}.zip"
-    inputs = fingerprint(crawl, metadata, target)
-    if record.get("inputs") != inputs or not path.is_file() or record.get("zip") != _file_digest(path):
-        record |= {"warnings": build(crawl, metadata, path, target, helper).warnings, "inputs": inputs}
-        record["zip"] = _file_digest(path)
-    files.write(draft_record, json.dumps(record))
-    return Built(path, warnings + record["warnings"])
+        metadata, may_write = draft(crawl.rows, options.name), True
+        # The draft before stays on record too, in case the run dies between the two writes.
+        record["drafts"] = [*drafts[-1:], _digest(metadata)]
+    if may_write:
+        files.write(task.draft_record, json.dumps(record))
+        files.write(task.metadata, metadata_format.dump(metadata))
+    return metadata, warnings
 
 
 def _read_record(path: Path) -> dict[str, Any]:
@@ -62,11 +70,12 @@ def _read_record(path: Path) -> dict[str, Any]:
         return {}
 
 
-def _edited(metadata_file: Path, record: dict[str, Any]) -> Path | None:
-    """The file, if it holds anything but a draft of ours."""
-    if metadata_file.exists() and _digest(metadata_format.load(metadata_file)) not in record.get("drafts", []):
-        return metadata_file
-    return None
+def _is_edited(metadata_file: Path, ours: list[str]) -> bool:
+    """Whether the file holds anything but what we wrote there, going by these digests."""
+    try:
+        return metadata_file.exists() and _digest(metadata_format.load(metadata_file)) not in ours
+    except WebToSkillError:
+        return True
 
 
 def _digest(metadata: Metadata) -> str:
