@@ -90,18 +90,24 @@ def test_without_a_menu_folders_divide_the_site_and_take_their_own_pages_titles(
 @pytest.mark.parametrize(
     ("title", "name", "words"),
     [
-        ("云存储开发文档", "example-docs", "使用本技能"),
+        ("云存储开发文档", "example-docs-[0-9a-f]{4}", "使用本技能"),
         ("Egg 中文文档", "egg-docs", "使用本技能"),
-        ("インストールガイド", "example-docs", "使用します"),
-        ("설치 안내서", "example-docs", "사용합니다"),
+        ("インストールガイド", "example-docs-[0-9a-f]{4}", "使用します"),
+        ("설치 안내서", "example-docs-[0-9a-f]{4}", "사용합니다"),
         ("Home", "example-docs", "docs.example.com"),
         ("Claude Code Docs", "code-docs", "Claude Code"),
     ],
 )
 def test_a_draft_speaks_the_sites_language_whatever_it_declares(title, name, words):
     drafted = draft([page("", title, language="en")])
-    assert drafted["name"] == name
+    assert re.fullmatch(name, drafted["name"])
     assert words in drafted["description"]
+
+
+def test_a_name_tells_manuals_apart_but_not_their_versions():
+    titles = ["Widget 2.0 参考手册", "Widget 2.1 参考手册", "Widget 2.1 管理员手册"]
+    first, second, other = (draft([page("", title)])["name"] for title in titles)
+    assert first == second != other
 
 
 @pytest.mark.parametrize("site", ["Widget Version 2.4", "Widget Home Page", "Widget(1)", "The Widget Manual"])

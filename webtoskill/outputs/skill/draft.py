@@ -100,8 +100,10 @@ def _name(product: str, url: str) -> str:
     host = [part for part in labels[:-1] or labels if part not in _HOST_NOISE and not part.isdigit()]
     folders = [part for part in parts.path.split("/")[:-1] if part.isalpha() and part not in _HOST_NOISE]
     latin = re.sub("[\u0300-\u036f]", "", spelled)
+    # Manuals that differ only in words without Latin letters must not replace each other when installed.
+    ending = f"-docs-{urls.digest(product, 4)}" if re.search(r"[^\W\x00-\x7f]", latin) else "-docs"
     for words in (latin, " ".join(host + folders[:1])):
-        stem = urls.slug(RESERVED_IN_NAMES.sub("", words.lower()))[: LONGEST_NAME - 5].strip("-")
+        stem = urls.slug(RESERVED_IN_NAMES.sub("", words.lower()))[: LONGEST_NAME - len(ending)].strip("-")
         if re.search("[a-z]", stem):
-            return f"{stem}-docs"
+            return stem + ending
     return f"docs-{urls.digest(urls.page_key(url), 6)}"
