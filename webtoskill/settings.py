@@ -38,6 +38,7 @@ DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.redirects.RedirectVeto": 300,
     "webtoskill.middlewares.cache.ResponseCache": 510,
     "webtoskill.middlewares.retry.RetryOnce": 550,
+    "webtoskill.middlewares.lost_text.LostText": 560,
     "webtoskill.middlewares.redirects.MetaRefresh": 580,
     "webtoskill.middlewares.redirects.Redirect": 600,
     "webtoskill.middlewares.pace.Pace": 610,

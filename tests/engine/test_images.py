@@ -57,7 +57,7 @@ def test_a_page_cannot_reach_another_port(serve, tmp_path):
     assert crawl.done["refused_hosts"] == [private.origin.removeprefix("http://")]
 
 
-def test_a_redirected_image_keeps_its_referer(serve, tmp_path):
+def test_a_redirected_image_keeps_its_referer_and_its_last_good_copy(serve, tmp_path):
     server = serve(
         {
             "/a": page("A", '<p>See <img src="old.png" alt="X"></p>'),
@@ -68,3 +68,5 @@ def test_a_redirected_image_keeps_its_referer(serve, tmp_path):
     crawl = crawl_list(server, tmp_path, ["/a"])
     assert crawl.done["images"] == 1
     assert "WARNING" not in crawl.stderr
+    server.routes["/old.png"] = Reply(status=503)
+    assert crawl_list(server, tmp_path, ["/a"]).done["images"] == 1

@@ -117,6 +117,22 @@ def test_a_bad_night_leaves_the_skill_alone(serve, tmp_path, routes, reason):
     assert the_zip(tmp_path) == before[0]
 
 
+def test_text_that_scripts_add_survives_a_night_without_them(serve, tmp_path):
+    links = ["/docs/", "/docs/a", "/docs/b"]
+    text = "<p>This page has enough text of its own to look complete to anyone who reads it without a browser.</p>" * 3
+    script = "<p id=more></p><script>fetch(location.pathname + '.txt').then(r => r.text()).then(t => more.append(t))</script>"
+    server = serve({link: page(f"About {link}", text + script, links) for link in links})
+    server.routes |= {f"{link}.txt": "Parameter timeout sets seconds before giving up" for link in links}
+    quick_skill(server, tmp_path)
+    before = the_zip(tmp_path)
+    files = quick_skill(server, tmp_path).files()
+    assert the_zip(tmp_path) == before
+    assert "needs a browser" in quick_skill(server, tmp_path, env={"WEBTOSKILL_BROWSER": "/none"}, status=1).stderr
+    server.routes["/docs/a.txt"] = Reply(status=503)
+    again = quick_skill(server, tmp_path)
+    assert (again.files(), [row["stale"] for row in again.rows]) == (files, [False, True, False])
+
+
 def test_a_refused_list_does_not_replace_the_one_that_was_discovered(serve, tmp_path):
     server = serve(site())
     listed = skill(server, tmp_path, server.url("/docs/p1"), "--discover").listed

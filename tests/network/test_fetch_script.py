@@ -1,5 +1,7 @@
 """The skill's fetch_rendered_html.py, as it is copied into a skill. `-S` hides Playwright from it."""
 
+import gzip
+
 import pytest
 
 from webtoskill.outputs.skill.resources import scripts
@@ -32,6 +34,12 @@ def test_it_renders_when_it_can_and_says_when_it_cannot(fetch, serve):
     assert "plain, not rendered (Playwright is not installed)" in notice
     assert rest == content % ""
     assert "no browser was found" in fetch(RENDERED, url, env={"WEBTOSKILL_BROWSER": "/nowhere"}).stdout
+
+
+def test_a_careless_server_and_an_ascii_locale_spoil_no_text(fetch, serve):
+    headers = {"Content-Encoding": "gzip", "Content-Type": "text/html; charset=utf8mb4"}
+    site = serve({"/指南": Reply(gzip.compress(page("安装").encode()), headers=headers)})
+    assert "<h1>安装</h1>" in fetch(PLAIN, site.url("/指南"), env={"LC_ALL": "C", "PYTHONUTF8": "0"}).stdout
 
 
 def test_the_output_is_bounded(fetch, serve):

@@ -51,6 +51,10 @@ class TestLocal:
         site = serve({"/notes": Reply("# 笔记\n\n- <one>\n", headers={"Content-Type": "text/markdown; charset=utf-8"})})
         assert (extract(site.url("/notes"))["markdown"], site.paths) == ("# 笔记\n\n- <one>\n", ["/notes"])
 
+    def test_a_markdown_file_is_kept_as_it_is(self):
+        Path("notes.md").write_text("# Notes\n\n- one\n")
+        assert extract("notes.md")["markdown"] == "# Notes\n\n- one\n"
+
     def test_max_chars_bounds_only_the_inline_text(self, serve):
         url = serve({"/": page("Long", f"<p>{'文字 ' * 10_000}</p>")}).url()
         report = extract(url)

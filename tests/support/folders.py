@@ -17,9 +17,8 @@ def text(path):
 def split(path):
     """The front matter's fields, and the text after it."""
     _, front, body = text(path).split("---\n", 2)
-    return {name: json.loads(value) for name, _, value in (line.partition(": ") for line in front.splitlines())}, body[
-        1:
-    ]
+    fields = (line.split(": ", 1) for line in front.splitlines())
+    return {name: json.loads(value) for name, value in fields}, body.removeprefix("\n")
 
 
 def broken_links(folder):

@@ -48,6 +48,9 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
         run = Run(plan, profiles, stored, Fetcher(crawler, plan.parallel), workers, watcher, previous, earlier_site)
         if not plan.discover and plan.save and earlier_site.start == plan.urls[0]:
             run.site, run.follows_discovery = earlier_site, True
+        if not options.fresh:
+            # Without a working browser, their plain text would pass for the whole page.
+            run.needs_browser |= {row["url"] for row in previous.values() if row.get("fetched_by") == "browser"}
         if plan.save:
             is_cut_list = options.debug and not plan.discover
             run.log("run.start", format=FORMAT_VERSION, url_list=plan.list_file.name, debug=is_cut_list)

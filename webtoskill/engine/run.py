@@ -35,9 +35,8 @@ class Run:
     stopped_by_timeouts: bool = False
     follows_discovery: bool = False
     is_done: bool = False  # `run.done` is logged, and stays the last event
-    # A command's own route may set these.
-    needs_browser: set[str] = field(default_factory=set)
-    may_follow: Callable[[str, str], bool] | None = None  # a veto on a page's redirect, from and to
+    needs_browser: set[str] = field(default_factory=set)  # addresses known to, beside those of such hosts
+    may_follow: Callable[[str, str], bool] | None = None  # a route's veto on a page's redirect, from and to
 
     @property
     def crawl_delays(self) -> dict[str, float]:

@@ -50,6 +50,8 @@ class ResponseCache(RunComponent):
                 # The list holds the address that the browser ended at, and a crawl does not explore again.
                 keys = [cache_key(url, rendered=True) for url in (request.url, response.url)]
                 keys.append(cache_key(request.url, True, request.meta["explore"]))
+            elif request.meta["kind"] == "image" and response.status == 200:
+                keys += request.meta.get("redirect_urls", [])[:1]  # where its last good copy is looked for
             for key in dict.fromkeys(keys):
                 self.run.state.keep_response(key, _storable(response))
         return response

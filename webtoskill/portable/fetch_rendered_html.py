@@ -6,8 +6,10 @@ import argparse
 import re
 import sys
 import threading
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from gzip import GzipFile
 from http.client import HTTPException, HTTPResponse
 from importlib.util import find_spec
 from pathlib import Path
@@ -139,11 +141,16 @@ def _plain(job: Job, how: str) -> Fetched:
     opener.addheaders = [("User-Agent", USER_AGENT)]
     response: HTTPResponse = opener.open(job.url.partition("#")[0], timeout=job.seconds)
     with response:
-        body = response.read(MAX_BYTES)
+        # Some servers compress although nobody asked.
+        is_zipped = response.headers.get("Content-Encoding") == "gzip"
+        body = (GzipFile(fileobj=response) if is_zipped else response).read(MAX_BYTES)
     declared = re.search(rb"""charset=["']?([\w-]+)""", body[:2048])
     charset = response.headers.get_content_charset() or (declared[1].decode() if declared else "utf-8")
-    # Pages labelled GB2312 use its supersets freely.
-    text = body.decode("gb18030" if charset.lower().startswith("gb") else charset, errors="replace")
+    try:
+        # Pages labelled GB2312 use its supersets freely.
+        text = body.decode("gb18030" if charset.lower().startswith("gb") else charset, errors="replace")
+    except LookupError:
+        text = body.decode(errors="replace")
     return Fetched(job.latest_url, response.status, response.headers.get_content_type(), text, how)
 
 
@@ -163,7 +170,7 @@ def _split_login(typed: str) -> tuple[str, tuple[str, str] | None]:
     _, host, port = endpoint(parts.geturl())
     netloc = place(host, port) if parts.port else place(host, port).rpartition(":")[0]
     login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
-    return quote(parts._replace(netloc=netloc).geturl(), punctuation), login
+    return quote(parts._replace(netloc=netloc).geturl(), punctuation, errors="surrogateescape"), login
 
 
 def main() -> int:
@@ -184,7 +191,7 @@ def main() -> int:
     def work() -> None:
         try:
             outcome.append(_report(fetch(job), max(1, arguments.max_chars)))
-        except (OSError, ValueError, LookupError, HTTPException) as error:
+        except (OSError, ValueError, LookupError, HTTPException, EOFError, zlib.error) as error:
             outcome.append(job.gateway.failure(job.latest_url) or error)
 
     # A thread, because neither a dripping server nor a hung script trips any timeout of its own.

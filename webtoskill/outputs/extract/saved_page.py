@@ -33,6 +33,8 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
         raise WebToSkillError(f"Cannot read {file} ({error.strerror}); check its permissions.") from None
     if "\0" in html[:4096] or "Content-Type: multipart/related" in html[:4096]:
         raise WebToSkillError(f"{file} is not HTML; in the browser, save the page as 'Webpage, Complete'.")
+    if file.suffix.lower() in (".md", ".markdown", ".txt") and "<html" not in html[:4096].lower():
+        return html, ""
     document = parse(html, _NOWHERE + file.as_uri().removeprefix("file://"))
     claimed = [*_SAVED_FROM.findall(html[:4096]), *document.root.xpath(_OWN_ADDRESS)]
     if origin := next(filter(None, (urls.clean(str(address)) for address in claimed)), ""):
