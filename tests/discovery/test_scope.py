@@ -10,9 +10,9 @@ from support.server import page
 SITE = "https://example.com"
 
 
-def scope_of(path, menu=(), links=(), head="", lang="en"):
+def scope_of(path, menu=(), links=(), head="", lang="en", bar=""):
     body = "<p>Some text.</p>" + "".join(f'<p><a href="{link}">more</a></p>' for link in links)
-    html = page("Title", body, menu, head, lang)
+    html = page("Title", body, menu, head, lang).replace("<body>", f"<body>{bar}")
     document, profile = parse(html, SITE + path), Profiles.load().match(SITE + path, html)
     return Scope(document, survey(document, profile), profile, lang, None)
 
@@ -78,6 +78,22 @@ def test_the_manual_that_a_page_belongs_to(start, page_has, root):
 )
 def test_other_editions_stay_out(path, place):
     assert scope_of("/docs/", MENU).place(SITE + path) is place
+
+
+@pytest.mark.parametrize(
+    ("folder", "tabs", "head", "root"),
+    [
+        ("/docs/", ["pumps/a", "valves/a"], "", "/docs/"),
+        ("/acme/", ["pumps/", "valves"], '<script src="/acme/assets/app.js"></script>', "/acme/"),
+        ("/products/", ["pumps/", "valves/"], "", "/products/pumps/"),
+        ("/docs/", ["valves/", "seals/"], "", "/docs/pumps/"),
+        ("/docs/", ["pumps/", "blog/", "fr/"], "", "/docs/pumps/"),
+        ("/docs/", ["pumps/", *(f"product-{name}/" for name in "abcdefgh")], "", "/docs/pumps/"),
+    ],
+)
+def test_tabs_join_sections_that_have_menus_of_their_own(folder, tabs, head, root):
+    bar = "".join(f'<a href="{folder}{tab}">{tab}</a>' for tab in tabs)
+    assert str(scope_of(f"{folder}pumps/a", ["b", "c"], head=head, bar=f"<header>{bar}</header>")) == SITE + root
 
 
 def test_a_chooser_leads_into_its_own_language():

@@ -143,3 +143,29 @@ def test_a_version_folder_with_one_menu_entry_is_a_chapter_unless_it_repeats_the
     routes = manual("a", "b", "v2/upgrading", "v1/overview")
     routes |= {f"/docs/v1/{name}": page(f"Old {name}", links=["overview", "a", "b"]) for name in ("overview", "a", "b")}
     assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a", "/docs/b", "/docs/v2/upgrading"]
+
+
+def test_a_name_that_ends_like_a_language_is_a_translation_only_if_its_text_is(serve, tmp_path):
+    routes = manual("text.html", "text.id.html", "text.TH.html", "text.it.html")
+    routes["/docs/text.it.html"] = page("Testo", lang="it")
+    assert set(prepare(serve(routes), tmp_path).listed) == set(routes) - {"/docs/text.it.html"}
+
+
+@pytest.mark.parametrize("name", ["chinese/{}", "zh_CN.UTF-8/{}", "{}-cn", "i18n/zh/{}"])
+def test_a_translation_stays_out_however_its_address_names_the_language(serve, tmp_path, name):
+    routes = manual("a", "b", "i18n/en/a")
+    routes["/docs/b"] = page("B", links=[name.format("a")])
+    server = serve(routes | {f"/docs/{name.format('a')}": page("甲", lang="zh")})
+    assert set(prepare(server, tmp_path).listed) == set(routes)
+
+
+def test_archived_versions_stay_out_but_release_notes_are_pages(serve, tmp_path):
+    routes = manual("a", "b") | {"/docs/releases/1.0/notes": page("Notes on 1.0")}
+    routes["/docs/b"] = page("B", links=["archive/1.0/", "releases/1.0/notes"])
+    server = serve(routes | {f"/docs/archive/1.0/{name}": page(f"Old {name}", links="ab") for name in ("", "a", "b")})
+    assert set(prepare(server, tmp_path).listed) == set(routes)
+
+
+def test_a_redirect_to_the_error_page_gives_no_page(serve, tmp_path):
+    routes = manual("a", "gone") | {"/docs/gone": redirect("/docs/404.html"), "/docs/404.html": page("Lost?")}
+    assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a"]

@@ -2,7 +2,7 @@
 
 import json
 
-from support.crawls import crawl_list, manual, skill, topic
+from support.crawls import crawl_list, manual, prepare, skill, topic
 from support.server import page
 
 NO_BROWSER = {"WEBTOSKILL_BROWSER": "/nonexistent"}
@@ -75,6 +75,13 @@ def test_the_variable_reaches_the_stages(serve, tmp_path):
     assert ways(crawl) == ["browser"] * 2
 
 
+def test_a_static_site_whose_links_lead_nowhere_gets_its_menu_from_the_browser(serve, tmp_path):
+    script = """<script>document.querySelector("nav").innerHTML = '<a href="a">A</a><a href="b">B</a>'</script>"""
+    server = serve({path: page(path, TEXT) + script for path in ("/docs/", "/docs/a", "/docs/b")})
+    (tmp_path / "static.toml").write_text('render = "static"')
+    assert ways(skill(server, tmp_path / "task", "--profile", tmp_path / "static.toml")) == ["plain"] * 3
+
+
 def test_a_menu_that_only_scripts_build(serve, tmp_path):
     menu = "".join(f'<li><a href="/docs/{name}">{name}</a></li>' for name in ("guide/a", "guide/b", "api/c"))
     script = f"<script>document.querySelector('nav ul').innerHTML = {json.dumps(menu)}</script>"
@@ -130,3 +137,37 @@ def test_an_app_with_one_shell_for_every_address_is_soon_left_to_the_browser(ser
     server = serve(dict.fromkeys(paths, app))
     assert skill(server, tmp_path).paths == paths
     assert [server.paths.count(path) for path in paths] == [2] * 3 + [1] * 6
+
+
+def test_each_section_has_a_menu_that_only_scripts_build(serve, tmp_path):
+    sections = ["/docs/one/", "/docs/two/", "/docs/three/", "/docs/four/"]
+    script = """<script>if (location.pathname != "/docs/") more.innerHTML = '<a href="x">x</a>'</script>"""
+    paths = ["/docs/", *sections, *(f"{section}x" for section in sections)]
+    server = serve({path: page(path, TEXT, sections) + f"<aside id=more></aside>{script}" for path in paths})
+    assert set(prepare(server, tmp_path).listed) == set(paths)
+
+
+def test_a_section_whose_menu_is_all_collapsed_is_opened(serve, tmp_path):
+    app = f"""<title>App</title><header><a href="#/one/">One</a><a href="#/two/">Two</a></header>
+    <aside id=side></aside><main id=app></main><script>
+    const section = location.hash.split("/")[1];
+    app.innerHTML = `<h1>At ${{location.hash}}</h1>{TEXT}`;
+    if (section) side.innerHTML = "<ul><li><button aria-expanded=false>Group</button><ul id=rows></ul></li></ul>";
+    side.onclick = () => rows.innerHTML = `<li><a href="#/${{section}}/x">X</a></li>`;
+    </script></html>"""
+    assert {"/docs/#/one/x", "/docs/#/two/x"} <= set(prepare(serve({"/docs/": app}), tmp_path).listed)
+
+
+def test_a_part_that_is_still_loading_gets_its_page_rendered(serve, tmp_path):
+    routes = scripted(5, "late.textContent = 'Seconds before giving up.'")
+    routes["/docs/4"] = routes["/docs/4"].replace("<div id=more>", f"{TEXT}<p id=late>Loading…</p><div id=more>")
+    crawl = skill(serve(routes), tmp_path)
+    assert ways(crawl) == ["plain"] * 5 + ["browser"]
+    assert "Seconds before giving up." in crawl.markdown("/docs/4")
+
+
+def test_an_app_that_sends_its_front_page_for_every_address(serve, tmp_path):
+    paths = ["/docs/", "/docs/a", "/docs/b"]
+    script = """<script>if (location.pathname != "/docs/") document.querySelector("main").innerHTML =
+    `<h1>At ${location.pathname}</h1><p>Quite other words stand here, which only a script knows.</p>`</script>"""
+    assert prepare(serve(dict.fromkeys(paths, page("Home", TEXT, paths) + script)), tmp_path).listed == paths

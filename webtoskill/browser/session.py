@@ -26,6 +26,8 @@ START_SECONDS = 60
 CLOSE_SECONDS = 5
 # A kept tab has its scripts compiled already, but its process grows with every page.
 PAGES_PER_TAB = 25
+# A page is gone before the slowest of V8's compilers pays off.
+QUICK_START = "--js-flags=--no-turbofan"
 
 
 class Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
@@ -33,7 +35,9 @@ class Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
         assert self.browser_type
         for options in self.config.launch_options["choices"]:
             try:
-                return cast(Browser, await self.browser_type.launch(**options))
+                return cast(
+                    Browser, await self.browser_type.launch(**options | {"args": [*options["args"], QUICK_START]})
+                )
             except PlaywrightError as error:
                 cause = _first_line(error)
         raise BrowserMissing(

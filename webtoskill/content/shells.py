@@ -13,6 +13,7 @@ _LOADING = re.compile(
     r"|載入中|请稍[候后等]|読み込み中|로딩 중|загрузка|chargement|wird geladen|cargando|\{\{[^{}]{1,60}\}\})"
     r"(?:\W{1,4}(?:please wait|请稍[候后等]))?[^\w\n]*(?=\n|$)"
 )
+_LOADING_PARAGRAPH = re.compile(r"\n\n(?:Loading[\w ]{0,30}|(?:正在)?加载中?)(?:\.{3}|…+)\n")
 _NEEDS_SCRIPTS = re.compile(
     r"(?i)(enable|turn on|requires?|needs?|without) javascript|javascript (is |must be )?(required|disabled|enabled)"
     r"|(启用|开启|啟用)\s?javascript"
@@ -73,6 +74,11 @@ def has_placeholder(document: Document) -> bool:
         for place in document.body.iter("div", *_PLACEHOLDER_TAGS)
         if place.tag != "div" or not _PLACEHOLDER_NAMES.isdisjoint((place.get("id"), *place.get("class", "").split()))
     )
+
+
+def is_loading_a_part(markdown: str) -> bool:
+    """Whether a converted page has a paragraph that only says so."""
+    return bool(_LOADING_PARAGRAPH.search(markdown))
 
 
 def _is_empty(place: Element) -> bool:

@@ -3,11 +3,11 @@
 import html
 import re
 import zlib
-from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Container, Iterable
 
 from webtoskill import urls
-from webtoskill.discovery.root import address_of
+from webtoskill.discovery.root import address_of, shared, steps
 
 Get = Callable[[str], Awaitable[bytes]]  # gives b"" for a file that is not there
 
@@ -43,27 +43,42 @@ async def sitemap_pages(
             if not is_whole:
                 reached_limit(f"A sitemap is larger than {LARGEST_SITEMAP >> 20} MB; only its start was read.")
             entries = map(urls.resolver(moved), _entries(text))
-            (queue if "sitemapindex" in text[:2000] else pages).extend(entries)
+            if "sitemapindex" in text[:2000]:
+                queue += entries
+            else:
+                pages += (_moved(page, origin) for page in map(urls.clean, entries) if page)
         if queue:
             reached_limit(f"The site has more than {MOST_SITEMAPS} sitemaps; the others were not read.")
-        if pages:
+        if any(page.startswith(address_of(origin, root)) for page in pages):
             break
-    return [_moved(url, origin) for url in map(urls.clean, pages) if url]
+    return pages
 
 
-async def llms_pages(origin: str, root: tuple[str, ...], get: Get) -> list[str]:
-    """The pages behind the links of `llms.txt`, which often name their Markdown twins."""
+def rebased(listed: list[str], root: str, known: Container[str]) -> list[str]:
+    """A list that was built for another folder, moved to `root` if that makes it name pages that are `known`."""
+
+    def matches(addresses: list[str]) -> int:
+        return sum(urls.page_key(url) in known for url in addresses)
+
+    if len(listed) < 2 or matches(listed):
+        return listed
+    folder = shared(steps(url)[:-1] for url in listed)
+    moves = ([root + url.split("/", 3 + depth)[-1] for url in listed] for depth in range(len(folder) + 1))
+    best = max(moves, key=matches)
+    return best if matches(best) > 1 else listed
+
+
+async def llms_pages(origin: str, root: tuple[str, ...], suffix: str, get: Get) -> list[str]:
+    """The pages behind the links of `llms.txt`, which often name their Markdown twins. Pages end in `suffix`."""
     pages: list[str] = []
     candidates = places(origin, root, "llms.txt")
     queue = list(dict.fromkeys([candidates[0], candidates[-1]]))
     for url in queue:
         text = (await get(url)).decode("utf-8-sig", "replace")
-        for found in () if _IS_HTML.match(text) else _MARKDOWN_LINK.finditer(text):
-            link = urls.clean(urls.resolver(url)(found[1] or found[2]))
-            if not link or urls.site(link) != urls.site(url):
-                continue
+        for link in [] if _IS_HTML.match(text) else _own_links(text, url):
             if not link.endswith("/llms.txt"):
-                pages.append(_TWIN.sub("", link))
+                page = _TWIN.sub("", link)
+                pages.append(page if page == link or page.endswith(("/", suffix)) else page + suffix)
             elif (
                 link.startswith(candidates[0].removesuffix("llms.txt"))
                 and link not in queue
@@ -71,6 +86,15 @@ async def llms_pages(origin: str, root: tuple[str, ...], get: Get) -> list[str]:
             ):
                 queue.append(link)
     return pages
+
+
+def _own_links(text: str, url: str) -> list[str]:
+    """If none leads to the file's own site, it was built for the host that it names most."""
+    written = (urls.clean(urls.resolver(url)(found[1] or found[2])) for found in _MARKDOWN_LINK.finditer(text))
+    links = [link for link in written if link]
+    sites = Counter(map(urls.site, links))
+    own = max(sites, key=lambda site: (site == urls.site(url), sites[site]), default="")
+    return [_moved(link, urls.origin(url)) for link in links if urls.site(link) == own]
 
 
 def _unpacked(body: bytes) -> tuple[str, bool]:

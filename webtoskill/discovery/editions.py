@@ -15,7 +15,14 @@ _SURE_VERSION = re.compile(
     r"(?:v|ver|version|release)?[-_]?\d+(?:\.(?:\d+|x))+(?:[-.]?(?:alpha|beta|rc|dev)\.?\d*)?|v\d+"
 )
 _OTHER_VERSION = re.compile(r"latest|stable|current|next|dev|devel|nightly|canary|beta|master|main|legacy|\d{1,2}")
-_SUFFIX = re.compile(r"\.([a-z]{2}(?:[-_][a-z]{2,4})?)\.x?html?$|\.html\.([a-z-]{2,5})$")
+_SUFFIX = re.compile(r"\.([a-z]{2}(?:[-_][a-zA-Z]{2,4})?)\.x?html?$|\.html\.([a-z-]{2,5})$")
+_NAMES = {
+    **{"english": "en", "chinese": "zh", "japanese": "ja", "korean": "ko", "french": "fr", "german": "de"},
+    **{"spanish": "es", "russian": "ru", "cn": "zh", "tw": "zh", "hk": "zh", "jp": "ja", "kr": "ko", "ua": "uk"},
+}
+# A language in an address, with its region and encoding, as in `/ja_JP.UTF-8` or `-cn`.
+_WORD = re.compile(rf"[-_./]([a-z]{{2}}|{'|'.join(_NAMES)})(?:{_REGION})*(?:\.utf-?8)?(?![a-z0-9])", re.IGNORECASE)
+ARCHIVE = re.compile(r"versions?|archived?|archives|releases?|old|previous|v", re.IGNORECASE)  # holds versions
 
 LANGUAGE, VERSION = "language", "version"
 PARAMETERS = {
@@ -38,11 +45,17 @@ def is_sure(name: str) -> bool:
 
 def file_language(path: str) -> str:
     """The language in a name such as `ch01.zh-cn.html`."""
-    found = _SUFFIX.search(path.lower())
-    code = (found[1] or found[2]) if found else ""
+    found = _SUFFIX.search(path)
+    code = (found[1] or found[2]).lower() if found else ""
     return code if kind(code) == LANGUAGE else ""
 
 
 def primary(code: str) -> str:
     first = re.split(r"[-_]", code.lower())[0]
-    return {"cn": "zh", "tw": "zh", "hk": "zh", "jp": "ja", "kr": "ko", "ua": "uk"}.get(first, first)
+    return _NAMES.get(first, first)
+
+
+def originals(url: str, language: str, wanted: str) -> list[str]:
+    """Where the page would be in the `wanted` language, if a word in its address names its `language`."""
+    words = (word for word in _WORD.finditer(url, url.index("/", 8)) if primary(word[1]) == language)
+    return [url[: word.start()] + part + url[word.end() :] for word in words for part in ("", word[0][0] + wanted)]

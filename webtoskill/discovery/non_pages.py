@@ -16,7 +16,7 @@ _FILE = re.compile(
 # Pages are also named `node.js` or `package.json`, so only the answer tells about these.
 _MAYBE_FILE = re.compile(r"\.(json|ya?ml|toml|xml|[cm]?js|ts|py|rb|go|rs|java|c|h|cpp|sh|sql|conf|ini)$", re.IGNORECASE)
 _TOOL = re.compile(
-    r"(/(genindex(-[^/]*)?|cdn-cgi/.*)|^[^/]*(/(accounts?|users?))?/(log|sign)-?out)(\.html?|/)?$|/_print/|/Special:"
+    r"(/(genindex(-[^/]*)?|cdn-cgi/.*)|^[^/]*(/(accounts?|users?))?/(log|sign)-?out)(\.html?|/)?$|/_print/|[/=]Special:"
     r"|^[^/]*(?!.*(error|status|code|http))(/.*)?/404(\.html?|/)?$"
     r"|[?&](action=(edit|history|raw|info|diff|print)|do=(edit|login|export\w*|revisions|diff|media|index|backlink)"
     r"|oldid=|diff=|print(able)?(=(1|y|yes|true))?(&|$)|replytocom=)",
@@ -68,7 +68,8 @@ def is_file_listing(title: str) -> bool:
 
 
 def is_search_address(url: str) -> bool:
-    return bool(_SEARCH.search(urlsplit(url).path))
+    parts = urlsplit(url)
+    return bool(_SEARCH.search(parts.fragment or parts.path))
 
 
 def is_search_form(url: str, page: Page) -> bool:

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.document import Document
-from webtoskill.content.tree import Element, link_size, prose_size
+from webtoskill.content.tree import Element, link_size, prose_size, select
 from webtoskill.discovery import editions
 from webtoskill.discovery.survey import address_reader
 from webtoskill.items import Survey
@@ -28,6 +28,7 @@ _PART = re.compile(
     r"|faq|cli|topics|指南|教程|参考",
     re.IGNORECASE,
 )
+MOST_TABS = 8  # a longer bar lists products
 _ROOT_RELATIONS = frozenset({"home", "start", "top", "first", "index", "contents", "toc", "search"})
 
 
@@ -64,10 +65,10 @@ def find_root(document: Document, survey: Survey, profile: Profile) -> Steps:
     if profile.marks:
         root = _asset_root(document, folder, relative_only=False)
     if root is None and (inside := _manual_links(menu, folder, wall)):
-        root = _shared([folder, *inside])
+        root = _with_tabs(document, profile, shared([folder, *inside]))
     if root is None:
         root = _root_above(document, survey, folder, wall, is_index=is_folder or not here[-1])
-        root = _shared([root, *_manual_links(_bar_links(document, profile, folder), folder, wall)])
+        root = shared([root, *_manual_links(_bar_links(document, profile, folder), folder, wall)])
     return max(_whole(root, linked), wall, key=len)
 
 
@@ -80,6 +81,29 @@ def _whole(root: Steps, linked: list[Steps]) -> Steps:
             break
         root = parent
     return root
+
+
+def _with_tabs(document: Document, profile: Profile, section: Steps) -> Steps:
+    """A short bar that leads to this section and to its siblings joins them, if their folder looks like a manual's."""
+    if not section or is_named_root(section) or not _may_hold_sections(document, parent := section[:-1]):
+        return section
+    address = address_reader(document, profile)
+    for bar in select(document.body, "header, nav, [role=tablist], [class*=navbar]"):
+        links = (steps(url) for link in bar.iter("a") if (url := address(link.get("href", ""))))
+        names = {link[len(parent)] for link in links if link[: len(parent)] == parent and link != parent}
+        tabs = {name for name in names if name and "." not in name and not OUTSIDE_MANUAL.fullmatch(name)}
+        if section[-1] in tabs and 1 < sum(not editions.kind(name) for name in tabs) <= MOST_TABS:
+            return parent
+    return section
+
+
+def _may_hold_sections(document: Document, folder: Steps) -> bool:
+    """Whether it is named like a manual, or a build's scripts and style sheets lie in it."""
+    if not folder:
+        return bool(MANUAL_FOLDER.fullmatch(urls.site(document.url).partition(".")[0]))
+    scripts = map(urls.resolver(document.base_url), map(str, document.root.xpath("//script/@src")))
+    prefix = address_of(urls.origin(document.url), folder)
+    return is_named_root(folder) or any(url.startswith(prefix) for url in (*style_sheets(document), *scripts))
 
 
 def _bar_links(document: Document, profile: Profile, folder: Steps) -> list[Steps]:
@@ -115,10 +139,10 @@ def _wall(folder: Steps, menu: list[Steps]) -> Steps:
 
 def _is_site_link(link: Steps, folder: Steps) -> bool:
     """Whether it is one of those that any site has beside its manual: home, blog, another edition."""
-    shared = len(_shared([folder, link]))
-    name = (*link, "")[shared]
+    depth = len(shared([folder, link]))
+    name = (*link, "")[depth]
     is_elsewhere = OUTSIDE_MANUAL.fullmatch(name.partition(".")[0]) or editions.is_sure(name)
-    return shared < len(folder) and bool(is_elsewhere or link == ("",))
+    return depth < len(folder) and bool(is_elsewhere or link == ("",))
 
 
 def _manual_links(links: list[Steps], folder: Steps, wall: Steps) -> list[Steps]:
@@ -134,7 +158,7 @@ def _declared_root(document: Document, profile: Profile, folder: Steps) -> Steps
         if link.get("rel", "").lower() in _ROOT_RELATIONS and not link.get("type", "text/html").endswith("xml"):
             hrefs.append(link.get("href", ""))
     found = [steps(url)[:-1] for url in map(address, hrefs) if url]
-    return _shared([folder, *found]) if found else None
+    return shared([folder, *found]) if found else None
 
 
 def style_sheets(document: Document) -> dict[str, str]:
@@ -147,7 +171,7 @@ def style_sheets(document: Document) -> dict[str, str]:
 def _asset_root(document: Document, folder: Steps, relative_only: bool) -> Steps | None:
     """A generator puts its style sheets at the top of what it builds."""
     found = [
-        _shared([folder, steps(url)[:-1]])
+        shared([folder, steps(url)[:-1]])
         for url, href in style_sheets(document).items()
         if not (relative_only and re.match(r"/|\w+:", href))
     ]
@@ -163,20 +187,20 @@ def _root_above(document: Document, survey: Survey, folder: Steps, wall: Steps, 
     above = [link[:-1] if not link[-1] else link for link in linked]
     above = [link for link in above if link == folder[: len(link)] and len(link) >= max(len(wall), 1)]
     if survey.up:
-        above.append(_shared([folder, steps(survey.up)[:-1]]))
+        above.append(shared([folder, steps(survey.up)[:-1]]))
     if (assets := _asset_root(document, folder, relative_only=True)) is not None:
         above.append(assets)
     if not above and not has_own_pages:
-        above = [_shared([folder, link]) for link in _manual_links(linked, folder, wall)] or [
+        above = [shared([folder, link]) for link in _manual_links(linked, folder, wall)] or [
             () if ("",) in linked else folder
         ]
     return min(above, key=len, default=folder)
 
 
-def _shared(paths: Iterable[Steps]) -> Steps:
-    shared = []
+def shared(paths: Iterable[Steps]) -> Steps:
+    common = []
     for names in zip(*paths, strict=False):
         if len(set(names)) > 1:
             break
-        shared.append(names[0])
-    return tuple(shared)
+        common.append(names[0])
+    return tuple(common)

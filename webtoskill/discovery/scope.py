@@ -16,7 +16,7 @@ from webtoskill.discovery.survey import address_reader
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile
 
-FEWEST_OWN_NAMES = 3  # with fewer, a folder may still be an edition whose first pages were renamed
+FEWEST_SIGNS = 3  # pages that tell an edition from a topic by their names alone
 _BLOG = re.compile(r"blogs?", re.IGNORECASE)
 
 
@@ -38,6 +38,7 @@ class Scope:
         self._translations = _translations(document, profile, self.language)
         self._decided = {self._folder(url): Place.OUTSIDE for url in self._translations if self._edition(url)}
         self._twins = defaultdict[Steps, dict[str, bool]](dict)  # by folder: whether each page has one outside it
+        self._file_twins = defaultdict[str, set[str]](set)  # by the language in their names
         linked = survey.addresses
         self._file_language = editions.file_language(urlsplit(self.start).path) or self._usual_file_language(linked)
         self._own_editions = self._find_own_editions(linked)
@@ -52,6 +53,12 @@ class Scope:
     def adopted(self, url: str) -> str:
         """The address on the start page's scheme and host."""
         return self.origin + url[url.index("/", 8) :]
+
+    def is_in_own_language(self, url: str) -> bool:
+        """Whether the address says so. The start page itself may be a chooser, or not translated yet."""
+        names = self._folder(url) if self._edition(url) in self._own_editions else self.root
+        is_in_name = bool(self._file_language) and editions.file_language(urlsplit(url).path) == self._file_language
+        return is_in_name or editions.LANGUAGE in map(editions.kind, names)
 
     def _place(self, url: str) -> Place:
         path = steps(url)
@@ -72,21 +79,27 @@ class Scope:
         for url in doubtful:
             if code := editions.file_language(urlsplit(url).path):  # `a.fr.html` beside `a.html`, or a name with a dot
                 if urls.page_key(re.sub(rf"(?i)\.{code}(?=\.\w+$|$)", "", url)) in known:
-                    self._translations.add(url)
+                    self._file_twins[code].add(url)
                 continue
-            name = quote(self._edition(url)[-1])
+            edition = self._edition(url)
+            name = quote("/".join(edition) if self._is_archived(edition) else edition[-1])
             if steps(url)[len(self._folder(url)) :] not in ((), ("",)):
                 self._twins[self._folder(url)][url] = urls.page_key(url.replace(f"/{name}/", "/", 1)) in known
         for folder, twins in self._twins.items():
             if 2 * sum(twins.values()) > len(twins):
                 self._decided[folder] = Place.OUTSIDE
-            elif len(twins) >= FEWEST_OWN_NAMES:
+            elif len(twins) >= FEWEST_SIGNS:  # an edition's first pages may have been renamed
                 self._decided[folder] = Place.INSIDE
+        for code, copies in self._file_twins.items():
+            if editions.is_sure(code) or len(copies) >= FEWEST_SIGNS:  # else perhaps a member, as in `user.id.html`
+                self._translations |= copies
         self.place.cache_clear()
 
     def _edition(self, url: str) -> Steps:
         """The language and version folders right below the root that the root leaves open."""
         below, kinds = steps(url)[len(self.root) :], set(self._settled)
+        if self._is_archived(below):
+            return below[:2]
         for count, name in enumerate(below):
             is_folder = count < len(below) - 1 or editions.is_sure(name)
             if not is_folder or not (kind := editions.kind(name)) or kind in kinds:
@@ -94,12 +107,21 @@ class Scope:
             kinds.add(kind)
         return below
 
+    @staticmethod
+    def _is_archived(path: Steps) -> bool:
+        """`archive/1.0/` may be an old manual, or only its release notes."""
+        return (
+            len(path) > 1 and bool(editions.ARCHIVE.fullmatch(path[0])) and editions.kind(path[1]) == editions.VERSION
+        )
+
     def _folder(self, url: str) -> Steps:
         return self.root + self._edition(url)
 
     def _is_sure(self, url: str) -> bool:
         """A menu may have such a folder as a chapter: `v2/` of an API, or with several pages `es/` for a product."""
-        name = self._edition(url)[-1]
+        if self._is_archived(edition := self._edition(url)):
+            return False
+        name = edition[-1]
         fewest_entries = 1 if editions.kind(name) == editions.VERSION else 2
         return editions.is_sure(name) and self._menu_pages[self._folder(url)] < fewest_entries
 

@@ -41,6 +41,6 @@ async def take_bearings(run: Run, visit: Visit, lists: SiteLists) -> Bearings:
     scope = Scope(document, visit.survey, profile, outcome.page.language if isinstance(outcome, Saved) else "", root)
     run.log("scope", "prepare", url=start, scope=directory.scope if directory else str(scope))
 
-    answer = None if directory else await lists.read_llms_txt(scope)
+    answer = None if directory else await lists.read_llms_txt(scope, visit.survey.addresses)
     catch_all = await CatchAll.of(run, answer, outcome) if answer and isinstance(outcome, Saved) else None
     return Bearings(scope, robots, source, directory, catch_all)

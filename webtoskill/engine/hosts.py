@@ -25,9 +25,13 @@ class Host:
     probes_left: int = PROBES
     probed_scripts: set[str] = field(default_factory=set)
     has_no_browser: bool = False
+    idle_placeholders: int = 0  # pages that said "Loading…" and gained nothing in the browser
+    copied: set[str] = field(default_factory=set)  # pages that another address repeats
+    has_probed_copy: bool = False
     has_met_browser: bool = False
     unprobed: list[str] = field(default_factory=list)  # pages to fall back on if no content page turns up
     plain_pages: dict[str, None] = field(default_factory=dict)  # to read again if the browser proves necessary
+    opened: dict[str, bool] = field(default_factory=dict)  # folder -> whether opening a page's menu gave new links
     shells: dict[str, int] = field(default_factory=dict)  # address -> hash of its HTML, while they may be the rule
 
     template: Template = field(default_factory=Template)
@@ -36,12 +40,20 @@ class Host:
 
     def needs_probe(self, scripts: str) -> bool:
         is_new = scripts not in self.probed_scripts and len(self.probed_scripts) < MOST_SCRIPT_SETS
-        return bool(scripts) and not self.render and not self.has_no_browser and (self.probes_left > 0 or is_new)
+        return self.probes_left > 0 or is_new
 
     @property
     def may_be_app(self) -> bool:
         """Whether it has sent nothing but shells, and that is still too few to tell."""
         return bool(self.shells) and not (self.render or self.plain_pages or self.has_template.is_set())
+
+    def note_opened(self, url: str, had_links: bool) -> None:
+        self.opened[_folder(url)] = had_links or self.opened.get(_folder(url), False)
+
+    def may_hide_links(self, url: str) -> bool:
+        """Where scripts build the menus, each folder may have its own."""
+        results = [*self.opened.values()] if _folder(url) not in self.opened else []
+        return any(results) and results.count(False) < PROBES
 
     def note_shell(self, url: str, html: str) -> None:
         """A single-page app sends one shell for every address."""
@@ -58,6 +70,10 @@ class Host:
     @property
     def has_all_samples(self) -> bool:
         return len(self.samples) == SAMPLE_PAGES and None not in self.samples.values()
+
+
+def _folder(url: str) -> str:
+    return url.rpartition("/")[0]
 
 
 def is_content(page: Page) -> bool:

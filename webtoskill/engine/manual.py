@@ -172,7 +172,7 @@ class Manual(Route):
 
     async def _add_unlinked(self) -> None:
         scope, frontier = self._scope, self._frontier
-        listed = await self._lists.pages(scope, self._robots.sitemaps)
+        listed = await self._lists.pages(scope, self._robots.sitemaps, frontier)
         self._traps.trust(map(scope.adopted, listed))
         unknown = [url for url in self._behind_copies if urls.page_key(url) not in frontier and frontier.wants(url)]
         self._sieve.unlinked.update(frontier.add_listed([*listed, *unknown[:MOST_LINKS_OF_COPIES]]))

@@ -40,7 +40,7 @@ class Reader:
         if wants_browser and self._mode == "auto":
             if not isinstance(visit.outcome, Saved):
                 self.host(url).note_shell(url, visit.html)
-            in_browser, _ = await self._attempt(url, render=True, explore=explore, documents=self._documents(visit))
+            in_browser = await self.in_browser(visit, explore=explore)
             visit = (
                 in_browser if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved) else visit
             )
@@ -48,12 +48,13 @@ class Reader:
 
     async def probe(self, visit: Visit) -> Visit:
         """The page in the browser with its menu opened, for comparison only: nothing is kept of it."""
-        url, documents = visit.outcome.url, self._documents(visit)
-        return (await self._attempt(url, render=True, explore=True, kind="probe", documents=documents))[0]
+        return await self.in_browser(visit, explore=True, kind="probe")
 
-    def _documents(self, visit: Visit) -> dict[str, str]:
-        """What the browser need not download again. A host's first page it does, for the cookies that come with it."""
-        return {visit.final_url: visit.html} if visit.is_plain and self.host(visit.outcome.url).has_met_browser else {}
+    async def in_browser(self, visit: Visit, explore: bool = False, **meta: Any) -> Visit:
+        """The browser is handed a page that is here already, but downloads a host's first, for its cookies."""
+        url = visit.outcome.url
+        documents = {visit.final_url: visit.html} if visit.is_plain and self.host(url).has_met_browser else {}
+        return (await self._attempt(url, render=True, explore=explore, documents=documents, **meta))[0]
 
     async def _attempt(self, url: str, **meta: Any) -> tuple[Visit, bool]:
         """The visit, and whether the browser could do better."""

@@ -72,7 +72,8 @@ class Sieve:
         yield from self._held.values()
 
     def _why_no_page(self, page: Saved) -> str:
-        if urls.page_key(page.final_url) != urls.page_key(page.url) and not self._frontier.wants(page.final_url):
+        has_moved = urls.page_key(page.final_url) != urls.page_key(page.url)
+        if has_moved and (not self._frontier.wants(page.final_url) or non_pages.is_tool(page.final_url)):
             return f"it leads out of the manual, to {page.final_url}"
         is_front = urls.page_key(page.final_url) == urls.page_key(str(self._scope))
         if self._catch_all and not is_front and self._catch_all.answered(page):
@@ -103,10 +104,13 @@ class Sieve:
         return False
 
     def _is_translation(self, page: Saved) -> bool:
-        if self._scope.place(page.final_url) is not Place.DOUBTFUL:
-            return False
+        """Its address names its language, and it is in a doubtful place or has a twin in the manual's language."""
         language = editions.primary(page.page.language)
-        return language != self._scope.language and f"/{language}/" in page.final_url
+        if language in ("", self._scope.language) or self._scope.is_in_own_language(page.final_url):
+            return False
+        originals = editions.originals(page.final_url, language, self._scope.language)
+        is_doubtful = self._scope.place(page.final_url) is Place.DOUBTFUL
+        return any(is_doubtful or urls.page_key(url) in self._frontier for url in originals)
 
     def _was_only_a_lead(self, failure: Failed) -> bool:
         """Whether nobody would miss the address: an old entry of a list, a guess, or a way to the included pages."""

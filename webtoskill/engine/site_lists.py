@@ -1,5 +1,7 @@
 """Downloads the lists that a site publishes of itself, and remembers how that went."""
 
+from collections.abc import Container
+
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill.discovery import directories
@@ -26,13 +28,14 @@ class SiteLists:
             self._html_answer = self._html_answer or response
         return response.body if isinstance(response, Response) else b""
 
-    async def read_llms_txt(self, scope: Scope) -> HtmlResponse | None:
+    async def read_llms_txt(self, scope: Scope, linked: list[str]) -> HtmlResponse | None:
         """Returns the page that came in its place, on a site that answers every address."""
         self._html_answer = None
-        self._in_llms_txt = await directories.llms_pages(scope.origin, scope.root, self.get)
+        suffix = ".html" if 2 * sum(url.endswith(".html") for url in linked) > len(linked) else ""
+        self._in_llms_txt = await directories.llms_pages(scope.origin, scope.root, suffix, self.get)
         return self._html_answer
 
-    async def pages(self, scope: Scope, sitemaps: list[str]) -> list[str]:
+    async def pages(self, scope: Scope, sitemaps: list[str], known: Container[str]) -> list[str]:
         """Those of `sitemaps`, of the sitemaps in the usual places, and of `llms.txt`."""
         listed = await directories.sitemap_pages(scope.origin, scope.root, sitemaps, self.get, self._run.reached_limit)
-        return listed + self._in_llms_txt
+        return [url for found in (listed, self._in_llms_txt) for url in directories.rebased(found, str(scope), known)]

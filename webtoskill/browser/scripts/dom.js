@@ -102,5 +102,10 @@ IntersectionObserver.prototype.observe = function (target) {
   observe.call(this, target);
 };
 
+// Nobody looks at the page, and drawing it takes a sixth of the time. Its layout is the same.
+const unpainted = new CSSStyleSheet();
+unpainted.replaceSync(":root { opacity: 0 !important }");
+document.adoptedStyleSheets = [unpainted];
+
 window.open = (url) => (url && shared.onOpen?.(new URL(url, document.baseURI).href), null);
 window.print = () => {};
