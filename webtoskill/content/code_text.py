@@ -127,10 +127,12 @@ def _joined_lines(block: Element) -> str:
 
 def _after_line(line: Element) -> str:
     """Space between two lines only lays out the source. After a run of lines, as Sphinx wraps them, it is code."""
-    tail, following = line.tail or "", line.getnext()
+    if not (tail := line.tail):
+        return ""
+    text, following = raw_text(line), line.getnext()
     is_between = following is None or following.tag in LINE_TAGS or _is_line_span(following)
-    is_layout = tail.isspace() and is_between and "\n" not in raw_text(line).strip()
-    return "" if is_layout else tail.removeprefix("\n")
+    is_layout = tail.isspace() and is_between and "\n" not in text.strip()
+    return "" if is_layout else tail if text.endswith("\n") else tail.removeprefix("\n")
 
 
 def _is_between_lines(br: Element) -> bool:

@@ -5,6 +5,9 @@ import string
 from collections import Counter
 
 _SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+_NO_LETTERS = (string.punctuation + string.whitespace).encode()
+# One pattern each, since a fixed start makes the search quick.
+_WORDY_MARKUP = tuple(map(re.compile, (r"\]\([^()]*\)", r"```\w+", r"\n *\d+\. ", r"<(?:br|/?su[bp])>")))
 # Chinese and Japanese have no spaces, so each character counts.
 _WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]|[^\\W\u3040-\u30ff\u3400-\u9fff]+")
 # Each look at a doubtful word reads the whole page.
@@ -13,6 +16,8 @@ _MOST_LOOKS = 200
 
 def lost_words(text: str, markdown: str) -> int:
     """`text` has a space wherever the page had a tag."""
+    if _letters(text) == _letters(_without_markup(markdown)):  # as on most pages, and far quicker than counting
+        return 0
     expected, written = Counter(_words(text)), _words(markdown)
     found = Counter(written)
     doubtful = [(word, count) for word, count in expected.items() if found.get(word, 0) < count]
@@ -24,6 +29,16 @@ def lost_words(text: str, markdown: str) -> int:
     if len(doubtful) > _MOST_LOOKS and any(count > 0 for count in lost.values()):
         lost |= {word: count - found[word] for word, count in doubtful[_MOST_LOOKS:]}
     return sum(count * len(_WORD.findall(word.decode())) for word, count in lost.items() if count > 0)
+
+
+def _without_markup(markdown: str) -> str:
+    for pattern in _WORDY_MARKUP:
+        markdown = pattern.sub("", markdown)
+    return markdown
+
+
+def _letters(text: str) -> bytes:
+    return text.replace("\xa0", "").encode().translate(None, _NO_LETTERS)
 
 
 def _words(text: str) -> list[bytes]:

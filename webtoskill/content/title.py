@@ -1,6 +1,7 @@
 """Finds the heading that names the page, and makes it the one H1."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from lxml import etree
@@ -10,7 +11,9 @@ from webtoskill.content.tree import HEADINGS, Element, discard, holds, is_inside
 
 _SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
+_NO_LETTERS = re.compile(r"[\W_]+")
 _FRAGMENT = re.compile(r"#(?!!?/$)")  # `#/` is the home of a site with routes
+_SHORTEST_ENDING = 10
 _HEADINGS_TRIED = 20
 _TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
 _SAME, _OPENS, _PART = 1.0, 0.75, 0.4
@@ -28,21 +31,22 @@ def find_heading(root: Element, page_title: str) -> Element | None:
         # A later heading must be clearly better: a section may repeat the page's title.
         if score > best_score * 1.5:
             best, best_score = heading, score
-        if best_score >= 1 + _OPENS:
+        if best_score >= 1 + _OPENS or (best_score >= _SAME and not firsts):  # nothing can be clearly better
             break
     is_later_section = best in firsts[1:] and bool(_NUMBER.match(text_of(firsts[0])))
     if len(firsts) == 1 or (best is not None and agrees(best, page_title) and not is_later_section):
         return best
     # Doxygen and others style a plain line as the title, and may use H1 for sections.
     lines = (line for line in _TITLE_LINES(root) if _is_line(line) and _prominence(line, root, page_title) == 1)
-    return next(
-        (
-            line
-            for line in lines
-            if _SAME in (_agreement(text, page_title) for text in (text_of(line), line.text or ""))
-        ),
-        best,
-    )
+    return next((line for line in lines if _repeats_title(line, page_title)), best)
+
+
+def _repeats_title(line: Element, page_title: str) -> bool:
+    """Either of the two may put a path or a class's name first."""
+    if _SAME in (_agreement(text, page_title) for text in (text_of(line), line.text or "")):
+        return True
+    shorter, longer = sorted(map(_letters, (text_of(line), page_title.partition(": ")[2])), key=len)
+    return len(shorter) >= _SHORTEST_ENDING and longer.endswith(shorter)
 
 
 def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
@@ -63,18 +67,23 @@ def agrees(heading: Element, page_title: str) -> bool:
 
 
 def _agreement(text: str, page_title: str) -> float:
-    heading, whole = _letters(text), _letters(page_title)
+    heading, (whole, own) = _letters(text), _names_in(page_title)
     if not heading or not whole:
         return 0
-    parts = (_SEPARATOR.split(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
-    own = {whole, *map(_letters, parts)} - {""}
     if heading in own or _letters(_NUMBER.sub("", text)) in own:
         return _SAME
     return _OPENS if whole.startswith(heading) else _PART if heading in whole and len(heading) * 4 > len(whole) else 0
 
 
+@lru_cache(maxsize=4)
+def _names_in(page_title: str) -> tuple[str, frozenset[str]]:
+    """The letters of the whole `title`, and of each part that may be the page's own name."""
+    parts = (_SEPARATOR.split(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
+    return _letters(page_title), frozenset(map(_letters, (page_title, *parts))) - {""}
+
+
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+    return _NO_LETTERS.sub("", text.lower())
 
 
 def _prominence(heading: Element, root: Element, page_title: str) -> float:
