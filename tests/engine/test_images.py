@@ -68,5 +68,6 @@ def test_a_redirected_image_keeps_its_referer_and_its_last_good_copy(serve, tmp_
     crawl = crawl_list(server, tmp_path, ["/a"])
     assert crawl.done["images"] == 1
     assert "WARNING" not in crawl.stderr
-    server.routes["/old.png"] = Reply(status=503)
-    assert crawl_list(server, tmp_path, ["/a"]).done["images"] == 1
+    for fault in (Reply(status=503), Reply("<h1>One moment</h1>", headers={"Content-Type": "text/html"})):
+        server.routes["/old.png"] = fault
+        assert crawl_list(server, tmp_path, ["/a"]).done["images"] == 1

@@ -6,10 +6,11 @@ Scrapy's own cache cannot do this: it serves an old copy when a download fails, 
 from dataclasses import replace
 
 from scrapy import Request
-from scrapy.http import Headers, Response
+from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
 from webtoskill.engine.component import RunComponent
+from webtoskill.engine.image_files import as_image_file
 from webtoskill.store.state import StoredResponse
 
 KEPT_STATUSES = (200, 404, 410)
@@ -44,7 +45,7 @@ class ResponseCache(RunComponent):
         if stored and response.status == 304:
             self.run.state.confirm_response(cache_key(request.url))
             return _revived(stored, "revalidated")
-        if response.status in KEPT_STATUSES and "cached" not in response.flags:
+        if response.status in KEPT_STATUSES and "cached" not in response.flags and not _is_notice(request, response):
             keys = [cache_key(request.url)]
             if request.meta.get("render"):
                 # The list holds the address that the browser ended at, and a crawl does not explore again.
@@ -55,6 +56,12 @@ class ResponseCache(RunComponent):
             for key in dict.fromkeys(keys):
                 self.run.state.keep_response(key, _storable(response))
         return response
+
+
+def _is_notice(request: Request, response: Response) -> bool:
+    """A page in place of an image must not replace its last good copy."""
+    is_page = request.meta["kind"] == "image" and response.status == 200 and isinstance(response, HtmlResponse)
+    return is_page and not as_image_file(response.body)
 
 
 def _revived(stored: StoredResponse, flag: str = "cached") -> Response:

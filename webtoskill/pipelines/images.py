@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 from w3lib.url import parse_data_uri
 
 from webtoskill import urls
@@ -55,10 +55,10 @@ class Images(RunComponent):
         if not is_silent:
             timed_out = isinstance(response, Failed) and response.reason == TIMEOUT
             self._silences[site] = self._silences[site] + 1 if timed_out else 0
-        if isinstance(response, Response):
-            return response.body
-        last_good = None if response.is_gone else self.run.state.response(url)
-        return last_good.body if last_good and last_good.status == 200 else response
+        may_pass = isinstance(response, HtmlResponse) or (isinstance(response, Failed) and not response.is_gone)
+        if may_pass and (last_good := self.run.state.response(url)) and last_good.status == 200:
+            return last_good.body
+        return response.body if isinstance(response, Response) else response
 
 
 def _decoded(url: str) -> bytes:
