@@ -169,3 +169,8 @@ def test_archived_versions_stay_out_but_release_notes_are_pages(serve, tmp_path)
 def test_a_redirect_to_the_error_page_gives_no_page(serve, tmp_path):
     routes = manual("a", "gone") | {"/docs/gone": redirect("/docs/404.html"), "/docs/404.html": page("Lost?")}
     assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a"]
+
+
+def test_a_page_of_links_for_crawlers_is_no_failure(serve, tmp_path):
+    routes = manual("a", "crawl") | {"/docs/crawl": '<a href="b"></a></html>', "/docs/b": page("B")}
+    assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a", "/docs/b"]

@@ -171,3 +171,9 @@ def test_an_app_that_sends_its_front_page_for_every_address(serve, tmp_path):
     script = """<script>if (location.pathname != "/docs/") document.querySelector("main").innerHTML =
     `<h1>At ${location.pathname}</h1><p>Quite other words stand here, which only a script knows.</p>`</script>"""
     assert prepare(serve(dict.fromkeys(paths, page("Home", TEXT, paths) + script)), tmp_path).listed == paths
+
+
+def test_the_status_of_a_search_box_calls_for_no_browser(serve, tmp_path):
+    box = '<div id="SearchResults"><div>Loading...</div></div>'
+    server = serve({"/a": f"<title>A</title>{box}<div>A short list of members.</div><script></script></html>"})
+    assert ways(crawl_list(server, tmp_path, ["/a"], env=NO_BROWSER)) == ["plain"]

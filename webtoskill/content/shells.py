@@ -25,6 +25,7 @@ _SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|ass
 _SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
 _PLACEHOLDER_TAGS = ("redoc", "rapi-doc", "elements-api")
 _PLACEHOLDER_NAMES = frozenset({"swagger-ui", "redoc", "redoc-container", "mermaid", "openapi-skeleton"})
+_SEARCH_BOX = "[role=search], div[id*=search], div[id*=Search], div[class^=search]"
 _MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
 
 
@@ -50,8 +51,9 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
     has_mount = any(map(_is_empty, select(document.body, _MOUNT)))
     if _NEEDS_SCRIPTS.search(text) and len(text) < _STUB and (has_mount or not has_text):
         return "the page asks for JavaScript"
-    # A link to a page about loading, or a name in code, is no placeholder.
+    # A link to a page about loading, a name in code, or a search box's status is no placeholder.
     names = {text_of(name) for name in body.iter("a", "code", "b", "strong", "em", "td", "li", *HEADINGS)}
+    names.update(line.strip() for box in select(body, _SEARCH_BOX) for line in box.itertext())
     if (
         any(_LOADING.search(line) for line in lines if line not in names)
         and len(_LOADING.sub("", text)) - link_size(body) < _STUB

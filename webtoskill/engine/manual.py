@@ -60,9 +60,8 @@ class Manual(Route):
                 return outcome if self._take_page(visit, outcome) else None
             case Failed():
                 self._all_arrived &= not outcome.may_pass
-                if outcome.has_no_text:
-                    self.take_links(visit)
-                return outcome if self._sieve.reports(outcome) else None
+                leads_on = outcome.has_no_text and self.take_links(visit) and not visit.survey.menu
+                return outcome if self._sieve.reports(outcome, leads_on) else None
             case Duplicate():
                 self._take_copy(visit, outcome)
                 return None

@@ -18,7 +18,7 @@ class Sieve:
         self._scope, self._catch_all = bearings.scope, bearings.catch_all
         self._postponed: dict[str, bool] = {}  # true while it still waits for its second visit
         self._held: dict[str, Failed] = {}  # by page key, until no other spelling can turn up
-        self._bare_start: Failed | None = None
+        self._signpost: Failed | None = None  # the first page with nothing but links
         self.unlinked: set[str] = set()  # known only from a list, which may be out of date
         self.guessed = ""  # the manual's root, if nothing leads there
 
@@ -37,13 +37,13 @@ class Sieve:
     def keeps(self, page: Saved, canonical: str) -> bool:
         return page.url == self._start or (self._frontier.wants(page.final_url) and self._is_original(page, canonical))
 
-    def reports(self, failure: Failed) -> bool:
-        """False also for one that `leftovers` may still report."""
+    def reports(self, failure: Failed, leads_on: bool) -> bool:
+        """False also for one that `leftovers` may still report. One that `leads_on` has new links in place of text."""
         url = failure.url
         if failure.reason == NOT_HTML or (failure.is_gone and non_pages.may_be_file(url)):
             self._frontier.files.add(urls.page_key(url))
-        elif url == self._start and failure.reason == EMPTY:
-            self._bare_start = failure
+        elif failure.reason == EMPTY and (leads_on or url == self._start):
+            self._signpost = self._signpost or failure
             self.leave_out(url, "it only leads to other pages")
         elif failure.has_no_text and non_pages.is_search_address(url):
             self.leave_out(url, "it is a search page")
@@ -67,8 +67,8 @@ class Sieve:
         return waiting
 
     def leftovers(self) -> Iterable[Failed]:
-        if self._bare_start and not self._run.ledger.all(Saved):
-            yield self._bare_start
+        if self._signpost and not self._run.ledger.all(Saved):
+            yield self._signpost
         yield from self._held.values()
 
     def _why_no_page(self, page: Saved) -> str:
