@@ -64,8 +64,8 @@ def remove_stock_phrases(layout: Layout, may_have_imprint: bool) -> None:
         is_imprint = may_have_imprint and len(text) < 2 * PARAGRAPH and is_set_apart(block) and IMPRINT.search(text)
         if block.tag == "p" and text.endswith(".") and not holds(block, "a") and not re.search(r"\d{4}|ago\b", text):
             is_prompt = None  # a sentence that merely starts like one
-        is_imprint = is_imprint and not holds(block, *HEADINGS) and not _has_footnotes(block)
-        if (is_prompt or is_imprint) and layout.may_go(block):
+        is_small_print = is_imprint and not holds(block, *HEADINGS) and not _has_footnotes(block)
+        if (is_prompt or is_small_print) and layout.may_go(block):
             discard(block)
 
 

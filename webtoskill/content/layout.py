@@ -3,6 +3,7 @@
 from itertools import islice, takewhile
 
 from webtoskill.content.roles import FURNITURE, roles_of
+from webtoskill.content.title import overline_of
 from webtoskill.content.tree import GONE, HEADINGS, Element, holds, lineage, link_size, prose_size, raw_text, size
 
 SENTENCE = 80  # characters outside links
@@ -22,6 +23,8 @@ class Layout:
         self.spine = spine if spine and spine[-1].getparent() is root else []
         self.protected = {root, *self.spine}
         self.leading = [other for element in self.spine for other in element.itersiblings(preceding=True)]
+        if self.spine and overline_of(self.spine[0]) is not None:
+            del self.leading[0]
         if any(is_content(block) for block in self.leading if not is_named(block)):
             self.leading = [block for block in self.leading if is_named(block)]
         self._before = {element for block in self.leading for element in block.iter()}

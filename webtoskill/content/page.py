@@ -34,11 +34,11 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
 
     outline = list(headings(written.markdown.split("\n")))
     slugs = [slug for *_, slug in outline]
-    name = outline[0][2] if outline else document.title
+    name = next((heading for _, level, heading, _ in outline if level == 1), document.title)
     description = _description(document, root)
     language = _language(document, text)
     images = list(dict.fromkeys(image.get(ADDRESS, "") for image in root.iter("img")))
-    subjects = " ".join(heading for _, _, heading, _ in outline[1:])
+    subjects = " ".join(heading for _, level, heading, _ in outline if level > 1)
     return Page(
         title=name,
         description=description,

@@ -62,6 +62,15 @@ def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
     return own[0] if len(own) == 1 else page_title
 
 
+def overline_of(heading: Element) -> Element | None:
+    """A heading of the title's own rank, right above it, names the part that the page belongs to."""
+    above = heading.getprevious()
+    if above is None or heading.tag not in HEADINGS[1:] or (above.tail or "").strip():
+        return None
+    inner = above[0] if above.tag == "a" and len(above) == 1 else above
+    return above if inner.tag == heading.tag and text_of(inner) else None
+
+
 def agrees(heading: Element, page_title: str) -> bool:
     return _agreement(text_of(heading), page_title) >= _OPENS
 
@@ -117,13 +126,16 @@ def _is_line(element: Element) -> bool:
 
 
 def put_first(root: Element, heading: Element | None, page_title: str) -> None:
-    """Gives the body one H1, at its top. `heading` may be outside the body."""
+    """Gives the body one H1, at its top or below its overline. `heading` may be outside the body."""
     if heading is None or not text_of(heading):
         heading = _opening_title(root, page_title)
     title = etree.Element("h1")
+    overline = overline_of(heading) if heading is not None and is_inside(heading, root) else None
+    if overline is not None and _follows_a_heading(next(overline.iter(*HEADINGS)), root):
+        overline = None
     if heading is None:
         title.text = page_title  # whole, since the site's name may be at either end
-    elif _follows_a_heading(heading, root):  # moved, it would leave its text under that other heading
+    elif overline is None and _follows_a_heading(heading, root):  # moved, it would leave its text under that one
         title.text = page_title if _letters(page_title) == _letters(text_of(heading)) else text_of(heading)
     else:
         title.text = heading.text
@@ -138,6 +150,8 @@ def put_first(root: Element, heading: Element | None, page_title: str) -> None:
         for other in list(root.iter(*HEADINGS[:-1])):
             other.tag = HEADINGS[HEADINGS.index(str(other.tag)) + 1]
     prepend(root, title)
+    if overline is not None:
+        prepend(root, overline)
 
 
 def _follows_a_heading(heading: Element, root: Element) -> bool:
