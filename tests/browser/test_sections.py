@@ -11,6 +11,7 @@ SECTIONS = {
       window.pick = chosen => names.forEach((_, n) => { window['b' + n].ariaExpanded = n == chosen; Object.assign(window['p' + n], {hidden: n != chosen, innerHTML: n == chosen ? code(n) : ''}) })""",
     "as tabs": """window.pick = chosen => w.innerHTML = `<div role=tablist>${names.map((name, n) => `<div><div role=tab class=collapse-header aria-expanded=${n == chosen} onclick=pick(${n})>${name}</div>${n == chosen ? code(n) : ''}</div>`).join('')}</div>`; pick(-1)""",
     "first open": """window.pick = chosen => w.innerHTML = names.map((name, n) => `<div><div class=accordion-head aria-expanded=${n == chosen} onclick=pick(${n})>${name}</div>${n == chosen ? code(n) : ''}</div>`).join(''); pick(0)""",
+    "routed": """w.innerHTML = names.map((name, n) => `<div><button class=summary aria-expanded=false onclick="location.hash = '/${n}'; this.ariaExpanded = true; this.insertAdjacentHTML('afterend', code(${n}))">${name}</button></div>`).join('')""",
     "details": """w.innerHTML = names.map((name, n) => `<details ontoggle="this.insertAdjacentHTML('beforeend', code(${n}))"><summary>${name}</summary></details>`).join('')""",
 }  # fmt: skip
 
@@ -21,6 +22,12 @@ def test_every_section_is_there_once(show, kind):
     assert result.texts("main") == ["TitleGorun GoJavarun JavaDeleterun DeleteAfter"]
     assert result.flags == ["rendered"]
     assert not result.css("button")
+
+
+def test_a_response_is_opened_although_its_button_does_not_say_that_it_is_closed(show):
+    opens = "this.ariaExpanded = true; this.insertAdjacentHTML('afterend', '<p>Fields</p>')"
+    buttons = (f'<div><button onclick="{opens}"><svg></svg>{label}</button></div>' for label in ("200 OK", "Like"))
+    assert show(f"<main><h1>Title</h1>{''.join(buttons)}</main>").texts("p") == ["200 OK", "Fields"]
 
 
 def test_sections_without_end_are_cut_and_marked(show):

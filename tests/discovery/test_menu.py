@@ -19,6 +19,7 @@ def tree(markup):
         f"<nav><ul><li>{A}</li><li>Group<ul><li>{B}</li><li>{C}</li></ul></li></ul></nav>",
         f"<div class=sidebar><ul><li>{A}</li></ul><p>Group</p><ul><li>{B}</li><li>{C}</li></ul></div>",
         f"<aside>{A}<details><summary>Group</summary><ul><li>{B}</li><li>{C}</li></ul></details></aside>",
+        f"<section><aside>{A}<h3>Group</h3>{B}{C}</aside></section>",
         f"<aside>{A}<h3>Group</h3>{B}{C}</aside>",
         f"<aside><div class=item>{A}</div><section><div class=item>Group</div><div class=items><div>{B}</div><div>{C}</div></div></section></aside>",
         f"<nav><ul><li>{A}</li><li><label>Group</label><nav><label>Group</label><ul><li>{B}</li><li>{C}</li></ul></nav></li></ul></nav>",
@@ -39,3 +40,8 @@ def test_a_page_with_pages_below_it():
 def test_a_box_that_turns_the_page_is_no_menu():
     head = '<link rel="prev" href="a"><link rel="next" href="b">'
     assert tree(f"{head}<aside><h4>Previous topic</h4>{A}<h4>Next topic</h4>{B}{C}</aside>") == []
+
+
+def test_the_route_of_a_collapsed_section_is_no_page():
+    html = '<p><a href="#/guide">Guide</a></p><button aria-expanded=false><a href="#/pumps/list">List</a></button>'
+    assert survey(parse(html, "https://example.com/"), Profile()).links == ["https://example.com/#/guide"]

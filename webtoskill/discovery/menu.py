@@ -24,7 +24,8 @@ _NOT_THE_TREE = re.compile(
 _SILENT = frozenset({"script", "style", "svg", "select", "form", "input", "img", "template", "noscript"})
 _LISTS = frozenset({"ul", "ol", "dl", "dd", "nav"})
 _ITEMS = frozenset({"li", "dt", "a"})
-_FRAMES = frozenset({"div", "main", "table", "tbody", "tr", "td"})
+# How deep each may lie and still lay out the page.
+_FRAMES = {**dict.fromkeys(("div", "main", "table", "tbody", "tr", "td"), 8), "section": 3}
 _REMEMBERED = 64
 
 
@@ -83,7 +84,7 @@ def _likely_boxes(body: Element) -> Iterator[Element]:
             continue
         if is_tree and not is_wrapper:
             yield box
-        elif is_wrapper or (depth < 8 and tag in _FRAMES) or "-" in tag:
+        elif is_wrapper or depth < _FRAMES.get(tag, 0) or "-" in tag:
             stack += [(child, depth + 1) for child in reversed(box) if len(child) and child.tag != "p"]
 
 

@@ -184,7 +184,7 @@ def _root_above(document: Document, survey: Survey, folder: Steps, wall: Steps, 
     has_own_pages = any(link[: len(folder)] == folder and link[len(folder) :] not in ((), ("",)) for link in linked)
     if is_index and has_own_pages and not survey.up and not wall:
         return folder
-    above = [link[:-1] if not link[-1] else link for link in linked]
+    above = [link[:-1] if link[-1] in ("", "index") else link for link in linked]
     above = [link for link in above if link == folder[: len(link)] and len(link) >= max(len(wall), 1)]
     if survey.up:
         above.append(shared([folder, steps(survey.up)[:-1]]))

@@ -23,7 +23,8 @@ def survey(document: Document, profile: Profile) -> Survey:
     for element in root.iter("a", "area", "link", "frame", "iframe"):
         href = element.get("href") or element.get("src") or ""
         # Most links differ only in their fragment, and those that are no route need resolving once.
-        href = href if "#/" in href or "#!" in href else href.partition("#")[0]
+        is_route = ("#/" in href or "#!" in href) and not _opens_section(element)
+        href = href if is_route else href.partition("#")[0]
         if not href or (element.tag == "iframe" and not _is_shown(element)):
             continue
         relation = _relation(element)
@@ -57,6 +58,11 @@ def _scripts(root: Element) -> str:
     scripts = (script for script in root.iter("script") if "json" not in script.get("type", ""))
     names = sorted(script.get("src", "inline").rpartition("/")[2].partition("?")[0] for script in scripts)
     return urls.digest(" ".join(names), 8) if names else ""
+
+
+def _opens_section(link: Element) -> bool:
+    """API references give each operation a route that shows the same page."""
+    return any(button.get("aria-expanded") for button in link.iterancestors("button"))
 
 
 def _is_shown(frame: Element) -> bool:

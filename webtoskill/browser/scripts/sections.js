@@ -3,8 +3,12 @@
 const MAX_SECTIONS = 500;
 // A schema that refers to itself opens for ever.
 const MAX_SECTION_DEPTH = 4;
+const LANDMARKS = 50;
 const ACCORDION = "[class*=accordion i], [class*=collaps i]";
-const CLOSED_SECTION = "[aria-expanded=false], details:not([open]) > summary:only-child";
+// API references open a response by its status, and an object by its row, without saying that these are closed.
+const UNMARKED_SECTION = "button:not([aria-expanded]):is(:has(> svg:first-child), td > [aria-label^='expand ' i])";
+const STATUS = /^([1-5](\d\d|XX)|default)(\s|$)/;
+const CLOSED_SECTION = `[aria-expanded=false], details:not([open]) > summary:only-child, ${UNMARKED_SECTION}`;
 const NO_SECTION =
   "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=menuitem], input, select, [disabled], " +
   "[class*=search i], [class*=dropdown i], [class*=popover i], [class*=tooltip i], body > header *, footer *";
@@ -40,12 +44,24 @@ function sectionTracker(control, controls) {
   return (root) => (control.isConnected ? control : namesakes(sectionControls(root))[place]);
 }
 
-const sectionControls = (root) => findAll("[aria-expanded], summary").filter((control) => isInside(control, root));
+const isSectionControl = (element) =>
+  element.matches("[aria-expanded], summary, td > [aria-label^='expand ' i]") || STATUS.test(textOf(element));
+const sectionControls = (root) =>
+  findAll(`[aria-expanded], summary, ${UNMARKED_SECTION}`).filter(
+    (control) => isSectionControl(control) && isInside(control, root),
+  );
 
 /** A button's label as text, since here it names the section. */
 function asTitle(button) {
   const pieces = button.innerText.split("\n").map(squeeze).filter(Boolean);
   return make(button.closest("h1, h2, h3, h4, h5, h6, p") ? "span" : "p", {}, pieces.join(" "));
+}
+
+/** A function that tells whether the page's first headings and paragraphs are still what they are now. */
+function landmarkCheck() {
+  const landmarks = findAll("h1, h2, h3, p").slice(0, LANDMARKS);
+  const texts = landmarks.map(textOf);
+  return () => landmarks.length && landmarks.every((node, index) => node.isConnected && textOf(node) === texts[index]);
 }
 
 /** Opens each section. One that the next has closed again is put back from its copy. */
@@ -55,7 +71,7 @@ async function unfoldSections(root) {
   controls.forEach((control) => handled.add(control));
   if (!closed.length) return;
   const all = sectionControls(root);
-  const [home, opening, opened] = [route(), contentStart(SHORT_TEXT), []];
+  const [opened, isSamePage] = [[], landmarkCheck()];
   const finders = closed.map((control) => sectionTracker(control, all));
   const keep = (find, panel) => opened.push({ find, live: panel, text: panel.textContent, content: copy(panel) });
   for (const control of all.filter((control) => isOpen(control) && !inMenu(control) && hasContent(panelOf(control))))
@@ -67,8 +83,10 @@ async function unfoldSections(root) {
       break;
     }
     const [before, step] = [panelOf(find(root))?.textContent, navigation.currentEntry.index];
+    const [home, opening] = [route(), contentStart(SHORT_TEXT)];
     await act(() => press(find(root)));
-    if (route() !== home) await goBack(home, opening, step);
+    // A section may have a route of its own that only opens it.
+    if (route() !== home && !isSamePage()) await goBack(home, opening, step);
     const panel = find(root) && panelOf(find(root));
     if (!hasContent(panel) || panel.textContent === before) continue;
     sectionDepth++;
