@@ -64,6 +64,10 @@ def test_any_path_gives_portable_names(path):
         assert re.fullmatch(r"[a-z0-9][a-z0-9-]{0,90}", urls.folder_name(url))
 
 
+def test_a_backslash_in_a_link_is_a_slash_up_to_the_query():
+    assert urls.resolver("https://a.io/docs/x/")("..\\api\\b.html?q=\\n") == "https://a.io/docs/api/b.html?q=\\n"
+
+
 def test_a_list_as_people_save_it(tmp_path):
     text = "\ufeff# guide\r\n\r\n  Example.com/文档  # first\r\nhttps://example.com/#/a\r\nexample.com/文档\r\n"
     (tmp_path / "list").write_text(text, encoding="utf-8", newline="")

@@ -116,6 +116,9 @@ def resolver(base: str) -> Callable[[str], str]:
         target, mark, fragment = href.strip().partition("#")
         if not target:
             return page + mark + fragment
+        if "\\" in target:  # browsers read it as a slash, up to the query
+            path, asks, query = target.partition("?")
+            target = path.replace("\\", "/") + asks + query
         joined = _join(page if target[0] == "?" else directory, target)
         return joined and joined + mark + fragment
 

@@ -8,7 +8,7 @@ from webtoskill.outputs.validate import validate
 
 from support.commands import webtoskill
 from support.crawls import Crawl, crawl_list, manual, png, prepare, quick_skill, skill, with_validator
-from support.server import Reply, page
+from support.server import Reply, page, redirect
 
 NAMES = [f"p{number}" for number in range(16)]
 
@@ -74,21 +74,26 @@ def test_a_passing_failure_keeps_the_last_good_copy_and_what_it_links_to(serve, 
         "/docs/p1": Reply(status=503),
         "/docs/p2": Reply(status=403),
         "/docs/p3": "",
+        "/docs/p4": "<title>Error</title><h1>503 Service Temporarily Unavailable</h1><hr>nginx",
+        "/docs/p5": redirect("/maintenance"),
+        "/maintenance": "<title>Sorry</title><h1>Down for maintenance</h1><p>We will be back soon.</p>",
         "/docs/f.png": Reply(status=500),
     }
     again = quick_skill(server, tmp_path)
     assert again.files() == before
-    assert [row["url"][-2:] for row in again.rows if row["stale"]] == ["p1", "p2", "p3"]
-    assert (again.done["stale"], again.done["failed"]) == (3, 0)
+    assert [row["url"][-2:] for row in again.rows if row["stale"]] == ["p1", "p2", "p3", "p4", "p5"]
+    assert (again.done["stale"], again.done["failed"]) == (5, 0)
 
 
-def test_a_page_is_not_removed_while_the_sitemap_is_down(serve, tmp_path):
+@pytest.mark.parametrize("status", [502, 403])
+def test_a_page_is_not_removed_while_the_sitemap_is_down(serve, tmp_path, status):
     server = serve(
         site() | {"/sitemap.xml": "<urlset><url><loc>/docs/orphan</loc></url></urlset>", "/docs/orphan": page("Orphan")}
     )
     quick_skill(server, tmp_path)
-    server.routes["/sitemap.xml"] = Reply(status=502)
-    assert "/docs/orphan" in quick_skill(server, tmp_path).paths
+    server.routes["/sitemap.xml"] = Reply(status=status)
+    for _ in range(2):
+        assert "/docs/orphan" in quick_skill(server, tmp_path).paths
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,8 @@ def _convert_code(code: Element) -> None:
         if parent.tag in ("p", "div", "blockquote") and not within(code, "table"):
             _collapse_spaces(code)
             code.tag = "pre"
+    elif is_alone and parent.tag == "div" and languages.of(list(islice(code.iterancestors(), 2))):
+        code.tag = "pre"
     elif "\n" in raw_text(code).strip() and not holds(code, "br"):
         is_marked = _KEEPS_SPACES.search(code.get("style", "")) or re.search(r"\blang(uage)?-", code.get("class", ""))
         holder = parent.getparent() if parent.tag == "span" and is_alone else parent

@@ -1,4 +1,4 @@
-"""Recognises logins, captchas and removal notices."""
+"""Recognises logins, captchas, and notices of removal or outage."""
 
 import re
 from itertools import islice
@@ -29,6 +29,11 @@ _LOGIN = re.compile(
 _REQUIRED = re.compile(r"(?i)\W*(login|authentication|authorization) required\W*$")
 _LOGIN_TITLE = re.compile(r"(?i)\W*((log|sign)[ -]?(in|on)|登录|登入)\b")
 _SIGN_IN_BUTTON = re.compile(r"(?i)(continue|(log|sign) ?in) with|single sign-on|\bsso\b|扫码")
+_OUTAGE = re.compile(
+    r"(?i)\W*(5\d\d\W*(service (temporarily )?unavailable|bad gateway|gateway time-?out|internal server error)"
+    r"|(\w+ ){0,4}(down for|under(going)?) (scheduled )?maintenance"
+    r"|(系统|网站|站点)正?在?(升级)?维护中|服务暂时?不可用)\W*$"
+)
 _REMOVED = re.compile(
     r"(?i)^\W*(sorry, )?(this|the) (article|page|post|content|document) (has been|was) "
     r"(deleted|removed|taken down)"
@@ -68,6 +73,9 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
         return "the page needs a login; give the address of a public copy of the documentation"
     if is_notice and any(map(_REMOVED.search, lines[:3])):
         return "the page has been removed; check its address, or leave it out"
+    # A manual's page about the same error has a menu.
+    if is_notice and any(map(_OUTAGE.match, lines[:1])) and len(document.body.findall(".//a[@href]")) < 2:
+        return "the site shows an outage notice; try again later"
     return ""
 
 

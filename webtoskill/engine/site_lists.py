@@ -20,7 +20,10 @@ class SiteLists:
     async def get(self, url: str) -> bytes:
         response = await self._run.fetcher.directory(url)
         if isinstance(response, Failed) and not response.is_gone:
-            self.all_arrived &= not response.may_pass
+            # Many hosts answer 403 for a list that they never had.
+            if was_there := (stored := self._run.state.response(url)) is not None and stored.status == 200:
+                self._run.state.confirm_response(url)  # so that the next run misses it too
+            self.all_arrived &= not (response.may_pass or was_there)
             self._run.log("directory.failed", "prepare", url=url, reason=response.reason)
             if response.reason == "too large":
                 self._run.reached_limit(f"{url} is over the size limit and was not read.")
