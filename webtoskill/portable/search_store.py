@@ -13,6 +13,8 @@ from .search_text import TOKENIZER, passages, tokens
 from .search_words import HISTORY
 
 _SCHEMA = f"""
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
 CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages, link_share, is_history);
 CREATE TABLE spans(id INTEGER PRIMARY KEY, first_line, end_line);
 CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', tokenize='{TOKENIZER}');
@@ -21,13 +23,15 @@ CREATE VIRTUAL TABLE occurrences USING fts5vocab(passages, instance);
 """
 _LINK_TEXT = 20  # characters in a typical link
 _BATCH = 240  # rows in one statement; old SQLite versions take 999 values
+_MOST_WAITING = 8  # statements, whose text is held in memory
+INDEXED_FIELDS = ("url", "title", "trail", "keywords", "description")
 
 
 class IndexWriter:
     """Pages are numbered in the order of `add`. SQLite tokenizes on its own thread while the caller goes on."""
 
-    def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+    def __init__(self, file: str = ":memory:") -> None:
+        self._database = sqlite3.connect(file, check_same_thread=False)
         self._database.executescript(_SCHEMA)
         self._thread = ThreadPoolExecutor(1)
         self._inserts: list[Future[object]] = []
@@ -72,3 +76,5 @@ class IndexWriter:
             statement = f"INSERT INTO passages(rowid, title, headings, body) VALUES {values}"
             self._inserts.append(self._thread.submit(self._database.execute, statement, self._batch))
         self._batch = []
+        if len(self._inserts) > _MOST_WAITING:
+            self._inserts.pop(0).result()

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import shutil
+import sqlite3
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +17,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import claude_ai, documents, resources, tree
 from webtoskill.outputs.skill.metadata import Metadata
 from webtoskill.outputs.validate import faults
-from webtoskill.portable.search_store import IndexWriter
+from webtoskill.portable.search_store import INDEXED_FIELDS, IndexWriter
 from webtoskill.portable.skill_files import DATABASE
 from webtoskill.store import files
 from webtoskill.store.crawl import CrawlFolder
@@ -58,12 +60,12 @@ def build(
 ) -> Built:
     """`helper` offers another core."""
     with files.replacing(zip_out) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for path, content in _entries(crawl, metadata, target, helper):
-            entry = zipfile.ZipInfo(f"{metadata['name']}/{path}")  # its default date is fixed
-            entry.create_system = 3  # Unix, wherever it is built
-            entry.external_attr = (0o100755 if resources.is_launcher(path) else 0o100644) << 16
-            method = zipfile.ZIP_STORED if path.endswith(_NOT_COMPRESSED) else zipfile.ZIP_DEFLATED
-            archive.writestr(entry, content, method, compresslevel=1)
+        database = draft.with_name(f".search{draft.name}")
+        try:
+            for path, source in _entries(crawl, metadata, target, _start_indexing(crawl, database, helper)):
+                _pack(archive, metadata["name"], path, source)
+        finally:
+            database.unlink(missing_ok=True)
         sizes = [entry.file_size for entry in archive.infolist()]
     return Built(zip_out, claude_ai.warnings(metadata["name"], sizes, target))
 
@@ -78,25 +80,52 @@ def fingerprint(crawl: Crawl, metadata: Metadata, target: str) -> str:
     return digest.hexdigest()
 
 
-def _entries(crawl: Crawl, metadata: Metadata, target: str, helper: Executor | None) -> Iterator[tuple[str, bytes]]:
+def _entries(
+    crawl: Crawl, metadata: Metadata, target: str, database: Callable[[], Path]
+) -> Iterator[tuple[str, bytes | Path]]:
     """Each file of the skill. The search index comes last, so that it is made while the rest is compressed."""
-    database = helper.submit(_search_database, crawl).result if helper else partial(_search_database, crawl)
     if target == "claude-ai":
         searchable: tree.Files = {DATABASE: database()}
-        everything = claude_ai.fitted(
+        yield from claude_ai.fitted(
             crawl.rows,
             crawl.files(),
             lambda rows, notes: tree.frame(metadata, rows, crawl.coverage + notes) | searchable,
-        )
+        ).items()
     else:
-        everything = tree.frame(metadata, crawl.rows, crawl.coverage) | tree.in_references(crawl.files())
-    yield from ((path, tree.read(source)) for path, source in everything.items())
-    if DATABASE not in everything:
+        yield from tree.frame(metadata, crawl.rows, crawl.coverage).items()
+        yield from tree.in_references(crawl.files()).items()
         yield DATABASE, database()
 
 
-def _search_database(crawl: Crawl) -> bytes:
-    with IndexWriter() as index:
-        for row in crawl.rows:
-            index.add(row, (crawl.folder / row["markdown_path"]).read_bytes())
-        return index.finish().serialize()
+def _pack(archive: zipfile.ZipFile, top: str, path: str, source: bytes | Path) -> None:
+    entry = zipfile.ZipInfo(f"{top}/{path}")  # its default date is fixed
+    entry.create_system = 3  # Unix, wherever it is built
+    entry.external_attr = (0o100755 if resources.is_launcher(path) else 0o100644) << 16
+    if isinstance(source, Path) and path.endswith(_NOT_COMPRESSED):
+        entry.file_size = tree.size(source)
+        with source.open("rb") as original, archive.open(entry, "w") as packed:
+            shutil.copyfileobj(original, packed)
+    else:
+        archive.writestr(entry, tree.read(source), zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def _start_indexing(crawl: Crawl, database: Path, helper: Executor | None) -> Callable[[], Path]:
+    """Gives a function that returns once the search index is written."""
+    pages = [
+        ({name: value for name, value in row.items() if name in INDEXED_FIELDS}, row["markdown_path"])
+        for row in crawl.rows
+    ]
+    job = partial(_write_search_index, crawl.folder, pages, database)
+    return helper.submit(job).result if helper else job
+
+
+def _write_search_index(folder: Path, pages: list[tuple[dict[str, object], str]], database: Path) -> Path:
+    database.unlink(missing_ok=True)  # a killed build may have had the same process number
+    try:
+        with IndexWriter(str(database)) as index:
+            for row, path in pages:
+                index.add(row, (folder / path).read_bytes())
+            index.finish().close()
+    except sqlite3.OperationalError as error:
+        raise WebToSkillError(f"Cannot write to {database.parent} ({error}); free some space and try again.") from None
+    return database
