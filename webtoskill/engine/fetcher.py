@@ -19,6 +19,9 @@ from webtoskill.profiles import Profile
 MAYBE_HTML = re.compile(rb"html|xml|text/plain|^$", re.IGNORECASE)
 STARTS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 LARGEST_DIRECTORY = 50 << 20  # the sitemap protocol's own limit
+# Where the network sets the pace, the next request goes out before any work on this page. Both are seconds.
+DISTANT = 0.02
+HEAD_START = 0.003
 
 
 class Fetcher:
@@ -33,6 +36,8 @@ class Fetcher:
             response = await self._download(url, {"kind": "page", "profile": profile, "explore": False, **meta})
         if not isinstance(response, Response):
             return response
+        if response.request and response.request.meta.get("download_latency", 0) > DISTANT:
+            await asyncio.sleep(HEAD_START)
         if not response.body.strip() and "download_stopped" not in response.flags:
             return Failed(url, EMPTY, "the page has no content")
         if isinstance(response, HtmlResponse):
