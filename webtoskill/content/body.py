@@ -1,7 +1,8 @@
 """Finds the part of a document that its author wrote, and clears it of everything else."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from lxml import etree
@@ -88,6 +89,11 @@ def extract(document: Document, profile: Profile, frame: Frame) -> Body:
     if heading is None and root is not document.body:
         heading = _heading_outside(document, root)
     return Body(root, heading, found, notes, wrappers)
+
+
+def extract_from_copy(document: Document, profile: Profile) -> Body:
+    """The body as the page alone shows it. The document stays as it is."""
+    return extract(replace(document, root=deepcopy(document.root)), profile, Frame())
 
 
 def _remove_inert(body: Element) -> None:

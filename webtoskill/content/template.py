@@ -3,13 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from statistics import median_low
 
 from webtoskill import urls
-from webtoskill.content.body import Body, Frame, extract, name_of
+from webtoskill.content.body import Body, Frame, extract, extract_from_copy, name_of
 from webtoskill.content.chrome import IMPRINT
 from webtoskill.content.document import Document
 from webtoskill.content.layout import Layout, follows_heading, is_in_sentence, is_menu, is_named, is_set_apart
@@ -71,7 +70,7 @@ def _site_name(documents: list[Document], profile: Profile) -> str:
     texts = Counter(text for document in named for text in set(map(text_of, document.body.iter("h1"))))
     if not any(count >= needed for count in texts.values()):
         return ""
-    bodies = (extract(replace(document, root=deepcopy(document.root)), profile, Frame()) for document in named)
+    bodies = (extract_from_copy(document, profile) for document in named)
     titles = Counter(text_of(body.heading) for body in bodies if body.heading is not None)
     return next((text for text, count in titles.items() if count >= needed), "")
 
@@ -89,9 +88,8 @@ def _candidates(body: Body) -> Iterator[tuple[Element, str, bool]]:
     """The blocks that may go if they recur: each with a key that tells it on another page, and whether it goes only
     when no other text follows it."""
     layout = Layout(body.root, body.heading)
-    if (
-        not layout.spine
-    ):  # with no title to go by, the first blocks may be the text itself; a banner shows that it is one
+    if not layout.spine:
+        # With no title to go by, the first blocks may be the text itself; a banner shows that it is one.
         firsts = [block for block in body.root[:3] if layout.is_bare and block.tag != "p"]
         leading = [block for block in firsts if holds(block, "a") or is_named(block)]
     elif layout.is_bare:

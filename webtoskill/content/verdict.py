@@ -1,11 +1,10 @@
 """What a response is worth: a page, a shell that scripts must fill, a wall, or nothing."""
 
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from webtoskill.content import shells, walls
-from webtoskill.content.body import Frame, extract
+from webtoskill.content.body import extract_from_copy
 from webtoskill.content.document import Document
 from webtoskill.content.platforms.markup import FROM_SOURCE
 from webtoskill.content.roles import FURNITURE, Role, roles_of
@@ -29,7 +28,7 @@ def judge(document: Document, profile: Profile) -> Judgement:
         return Judgement(Verdict.BLOCKED, "the site shows a login, a check or a removal notice; open it in a browser")
     if _is_plainly_a_page(document.body):
         return Judgement(Verdict.OK)
-    body = _content(document, profile)
+    body = extract_from_copy(document, profile).root
     if select(body, f"[{FROM_SOURCE}]"):
         return Judgement(Verdict.OK)
     lines = [line for piece in body.itertext() if (line := " ".join(piece.split()))]
@@ -44,11 +43,7 @@ def judge(document: Document, profile: Profile) -> Judgement:
 
 def visible_text(document: Document, profile: Profile) -> str:
     """The text of the page's body, with a space wherever it had a tag."""
-    return " ".join(" ".join(_content(document, profile).itertext()).split())
-
-
-def _content(document: Document, profile: Profile) -> Element:
-    return extract(replace(document, root=deepcopy(document.root)), profile, Frame()).root
+    return " ".join(" ".join(extract_from_copy(document, profile).root.itertext()).split())
 
 
 def _is_plainly_a_page(body: Element) -> bool:

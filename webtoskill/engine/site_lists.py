@@ -21,7 +21,7 @@ class SiteLists:
         response = await self._run.fetcher.directory(url)
         if isinstance(response, Failed) and not response.is_gone:
             # Many hosts answer 403 for a list that they never had.
-            if was_there := (stored := self._run.state.response(url)) is not None and stored.status == 200:
+            if was_there := self._run.state.last_good_response(url):
                 self._run.state.confirm_response(url)  # so that the next run misses it too
             self.all_arrived &= not (response.may_pass or was_there)
             self._run.log("directory.failed", "prepare", url=url, reason=response.reason)

@@ -55,7 +55,7 @@ class Workers:
             self.pool = None
 
     def _hand_over(self) -> None:
-        """A trip to a worker costs a fifth of converting a small page, so jobs that have to wait travel together."""
+        """Each trip to a worker wakes two threads and a process, so jobs that have to wait travel together."""
         while self.pool and self._waiting and len(self._busy) < self.count + (len(self._waiting) >= LARGEST_BATCH):
             batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             self._busy.add(asyncio.create_task(self._work(self.pool, batch)))

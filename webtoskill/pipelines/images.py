@@ -56,7 +56,7 @@ class Images(RunComponent):
             timed_out = isinstance(response, Failed) and response.reason == TIMEOUT
             self._silences[site] = self._silences[site] + 1 if timed_out else 0
         may_pass = isinstance(response, HtmlResponse) or (isinstance(response, Failed) and not response.is_gone)
-        if may_pass and (last_good := self.run.state.response(url)) and last_good.status == 200:
+        if may_pass and (last_good := self.run.state.last_good_response(url)):
             return last_good.body
         return response.body if isinstance(response, Response) else response
 

@@ -113,6 +113,10 @@ class State:
             StoredResponse(**json.loads(found[0]), body=found[1], is_current=found[2] == self._run) if found else None
         )
 
+    def last_good_response(self, key: str) -> StoredResponse | None:
+        stored = self.response(key)
+        return stored if stored and stored.status == 200 else None
+
     def keep_response(self, key: str, response: StoredResponse) -> None:
         facts = {name: getattr(response, name) for name in ("url", "status", "headers", "flags")}
         self._database.execute("REPLACE INTO responses VALUES (?, ?, ?)", (key, json.dumps(facts), response.body))
