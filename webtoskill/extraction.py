@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from webtoskill import runner, urls
-from webtoskill.content.document import parse
-from webtoskill.content.verdict import judge
-from webtoskill.engine.page_route import PageRoute
-from webtoskill.engine.result import Watcher
+from webtoskill.content.classify.verdict import judge
+from webtoskill.content.dom.document import parse
+from webtoskill.crawl.result import Watcher
+from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError, explain
 from webtoskill.items import BLOCKED, EMPTY, NEEDS_BROWSER, NOT_HTML, Failed, Saved, Verdict
 from webtoskill.mineru import archive

@@ -3,8 +3,8 @@
 import gc
 import logging
 
-from webtoskill.engine.result import Result, Watcher
-from webtoskill.engine.workers import Workers
+from webtoskill.crawl.result import Result, Watcher
+from webtoskill.crawl.workers import Workers
 from webtoskill.errors import WebToSkillError
 from webtoskill.plan import Plan
 

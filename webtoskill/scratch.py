@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from webtoskill.engine.result import Result
+from webtoskill.crawl.result import Result
 from webtoskill.errors import WebToSkillError
 from webtoskill.plan import Options, Plan
 from webtoskill.runner import RunFailed

@@ -1,4 +1,4 @@
-from webtoskill.content.front_matter import front_matter
+from webtoskill.content.write.front_matter import front_matter
 
 
 def test_site_text_stays_text():

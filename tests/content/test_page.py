@@ -4,9 +4,9 @@ import pickle
 import pytest
 from lxml import etree
 
-from webtoskill.content.document import DEEPEST_NESTING, parse
-from webtoskill.content.links import localize_html, localize_markdown
-from webtoskill.content.quality import lost_words
+from webtoskill.content.dom.document import DEEPEST_NESTING, parse
+from webtoskill.content.self_check import lost_words
+from webtoskill.content.write.links import localize_html, localize_markdown
 from webtoskill.errors import WebToSkillError
 
 from support.content import PROSE, URL, page_of

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html as lxml_html
 
-from webtoskill.content.links import localize_markdown
+from webtoskill.content.write.links import localize_markdown
 
 from support.content import GFM, page_of
 

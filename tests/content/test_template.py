@@ -1,7 +1,7 @@
 import pytest
 
-from webtoskill.content.document import parse
-from webtoskill.content.template import Template, learn
+from webtoskill.content.clean.template import Template, learn
+from webtoskill.content.dom.document import parse
 from webtoskill.profiles import Profile
 
 from support.content import PROSE, URL, page_of

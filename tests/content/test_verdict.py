@@ -1,9 +1,9 @@
 import pytest
 from lxml import etree
 
-from webtoskill.content.document import parse
-from webtoskill.content.shells import has_placeholder
-from webtoskill.content.verdict import judge, visible_text
+from webtoskill.content.classify.shells import has_placeholder
+from webtoskill.content.classify.verdict import judge, visible_text
+from webtoskill.content.dom.document import parse
 from webtoskill.profiles import Profile
 
 from support.content import PROSE, URL

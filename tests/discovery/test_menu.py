@@ -1,6 +1,6 @@
 import pytest
 
-from webtoskill.content.document import parse
+from webtoskill.content.dom.document import parse
 from webtoskill.discovery.survey import survey
 from webtoskill.profiles import Profile
 

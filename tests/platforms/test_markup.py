@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webtoskill.content.template import Template
+from webtoskill.content.clean.template import Template
 from webtoskill.discovery import sources
-from webtoskill.engine.reading import read
 from webtoskill.profiles import Profiles
+from webtoskill.readers.html import read
 
 from support.replicas import in_script
 

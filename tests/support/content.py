@@ -2,9 +2,9 @@
 
 from markdown_it import MarkdownIt
 
-from webtoskill.content.document import parse
-from webtoskill.content.page import convert
-from webtoskill.content.template import Template
+from webtoskill.content.clean.template import Template
+from webtoskill.content.convert import convert
+from webtoskill.content.dom.document import parse
 from webtoskill.items import Page
 from webtoskill.profiles import Profile
 

@@ -48,7 +48,7 @@ def docs(
     from webtoskill.cli.display.folders import show_collection
     from webtoskill.cli.display.progress import Progress, watched_run
     from webtoskill.cli.display.questions import Asker, check_selection
-    from webtoskill.engine.section_route import SectionRoute
+    from webtoskill.discovery.routes.section import SectionRoute
     from webtoskill.outputs.docs.folder import default_folder, has_markdown, languages_for, new_folder
     from webtoskill.outputs.docs.write import Writer
     from webtoskill.plan import Options
@@ -84,7 +84,7 @@ def mirror(url: str, output: Path, depth: int, delay: float, **given: Any) -> No
     """
     from webtoskill.cli.display.folders import show_mirror
     from webtoskill.cli.display.progress import watched_run
-    from webtoskill.engine.mirror_route import MirrorRoute
+    from webtoskill.discovery.routes.mirror import MirrorRoute
     from webtoskill.outputs.mirror import write_mirror
     from webtoskill.plan import Options
     from webtoskill.scratch import scratch_plan

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.content.tree import Element
+from webtoskill.content.dom.tree import Element
 
 _CLIMB = re.compile(r"^(\.{0,2}/)+")
 _FILE = re.compile(r"\.(?![xs]?html?$|php$|aspx?$|jsp$|md$)[a-z][a-z\d]{1,4}$")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from lxml import etree
 
 from webtoskill.content import platforms
-from webtoskill.content.document import Document
-from webtoskill.content.tree import select
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import select
 from webtoskill.errors import WebToSkillError
 
 

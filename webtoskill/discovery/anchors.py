@@ -5,8 +5,8 @@ from urllib.parse import urlsplit, urlunsplit
 
 from lxml import etree
 
-from webtoskill.content.document import Document
-from webtoskill.content.tree import text_of
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import text_of
 from webtoskill.discovery.survey import address_reader
 from webtoskill.profiles import Profile
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from webtoskill.content.document import Document
-from webtoskill.content.tree import Element, first, link_size, prose_size, raw_text, select, text_of
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import Element, first, link_size, prose_size, raw_text, select, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 

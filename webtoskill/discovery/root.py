@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from urllib.parse import quote, unquote, urlsplit
 
 from webtoskill import urls
-from webtoskill.content.document import Document
-from webtoskill.content.tree import Element, link_size, prose_size, select
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import Element, link_size, prose_size, select
 from webtoskill.discovery import editions
 from webtoskill.discovery.survey import address_reader
 from webtoskill.items import Survey

@@ -9,7 +9,7 @@ from functools import cache
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from webtoskill import urls
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
 from webtoskill.discovery import editions
 from webtoskill.discovery.root import Steps, address_of, find_root, steps
 from webtoskill.discovery.survey import address_reader

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from webtoskill import urls
-from webtoskill.content.document import Document
-from webtoskill.content.shells import has_placeholder
-from webtoskill.content.tree import Element, within
+from webtoskill.content.classify.shells import has_placeholder
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import Element, within
 from webtoskill.discovery.menu import find_menu
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile

@@ -4,8 +4,8 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.content.document import Document
-from webtoskill.content.tree import text_of
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import text_of
 from webtoskill.discovery import editions
 from webtoskill.items import Page
 

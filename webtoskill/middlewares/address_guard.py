@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, IgnoreRequest
 from scrapy.settings import BaseSettings
 
-from webtoskill.engine.component import RunComponent
+from webtoskill.crawl.component import RunComponent
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import AddressRule, Refused, Route, basic_auth, endpoint
 

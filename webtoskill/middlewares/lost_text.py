@@ -5,8 +5,8 @@ from scrapy.http import Response
 
 from webtoskill import urls
 from webtoskill.browser.errors import BrowserError
-from webtoskill.engine.component import RunComponent
-from webtoskill.engine.hosts import FEWEST_MISSING_WORDS, words
+from webtoskill.crawl.component import RunComponent
+from webtoskill.crawl.hosts import FEWEST_MISSING_WORDS, words
 
 
 class LostText(RunComponent):

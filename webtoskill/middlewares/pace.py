@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from webtoskill import urls
-from webtoskill.engine.component import RunComponent
+from webtoskill.crawl.component import RunComponent
 
 FIRST_SLOWDOWN = 0.5
 RECOVERY = 0.9  # of the slowdown that is left after each answer that is not a 429

@@ -8,7 +8,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from webtoskill import urls
-from webtoskill.engine.component import RunComponent
+from webtoskill.crawl.component import RunComponent
 
 
 class _Redirecting(BaseRedirectMiddleware):

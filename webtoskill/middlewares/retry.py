@@ -9,10 +9,10 @@ from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedE
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill.browser.errors import BrowserError
-from webtoskill.content.document import parse
-from webtoskill.content.verdict import judge
-from webtoskill.engine.component import RunComponent
-from webtoskill.engine.failures import describe
+from webtoskill.content.classify.verdict import judge
+from webtoskill.content.dom.document import parse
+from webtoskill.crawl.component import RunComponent
+from webtoskill.crawl.failures import describe
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import EMPTY, Verdict
 

@@ -5,7 +5,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
 from scrapy.http import Response
 
-from webtoskill.engine.component import RunComponent
+from webtoskill.crawl.component import RunComponent
 
 
 class TimeoutStop(IgnoreRequest):

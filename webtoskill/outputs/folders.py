@@ -6,9 +6,9 @@ from itertools import chain, count
 from urllib.parse import quote
 
 from webtoskill import urls
-from webtoskill.content.links import localize_markdown
-from webtoskill.engine.relink import LinkTable
-from webtoskill.engine.result import Result
+from webtoskill.content.write.links import localize_markdown
+from webtoskill.crawl.relink import LinkTable
+from webtoskill.crawl.result import Result
 from webtoskill.items import Saved
 from webtoskill.plan import Plan
 from webtoskill.store import state

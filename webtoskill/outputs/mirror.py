@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 from webtoskill import urls
-from webtoskill.content.front_matter import front_matter
+from webtoskill.content.write.front_matter import front_matter
+from webtoskill.crawl.result import Result
 from webtoskill.discovery.root import steps
-from webtoskill.engine.result import Result
 from webtoskill.items import Saved
 from webtoskill.outputs.folders import LinkedPages, Names
 from webtoskill.plan import Plan

@@ -3,7 +3,7 @@
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 
-from webtoskill.engine.component import RunComponent
+from webtoskill.crawl.component import RunComponent
 from webtoskill.items import Outcome, Saved
 
 

@@ -8,8 +8,8 @@ from scrapy.http import HtmlResponse, Response
 from w3lib.url import parse_data_uri
 
 from webtoskill import urls
-from webtoskill.engine.component import RunComponent
-from webtoskill.engine.image_files import as_image_file
+from webtoskill.crawl.component import RunComponent
+from webtoskill.crawl.image_files import as_image_file
 from webtoskill.items import TIMEOUT, UNREACHABLE, Failed, Outcome, Saved
 
 MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing

@@ -3,7 +3,7 @@
 from scrapy.crawler import Crawler
 
 from webtoskill.content.keywords import MOST_KEYWORDS
-from webtoskill.engine.component import RunComponent
+from webtoskill.crawl.component import RunComponent
 from webtoskill.items import Outcome, Saved
 from webtoskill.store.crawl import new_row
 

@@ -1,7 +1,7 @@
 """Writes each page as it arrives. The last pass makes its links local."""
 
-from webtoskill.engine.component import RunComponent
-from webtoskill.engine.relink import with_front_matter
+from webtoskill.crawl.component import RunComponent
+from webtoskill.crawl.relink import with_front_matter
 from webtoskill.items import Outcome, Saved
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from webtoskill.engine.result import OUTCOME_MARK
+from webtoskill.crawl.result import OUTCOME_MARK
 from webtoskill.errors import WebToSkillError
 from webtoskill.scheduling.node import Node, NodeDown, node_for
 from webtoskill.scheduling.site_list import Site

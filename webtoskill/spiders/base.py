@@ -12,11 +12,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
-from webtoskill.engine import job
-from webtoskill.engine.finish import finish
-from webtoskill.engine.result import OUTCOME_MARK, Result, Watcher
-from webtoskill.engine.run import Run
-from webtoskill.engine.workers import Workers
+from webtoskill.crawl import job
+from webtoskill.crawl.finish import finish
+from webtoskill.crawl.result import OUTCOME_MARK, Result, Watcher
+from webtoskill.crawl.run import Run
+from webtoskill.crawl.workers import Workers
 from webtoskill.errors import WebToSkillError, explain
 from webtoskill.items import Outcome
 from webtoskill.outputs.skill.task import build_in_task, check_metadata

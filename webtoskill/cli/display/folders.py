@@ -7,9 +7,9 @@ import click
 
 from webtoskill.cli.display.progress import printable, say
 from webtoskill.cli.display.summary import counted, show_notes
-from webtoskill.engine.levels import ROBOTS, Levels
-from webtoskill.engine.result import Result
-from webtoskill.engine.section_route import SectionRoute
+from webtoskill.crawl.result import Result
+from webtoskill.discovery.routes.levels import ROBOTS, Levels
+from webtoskill.discovery.routes.section import SectionRoute
 from webtoskill.outputs.docs.write import Written
 
 

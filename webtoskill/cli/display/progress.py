@@ -7,7 +7,7 @@ import time
 import click
 
 from webtoskill import runner
-from webtoskill.engine.result import Result, Watcher
+from webtoskill.crawl.result import Result, Watcher
 from webtoskill.plan import Plan
 from webtoskill.store.log import Event
 

@@ -14,7 +14,7 @@ import click
 
 from webtoskill import urls
 from webtoskill.cli.display.progress import Progress, say
-from webtoskill.engine.levels import Stop
+from webtoskill.discovery.routes.levels import Stop
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.text import clip
 from webtoskill.scratch import STOPPED

@@ -6,7 +6,7 @@ import click
 
 from webtoskill import urls
 from webtoskill.cli.display.progress import printable, say
-from webtoskill.engine.result import Result
+from webtoskill.crawl.result import Result
 from webtoskill.items import Failed, Saved
 from webtoskill.plan import Plan
 from webtoskill.store.site import SiteRecord

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
 from webtoskill.content.platforms import aliyun, feishu, openclaw, yuque
 
 STEPS: dict[str, Callable[[Document], None]] = {

@@ -1,8 +1,8 @@
 """Alibaba Cloud Help: its title stands above the body, and its tabs are sections that a script hides."""
 
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import HEADINGS, discard, select, text_of, wrap_content
 from webtoskill.content.platforms.markup import adopt_title
-from webtoskill.content.tree import HEADINGS, discard, select, text_of, wrap_content
 
 BODIES = (
     "#pc-markdown-container .markdown-body",

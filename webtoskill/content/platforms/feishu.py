@@ -7,10 +7,20 @@ from urllib.parse import quote, urlsplit
 
 from lxml import etree
 
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import (
+    HEADINGS,
+    Element,
+    discard,
+    holds,
+    prepend,
+    rewrite,
+    select,
+    text_of,
+    wrap_content,
+)
 from webtoskill.content.platforms import feishu_model, markup
 from webtoskill.content.platforms.markup import pick
-from webtoskill.content.tree import HEADINGS, Element, discard, holds, prepend, rewrite, select, text_of, wrap_content
 
 _BLOCK_CLASS = re.compile(r"(?:^| )docx-(\w+)-block(?: |$)")
 _PRODUCT = re.compile(r" - (飞书云文档|飞书|Feishu Docs|Lark Docs|Lark云文档)$")

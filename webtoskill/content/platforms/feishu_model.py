@@ -7,8 +7,8 @@ from html import escape
 from typing import Any
 from urllib.parse import unquote
 
-from webtoskill.content.document import parse
-from webtoskill.content.tree import Element, discard, raw_text, select
+from webtoskill.content.dom.document import parse
+from webtoskill.content.dom.tree import Element, discard, raw_text, select
 
 Block = dict[str, Any]
 

@@ -1,8 +1,8 @@
 """OpenClaw Docs: the title stands above the body, and a code block's figure may name its language."""
 
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import select
 from webtoskill.content.platforms.markup import adopt_title
-from webtoskill.content.tree import select
 
 BODY = "article.article .doc"
 

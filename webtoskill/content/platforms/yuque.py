@@ -2,10 +2,10 @@
 
 from urllib.parse import unquote
 
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import HEADINGS, Element, discard, rewrite, select, text_of, wrap_content
 from webtoskill.content.platforms import markup
 from webtoskill.content.platforms.markup import pick
-from webtoskill.content.tree import HEADINGS, Element, discard, rewrite, select, text_of, wrap_content
 
 BODY = ".ne-viewer-body"
 _TAGS = {

@@ -8,8 +8,8 @@ import pkgutil
 from dataclasses import dataclass
 from functools import cache
 
-from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import MenuEntry
 

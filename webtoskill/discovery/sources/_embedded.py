@@ -7,9 +7,9 @@ from html import escape
 from typing import Any
 
 from webtoskill import urls
-from webtoskill.content.document import Document, parse
+from webtoskill.content.dom.document import Document, parse
+from webtoskill.content.dom.tree import Element, holds, select, text_of
 from webtoskill.content.platforms.markup import FROM_SOURCE, TITLE
-from webtoskill.content.tree import Element, holds, select, text_of
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import MenuEntry
 

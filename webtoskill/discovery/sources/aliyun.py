@@ -4,11 +4,11 @@ import re
 from urllib.parse import urlencode, urlsplit
 
 from webtoskill import urls
+from webtoskill.content.dom.tree import text_of
 from webtoskill.content.platforms.aliyun import BODIES
 from webtoskill.content.platforms.markup import FROM_SOURCE, pick
-from webtoskill.content.tree import text_of
-from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import (
     Node,

@@ -4,8 +4,8 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.discovery.directories import Get, sitemap_pages
 from webtoskill.discovery.root import Steps
+from webtoskill.discovery.sitemaps import Get, sitemap_pages
 from webtoskill.discovery.sources import Directory, Source
 from webtoskill.items import MenuEntry
 

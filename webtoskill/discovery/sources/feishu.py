@@ -4,10 +4,10 @@ import re
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from webtoskill import urls
+from webtoskill.content.dom.tree import Element, select, text_of
 from webtoskill.content.platforms.markup import pick
-from webtoskill.content.tree import Element, select, text_of
-from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import parents, parsed
 from webtoskill.items import BLOCKED, MenuEntry

@@ -6,9 +6,9 @@ from posixpath import basename
 from urllib.parse import quote, unquote, urlsplit
 
 from webtoskill import urls
-from webtoskill.content.tree import raw_text
-from webtoskill.discovery.directories import Get
+from webtoskill.content.dom.tree import raw_text
 from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import (
     NO_TEXT,

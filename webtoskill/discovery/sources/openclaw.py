@@ -1,11 +1,11 @@
 """OpenClaw Docs: one manual for each language, whose sidebar shows only the current tab."""
 
+from webtoskill.content.dom.tree import text_of
 from webtoskill.content.platforms.markup import pick
 from webtoskill.content.platforms.openclaw import BODY
-from webtoskill.content.tree import text_of
 from webtoskill.discovery import editions
-from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Source
 from webtoskill.discovery.sources._embedded import article, filled, from_json, parsed, text_at
 from webtoskill.discovery.sources._markdown import to_html

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from webtoskill.content.document import Document
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import Element, discard, holds, raw_text, rewrite, select, size, text_of
 from webtoskill.content.platforms.markup import as_formula, pick
-from webtoskill.content.tree import Element, discard, holds, raw_text, rewrite, select, size, text_of
-from webtoskill.discovery.directories import Get
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import alone, article, filled, parsed
 from webtoskill.items import BLOCKED

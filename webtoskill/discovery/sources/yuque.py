@@ -6,8 +6,8 @@ from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.platforms.yuque import BODY
-from webtoskill.discovery.directories import Get
 from webtoskill.discovery.root import Steps, steps
+from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Partial, Source, Unreadable, _lake
 from webtoskill.discovery.sources._embedded import (
     NO_TEXT,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from urllib.parse import quote
 
-from webtoskill.content.inline import escaped
+from webtoskill.content.write.inline import escaped
 from webtoskill.portable.headings import code_lines, plain
 
 EXCERPT_LENGTH = 150

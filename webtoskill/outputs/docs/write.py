@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from webtoskill import urls
-from webtoskill.content.front_matter import front_matter
+from webtoskill.content.write.front_matter import front_matter
+from webtoskill.crawl.result import Result
 from webtoskill.discovery.anchors import with_pagination_only
 from webtoskill.discovery.root import steps
-from webtoskill.engine.levels import Stop, start_folder
-from webtoskill.engine.result import Result
+from webtoskill.discovery.routes.levels import Stop, start_folder
 from webtoskill.items import Saved
 from webtoskill.outputs.docs import index
 from webtoskill.outputs.docs.folder import README, OldPage, file_stem, is_language, language_folder, old_pages

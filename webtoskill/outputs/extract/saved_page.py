@@ -7,11 +7,11 @@ from urllib.parse import quote, unquote, urljoin
 from w3lib.encoding import html_to_unicode
 
 from webtoskill import urls
-from webtoskill.content.document import parse
-from webtoskill.content.links import localize_markdown
-from webtoskill.content.page import convert
-from webtoskill.content.template import Template
-from webtoskill.content.verdict import judge
+from webtoskill.content.classify.verdict import judge
+from webtoskill.content.clean.template import Template
+from webtoskill.content.convert import convert
+from webtoskill.content.dom.document import parse
+from webtoskill.content.write.links import localize_markdown
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Verdict
 from webtoskill.profiles import Profiles

@@ -1,0 +1,106 @@
+"""Recognises pages whose content only a browser can get."""
+
+import re
+
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.roles import Role, roles_of
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, link_size, select, size, text_of, within
+
+_STUB = 200  # characters of text
+_LOADING = re.compile(
+    r"(?i)(?:^|(?<=\n))\W*(?:(?:now |still )?loading(?: [\w ]{1,30}(?=\.\.|…|, please wait))?"
+    r"|please wait|initiali[sz]ing|(?:正在|页面|努力|拼命)*加载(?:中|文档)?"
+    r"|載入中|请稍[候后等]|読み込み中|로딩 중|загрузка|chargement|wird geladen|cargando|\{\{[^{}]{1,60}\}\})"
+    r"(?:\W{1,4}(?:please wait|请稍[候后等]))?[^\w\n]*(?=\n|$)"
+)
+_LOADING_PARAGRAPH = re.compile(r"\n\n(?:Loading[\w ]{0,30}|(?:正在)?加载中?)(?:\.{3}|…+)\n")
+_NEEDS_SCRIPTS = re.compile(
+    r"(?i)(enable|turn on|requires?|needs?|without) javascript|javascript (is |must be )?(required|disabled|enabled)"
+    r"|(启用|开启|啟用)\s?javascript"
+)
+_REDIRECTING = re.compile(
+    r"(?i)redirecting|be(ing)? redirected|not redirected|click here|has moved|(正在|自动|即将)(跳转|重定向)|跳转中"
+)
+_SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
+_SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
+_PLACEHOLDER_TAGS = ("redoc", "rapi-doc", "elements-api")
+_PLACEHOLDER_NAMES = frozenset({"swagger-ui", "redoc", "redoc-container", "mermaid", "openapi-skeleton"})
+_SEARCH_BOX = "[role=search], div[id*=search], div[id*=Search], div[class^=search]"
+_MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
+
+
+def reason(document: Document, body: Element, lines: list[str]) -> str:
+    """Why the page needs a browser, or "". `lines` are the pieces of text in its cleaned `body`."""
+    own_titles = {text_of(heading) for heading in body.iter("h1")}
+    text = "\n".join(line for line in lines if line not in own_titles)
+    frames = [frame for frame in document.root.iter("frame", "iframe") if _may_hold_the_page(frame)]
+    if any(frame.tag == "frame" for frame in frames) or (frames and size(body) - link_size(body) < 40):
+        return "the content is in a frame"
+    refreshes = document.root.xpath(
+        "//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh'][not(ancestor::noscript)]"
+    )
+    scripts = [script for script in document.root.iter("script") if "json" not in script.get("type", "")]
+    redirects = any("url" in refresh.get("content", "").lower() for refresh in refreshes) or any(
+        _SCRIPT_REDIRECT.search(script.text or "") for script in scripts
+    )
+    if redirects and len(text) < _STUB and (not lines or _REDIRECTING.search(document.title + " ".join(lines))):
+        return "the page only redirects to another"
+    if not scripts:
+        return ""
+    has_text = holds(body, "h1") and any(map(text_of, body.iter("p")))
+    has_mount = any(map(_is_empty, select(document.body, _MOUNT)))
+    if _NEEDS_SCRIPTS.search(text) and len(text) < _STUB and (has_mount or not has_text):
+        return "the page asks for JavaScript"
+    # A link to a page about loading, a name in code, or a search box's status is no placeholder.
+    names = {text_of(name) for name in body.iter("a", "code", "b", "strong", "em", "td", "li", *HEADINGS)}
+    names.update(line.strip() for box in select(body, _SEARCH_BOX) for line in box.itertext())
+    if (
+        any(_LOADING.search(line) for line in lines if line not in names)
+        and len(_LOADING.sub("", text)) - link_size(body) < _STUB
+    ):
+        return "the page shows a loading placeholder"
+    if (
+        (not lines and not holds(body, "img"))
+        or (has_mount and not holds(body, *HEADINGS))
+        or (len(text) - link_size(body) < 100 and _awaits_content(document, body, has_text))
+    ):
+        return "the page is empty until its scripts run"
+    return ""
+
+
+def has_placeholder(document: Document) -> bool:
+    """Whether a page that is worth keeping also has an empty place for a diagram or an API reference."""
+    # Every page is asked this, and a selector would cost ten times as much.
+    return any(
+        _is_empty(place)
+        for place in document.body.iter("div", *_PLACEHOLDER_TAGS)
+        if place.tag != "div" or not _PLACEHOLDER_NAMES.isdisjoint((place.get("id"), *place.get("class", "").split()))
+    )
+
+
+def is_loading_a_part(markdown: str) -> bool:
+    """Whether a converted page has a paragraph that only says so."""
+    return bool(_LOADING_PARAGRAPH.search(markdown))
+
+
+def _is_empty(place: Element) -> bool:
+    return not text_of(place) and not holds(place, "img", "svg", "input")
+
+
+def _may_hold_the_page(frame: Element) -> bool:
+    is_player = re.search(r"youtu|vimeo|bilibili|player|googletagmanager", frame.get("src", ""))
+    is_given = bool(frame.get("src") or frame.get("srcdoc"))
+    return is_given and not is_player and frame.get("width") != "0" and Role.HIDDEN not in roles_of(frame)
+
+
+def _awaits_content(document: Document, body: Element, has_text: bool) -> bool:
+    """Whether the page has a spinner, or an empty place for its content."""
+    places = select(document.body, f"{_MOUNT}, main, article, [role=main], #content, #main, .content, .markdown-body")
+    if any(map(_is_empty, places)):
+        return bool(select(document.body, _MOUNT)) or not holds(body, "h1") or size(body) == size(next(body.iter("h1")))
+    if has_text:
+        return False
+    # The site's name above an empty box.
+    if all(within(name, "header") for name in body.iter("h1")) and any(map(_is_empty, select(body, "div[id]"))):
+        return size(body) == sum(map(size, body.iter("h1")))
+    return any(not text_of(spinner) and spinner.tag != "img" for spinner in select(body, _SPINNER))

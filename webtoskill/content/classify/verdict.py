@@ -1,0 +1,59 @@
+"""What a response is worth: a page, a shell that scripts must fill, a wall, or nothing."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from webtoskill.content.classify import shells, walls
+from webtoskill.content.clean.body import extract_from_copy
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
+from webtoskill.content.dom.tree import Element, holds, link_size, select, text_of
+from webtoskill.content.platforms.markup import FROM_SOURCE
+from webtoskill.items import Verdict
+from webtoskill.profiles import Profile
+
+# Walls and placeholders are brief: a page with this many bytes of its own prose is a page.
+_PLAINLY_A_PAGE = 700
+_APART = FURNITURE | {Role.HIDDEN}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: str = ""
+
+
+def judge(document: Document, profile: Profile) -> Judgement:
+    if any(select(document.root, css) for css in profile.blocked):
+        return Judgement(Verdict.BLOCKED, "the site shows a login, a check or a removal notice; open it in a browser")
+    if _is_plainly_a_page(document.body):
+        return Judgement(Verdict.OK)
+    body = extract_from_copy(document, profile).root
+    if select(body, f"[{FROM_SOURCE}]"):
+        return Judgement(Verdict.OK)
+    lines = [line for piece in body.itertext() if (line := " ".join(piece.split()))]
+    if holds(body, "pre") or len("".join(lines).encode()) - link_size(body) > 2 * _PLAINLY_A_PAGE:
+        return Judgement(Verdict.OK)
+    if reason := walls.reason(document, body, lines):
+        return Judgement(Verdict.BLOCKED, reason)
+    if reason := shells.reason(document, body, lines):
+        return Judgement(Verdict.SHELL, reason)
+    return Judgement(Verdict.OK) if lines or holds(body, "img") else Judgement(Verdict.EMPTY, "the page has no content")
+
+
+def visible_text(document: Document, profile: Profile) -> str:
+    """The text of the page's body, with a space wherever it had a tag."""
+    return " ".join(" ".join(extract_from_copy(document, profile).root.itertext()).split())
+
+
+def _is_plainly_a_page(body: Element) -> bool:
+    main = next(body.iter("main"), body)
+    room = _PLAINLY_A_PAGE
+    for block in islice(main.iter("p", "pre", "dd"), 200):
+        # The outermost wrappers are named for the whole layout, menus included.
+        near = [block, *islice(block.iterancestors(), 3)]
+        if not any(e.tag in ("noscript", "template") or (e.tag != "body" and _APART & roles_of(e)) for e in near):
+            room -= len(text_of(block).encode()) - link_size(block)
+            if room < 0:
+                return next(block.iterancestors("footer", "nav"), None) is None
+    return False

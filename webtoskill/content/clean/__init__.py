@@ -1,0 +1,1 @@
+"""Finds a page's body and title, and removes the boilerplate."""

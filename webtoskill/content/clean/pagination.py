@@ -1,0 +1,90 @@
+"""Removes the rows of links that lead to the previous and next page, or to other languages."""
+
+import re
+from itertools import islice
+
+from webtoskill.content.dom.layout import SENTENCE, Layout, follows_heading
+from webtoskill.content.dom.tree import HEADINGS, Element, discard, holds, lineage, raw_text
+
+_STEP = re.compile(
+    r"[\s<«‹←\[-]*(next|prev(ious)?|up|[上下]一[页頁篇节章步]|[前次](へ|のページ)|이전|다음|zurück|weiter|précédent|suivant"
+    r"|anterior|siguiente|назад|далее|пред|след)( (page|chapter|section|topic|article|post))?[\s>»›→\]:.-]*"
+    r"|\s*(<<?|>>?|[«»←→])\s*",
+    re.IGNORECASE,
+)
+_LONGEST_LABEL = 24
+
+
+def remove(layout: Layout) -> None:
+    for link in steps_in(layout.root):
+        is_declared = _is_declared(link)
+        bar = _bar_around(link, layout, SENTENCE if is_declared else SENTENCE // 4, most_links=16)
+        if bar is not None and (is_declared or _is_furniture(bar, link, layout)):
+            discard(bar)
+    for link in layout.root.findall(".//a[@hreflang]"):
+        bar = _bar_around(link, layout, SENTENCE // 2, most_links=100)
+        if bar is not None and _is_switcher(bar, link):
+            discard(bar)
+
+
+def steps_in(element: Element) -> list[Element]:
+    """Links to the previous, next or parent page."""
+    return [link for link in element.iter("a") if _is_step(link)]
+
+
+def _is_declared(link: Element) -> bool:
+    return link.get("rel") in ("prev", "next", "up", "previous", "contents") or link.get("accesskey") in ("n", "p", "u")
+
+
+def _is_step(link: Element) -> bool:
+    label = link.text or ""
+    if len(link) and not label.strip() and link[0].tag not in ("code", "tt"):
+        label = link[0].get("alt") or next(filter(str.strip, link.itertext()), "")
+    is_named = len(label) < _LONGEST_LABEL and _STEP.fullmatch(label) and link.get("href") is not None
+    is_call = (link.tail or "").startswith("()")
+    return bool(is_named and not is_call) or _is_declared(link)
+
+
+def _is_furniture(bar: Element, link: Element, layout: Layout) -> bool:
+    """A "next" that only says so may be the name of a function, or a word of the author's."""
+    if follows_heading(bar) or bar.tag in ("dl", "ol") or (bar.tag == "p" and not layout.is_bare):
+        return False
+    if holds(bar, "thead"):
+        return False
+    steps = len(steps_in(bar))
+    page, _, fragment = link.get("href", "").partition("#")
+    is_place = bool(fragment) and not fragment.startswith(("/", "!/")) and (not page or steps == 1)
+    return steps > 2 or (not is_place and (layout.is_before(bar) or layout.is_last(bar)))
+
+
+def _is_switcher(bar: Element, link: Element) -> bool:
+    languages = {other.get("hreflang") for other in bar.iter("a")}
+    is_one_each = len(languages) > 1 and len(languages) + 1 >= len(bar.findall(".//a[@href]"))
+    return is_one_each and (len(languages) > 2 or link.get("rel") == "alternate")
+
+
+def _bar_around(link: Element, layout: Layout, most_letters: int, most_links: int) -> Element | None:
+    """The largest block around a link that is still only a few links and their labels."""
+    bar = None
+    for block in lineage(link, layout.root):
+        if block in layout.protected or next(islice(block.iter(), 12 * most_links, None), None) is not None:
+            break
+        links = block.findall(".//a[@href]") or [link]
+        if holds(block, "pre", *HEADINGS) or len(links) > most_links:
+            break
+        if _letters(block) - sum(map(_letters, links)) > most_letters:
+            break
+        bar = block
+    if bar is None or bar.tag in ("li", "td", "tr", "dt", "code") or (bar is link and not _stands_alone(link)):
+        return None
+    return bar
+
+
+def _letters(element: Element) -> int:
+    return sum(map(str.isalnum, raw_text(element)))
+
+
+def _stands_alone(link: Element) -> bool:
+    parent = link.getparent()
+    is_in_wrapper = parent is not None and parent.tag in ("body", "div", "main", "article")
+    return is_in_wrapper and not (link.tail or "").strip(" \n\t|")

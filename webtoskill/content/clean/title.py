@@ -1,0 +1,170 @@
+"""Finds the heading that names the page, and makes it the one H1."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from lxml import etree
+
+from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
+from webtoskill.content.dom.tree import HEADINGS, Element, discard, holds, is_inside, lineage, prepend, text_of, within
+
+_SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
+_NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
+_NO_LETTERS = re.compile(r"[\W_]+")
+_FRAGMENT = re.compile(r"#(?!!?/$)")  # `#/` is the home of a site with routes
+_SHORTEST_ENDING = 10
+_HEADINGS_TRIED = 20
+_TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
+_SAME, _OPENS, _PART = 1.0, 0.75, 0.4
+
+
+def find_heading(root: Element, page_title: str) -> Element | None:
+    """The likeliest title among the headings: an H1, or one that the page's `title` repeats."""
+    firsts = list(islice(root.iter("h1"), 5))
+    best, best_score = None, 0.0
+    for heading in dict.fromkeys([*islice(root.iter(*HEADINGS), _HEADINGS_TRIED), *firsts]):
+        text = text_of(heading)
+        score = _agreement(text, page_title) + (heading.tag == "h1" and bool(text))
+        if score > best_score:
+            score *= _prominence(heading, root, page_title)
+        # A later heading must be clearly better: a section may repeat the page's title.
+        if score > best_score * 1.5:
+            best, best_score = heading, score
+        if best_score >= 1 + _OPENS or (best_score >= _SAME and not firsts):  # nothing can be clearly better
+            break
+    is_later_section = best in firsts[1:] and bool(_NUMBER.match(text_of(firsts[0])))
+    if len(firsts) == 1 or (best is not None and agrees(best, page_title) and not is_later_section):
+        return best
+    # Doxygen and others style a plain line as the title, and may use H1 for sections.
+    lines = (line for line in _TITLE_LINES(root) if _is_line(line) and _prominence(line, root, page_title) == 1)
+    return next((line for line in lines if _repeats_title(line, page_title)), best)
+
+
+def _repeats_title(line: Element, page_title: str) -> bool:
+    """Either of the two may put a path or a class's name first."""
+    if _SAME in (_agreement(text, page_title) for text in (text_of(line), line.text or "")):
+        return True
+    shorter, longer = sorted(map(_letters, (text_of(line), page_title.partition(": ")[2])), key=len)
+    return len(shorter) >= _SHORTEST_ENDING and longer.endswith(shorter)
+
+
+def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
+    """Removes it as a heading, unless the page has no other name. Gives the `title` without it."""
+    parts = _SEPARATOR.split(page_title)
+    own = [part for part in parts if not _letters(part).startswith(_letters(site_name))]
+    if not any(map(_letters, own)):
+        return page_title
+    for heading in islice(body.iter("h1"), 5):
+        if text_of(heading) == site_name:
+            discard(heading)
+            break
+    return own[0] if len(own) == 1 else page_title
+
+
+def overline_of(heading: Element) -> Element | None:
+    """A heading of the title's own rank, right above it, names the part that the page belongs to."""
+    above = heading.getprevious()
+    if above is None or heading.tag not in HEADINGS[1:] or (above.tail or "").strip():
+        return None
+    inner = above[0] if above.tag == "a" and len(above) == 1 else above
+    return above if inner.tag == heading.tag and text_of(inner) else None
+
+
+def agrees(heading: Element, page_title: str) -> bool:
+    return _agreement(text_of(heading), page_title) >= _OPENS
+
+
+def _agreement(text: str, page_title: str) -> float:
+    heading, (whole, own) = _letters(text), _names_in(page_title)
+    if not heading or not whole:
+        return 0
+    if heading in own or _letters(_NUMBER.sub("", text)) in own:
+        return _SAME
+    return _OPENS if whole.startswith(heading) else _PART if heading in whole and len(heading) * 4 > len(whole) else 0
+
+
+@lru_cache(maxsize=4)
+def _names_in(page_title: str) -> tuple[str, frozenset[str]]:
+    """The letters of the whole `title`, and of each part that may be the page's own name."""
+    parts = (_SEPARATOR.split(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
+    return _letters(page_title), frozenset(map(_letters, (page_title, *parts))) - {""}
+
+
+def _letters(text: str) -> str:
+    return _NO_LETTERS.sub("", text.lower())
+
+
+def _prominence(heading: Element, root: Element, page_title: str) -> float:
+    """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
+    if any(element.tag in ("nav", "aside") for element in islice(lineage(heading, root), 4)):
+        return 0
+    if heading.tag in HEADINGS[2:] and within(heading, "li", "dd"):  # a member, such as its class's constructor
+        return 0
+    if any(Role.MENU in roles_of(e) and _is_list_of_links(e) for e in islice(lineage(heading, root), 1, 3)):
+        return 0
+    text = text_of(heading)
+    links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
+    if any(not _FRAGMENT.search(link.get("href", "#")) and _letters(text_of(link)) == _letters(text) for link in links):
+        return 0.3
+    ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
+    for element in islice(lineage(heading, root), 4):
+        roles = roles_of(element)
+        if ends_title and Role.MARGIN in roles:
+            return 0.3
+        if (FURNITURE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
+            return 0.3
+    return 1
+
+
+def _is_list_of_links(element: Element) -> bool:
+    return len(list(islice(element.iterfind(".//li/a"), 5))) == 5 and not holds(element, "p", "pre", "table")
+
+
+def _is_line(element: Element) -> bool:
+    return not holds(element, "p", "pre", "table", "ul", *HEADINGS) and not within(element, "td", "th", "li")
+
+
+def put_first(root: Element, heading: Element | None, page_title: str) -> None:
+    """Gives the body one H1, at its top or below its overline. `heading` may be outside the body."""
+    if heading is None or not text_of(heading):
+        heading = _opening_title(root, page_title)
+    title = etree.Element("h1")
+    overline = overline_of(heading) if heading is not None and is_inside(heading, root) else None
+    if overline is not None and _follows_a_heading(next(overline.iter(*HEADINGS)), root):
+        overline = None
+    if heading is None:
+        title.text = page_title  # whole, since the site's name may be at either end
+    elif overline is None and _follows_a_heading(heading, root):  # moved, it would leave its text under that one
+        title.text = page_title if _letters(page_title) == _letters(text_of(heading)) else text_of(heading)
+    else:
+        title.text = heading.text
+        is_styled = heading.tag not in HEADINGS and holds(heading, "div")
+        title.extend([child for child in heading if not (is_styled and child.tag == "div")])
+        heading.tag, heading.text = "div", None
+        if name := heading.attrib.pop("id", None):
+            title.set("id", name)
+    for link in title.iter("a"):
+        link.attrib.pop("href", None)
+    if holds(root, "h1"):
+        for other in list(root.iter(*HEADINGS[:-1])):
+            other.tag = HEADINGS[HEADINGS.index(str(other.tag)) + 1]
+    prepend(root, title)
+    if overline is not None:
+        prepend(root, overline)
+
+
+def _follows_a_heading(heading: Element, root: Element) -> bool:
+    earliest = next(filter(text_of, root.iter(*HEADINGS)), heading)
+    return heading.tag in HEADINGS and earliest is not heading and is_inside(heading, root)
+
+
+def _opening_title(root: Element, page_title: str) -> Element | None:
+    """A first line that is the title in all but its tag, or a first heading that outranks all others."""
+    opening = next((element for element in root.iter() if (element.text or "").strip()), root)
+    line = next((element for element in lineage(opening, root) if element.tag in ("div", "p", *HEADINGS)), None)
+    if line is None or not _is_line(line) or holds(line, "div"):
+        return None
+    if line.tag in HEADINGS and len(list(islice(root.iter(*HEADINGS[: HEADINGS.index(line.tag) + 1]), 2))) == 1:
+        return line
+    return line if agrees(line, page_title) else None

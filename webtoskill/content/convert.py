@@ -1,0 +1,97 @@
+"""A document becomes a page."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from webtoskill import urls
+from webtoskill.content import fingerprint, keywords, self_check
+from webtoskill.content.clean import title
+from webtoskill.content.clean.body import extract
+from webtoskill.content.clean.template import Template
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.tree import Element, holds, link_size, text_of
+from webtoskill.content.write import markdown, snapshot
+from webtoskill.content.write.simplify import ADDRESS, simplify
+from webtoskill.items import Page
+from webtoskill.portable.headings import headings
+from webtoskill.profiles import Profile
+
+LONGEST_DESCRIPTION = 300
+_SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7af]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[а-я]"))
+_OTHER_SCRIPT = re.compile("|".join(letter for _, letter in _SCRIPTS))
+
+
+def convert(document: Document, profile: Profile, template: Template) -> Page:
+    """Changes the document."""
+    body = extract(document, profile, template.frame)
+    template.remove_from(body)
+    root = body.root
+    title.put_first(root, body.heading, document.title or _name_in(document.url))
+    root.tag, root.tail = "div", None
+    traits = fingerprint.traits(root, document.url)
+    simplify(root, body.found, urls.resolver(document.base_url))
+    _drop_private_parameters(root, document.url, profile)
+    text = " ".join(" ".join(root.itertext()).split())
+    written = markdown.write(root)
+
+    outline = list(headings(written.markdown.split("\n")))
+    slugs = [slug for *_, slug in outline]
+    name = next((heading for _, level, heading, _ in outline if level == 1), document.title)
+    description = _description(document, root)
+    language = _language(document, text)
+    images = list(dict.fromkeys(image.get(ADDRESS, "") for image in root.iter("img")))
+    subjects = " ".join(heading for _, level, heading, _ in outline if level > 1)
+    return Page(
+        title=name,
+        description=description,
+        language=language,
+        markdown=written.markdown,
+        html=snapshot.write(root, name, language),
+        images=images,
+        anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
+        heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
+        keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
+        fingerprint=fingerprint.of(text, traits),
+        lost_words=self_check.lost_words(text, written.markdown),
+        notes=body.notes,
+    )
+
+
+def _drop_private_parameters(root: Element, url: str, profile: Profile) -> None:
+    """Only from links: an image may need them."""
+    for link in root.iter("a") if profile.private_parameters else ():
+        address, mark, fragment = link.get(ADDRESS, "").partition("#")
+        cleaned = urls.clean(address, profile.private_parameters) if "?" in address else None
+        if cleaned and (urls.site(cleaned) == urls.site(url) or urls.host_matches(cleaned, profile.hosts)):
+            link.set(ADDRESS, cleaned + mark + fragment)
+
+
+def _name_in(url: str) -> str:
+    parts = urlsplit(url)
+    return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.netloc or "Untitled"
+
+
+def _description(document: Document, root: Element) -> str:
+    text = document.meta("description", "og:description") or _opening_sentence(root)
+    if len(text) <= LONGEST_DESCRIPTION:
+        return text
+    return re.sub(r" \S{0,20}$", "", text[: LONGEST_DESCRIPTION - 1]) + "…"
+
+
+def _opening_sentence(root: Element) -> str:
+    for block in root.iter("p", "div"):
+        if not holds(block, "p", "div", "pre", "li", "dt", "table", "h1", "h2", "h3", "h4"):
+            text = text_of(block)
+            if len(text.encode()) >= 30 and link_size(block) * 2 < len(text):
+                return text
+    return ""
+
+
+def _language(document: Document, text: str) -> str:
+    declared = (document.root.get("lang") or document.root.get("xml:lang") or "").strip().replace("_", "-")
+    if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z\d]{1,8}){0,3}", declared):
+        return declared
+    if not _OTHER_SCRIPT.search(text, 0, 4000):
+        return ""
+    sample = "".join(text[:4000].split())
+    return next((code for code, letter in _SCRIPTS if len(re.findall(letter, sample)) * 20 > len(sample)), "")

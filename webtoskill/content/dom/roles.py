@@ -1,0 +1,233 @@
+"""What an element's tag, names and attributes suggest that it is. Other modules decide what follows from it."""
+
+import re
+from collections import defaultdict
+from enum import Enum, auto
+from functools import lru_cache
+from typing import TypeAlias
+
+from webtoskill.content.dom.tree import HEADINGS, Element
+
+
+class Role(Enum):
+    ARTICLE = auto()  # holds the author's text and nothing else
+    WRAPPER = auto()  # may hold the page's content
+    MENU = auto()
+    CONTENTS = auto()
+    FOOTER = auto()
+    MARGIN = auto()  # furniture beside the content, but content inside it
+    WIDGET = auto()
+    PERMALINK = auto()
+    HIDDEN = auto()
+    SPOKEN = auto()  # for screen readers, or the twin of something visible
+    OPENER = auto()  # shows another element
+    PANEL = auto()
+    TAB = auto()
+    TAB_STRIP = auto()
+    ADMONITION = auto()
+    LABEL = auto()
+    SIGNATURE = auto()
+    FORMULA = auto()
+    TABLE = auto()
+    CODE = auto()  # may be a code block, although it is no `pre`
+    ROW = auto()  # its style sets its children apart
+    BLOCK = auto()  # an inline tag that is styled as a block
+
+    __hash__ = object.__hash__  # Enum's own runs in Python
+
+
+FURNITURE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.MARGIN, Role.WIDGET})
+_BY_ID = FURNITURE | {Role.WRAPPER}
+
+Survey: TypeAlias = defaultdict[Role, list[Element]]
+
+
+def _part(words: str) -> str:
+    return rf"(.*-)?({words})(-.*)?"
+
+
+# Each pattern must match a whole class name or id, spelled in lowercase words joined by hyphens.
+_BLOCK_NAMES = {
+    Role.ARTICLE: r"(theme-doc-)?markdown(-body|-section)?|prose|(vp|rp|rspress)-doc"
+    r"|theme-default-content|sl-markdown-content"
+    r"|(article|entry|post|docs?|mdx|wiki|rich-media)-(body|content|text)|mw-parser-output",
+    Role.WRAPPER: r"(.*-)?(contents?|main|article|body|document|page|docs?)(-(area|wrap|wrapper|container|inner|col))?",
+    Role.MENU: _part(
+        r"(top|sub|side|doc|site|page|main|foot|bottom)?nav(bar|igation|header|footer|links?|path|tree|row\d|menu)?"
+        r"|bread-?crumbs?|crumbs|jump-to|catlinks|pagination|pager|prev-next|next-prev|prevnext|mainmenu|submenu|menubar|skip"
+    ),
+    Role.CONTENTS: _part(r"toc|table-of-contents?|on-this-page|in-this-article|page-outline"),
+    Role.FOOTER: _part(
+        r"(page|site|print)?footer|copyright|last-?(updated?|modified)|page-meta|comments|disqus|newsletter"
+    )
+    + "|foot",
+    Role.MARGIN: _part(
+        r"(sphinx|left|right)?side-?bar|aside|menu|(page|site)?header|masthead|banner|top-?bar|toolbar|related|logo"
+        r"|announcement|promo|search(box|bar|form)?|dropdown|social|subscribe|titlearea"
+    )
+    + "|top|head",
+    Role.WIDGET: _part(
+        r"cookies?-?(banner|notice|consent|bar|popup|law)|consent|onetrust|feedback|helpful|rating"
+        r"|(lang|language|locale|version|theme)s?-(switch|switcher|select|selector|picker|toggle|menu|dropdown)"
+        r"|cc-window|share-(buttons?|links?|bar)|social-share|sharing|rst-versions|carbon-?ads|advertisement|ethical-?ads?"
+    )
+    + "|modal|toast|popover",
+    Role.PANEL: _part(
+        r"tabs?|tabbed|(tab)?panel?|collapsed?|collapsible|accordion|toggle"
+        r"|expand(able|er)?|spoiler|tab(content|pane)"
+    ),
+    Role.TAB_STRIP: r"(.*-)?(tabs|tab(s|bed)?-?(list|bar|nav|labels|headers?|buttons|menu))",
+    Role.ADMONITION: r"admonition(block)?|theme-admonition|callout|custom-block|(markdown-)?alert|hint|note|tip|warning"
+    r"|warn|caution|important|danger|notice|notecard|starlight-aside|confluence-information-macro",
+    Role.CODE: r"fragment|mermaid|plantuml|(cm|monaco|ace)-editor|cm-content|code-mirror(-code)?|view-lines"
+    r"|crayon-syntax|syntaxhighlighter|code(-?block)?|programlisting",
+    Role.ROW: r"(d-|inline-)?flex",
+}
+_ANY_NAMES = {
+    Role.WIDGET: _part(
+        r"edit-?(this-)?(page|link|section|on-github)|back-?to-?top|(skip|jump)-(link|to)|(mw-)?editsection|copy-?(button|btn|code|icon)"
+        r"|md-content-button|material-(icons|symbols)"
+    ),
+    Role.PERMALINK: _part(r"(header-?|hash-|id-|perma|anchor-?(js-)?)link|anchor"),
+    Role.HIDDEN: r"hidden|hide|d-none|is-hidden|invisible",
+    Role.TAB: r"(.*-)?tab(-?(links?|item|button|btn|trigger))?",
+    Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)|(.*-)?only-dark|only-?print|print-only"
+    r"|themed-(component|image)-dark.*"
+    r"|math-jax(-(preview|display|svg|chtml|svg-display))?|mjx-chtml",
+    Role.LABEL: r"(admonition|custom-block|callout|(.*-)?alert|sidebar|topic|(.*-)?aside)-(title|heading)(-.*)?"
+    r"|rubric|(sd-)?tab-label|tabbed-label",
+    Role.SIGNATURE: r"sig",
+    Role.FORMULA: r"katex(-display)?|math(-(inline|display|block|tex))?|arithmatex|mwe-math-element",
+}
+_PATTERNS = {
+    is_block: [(role, re.compile(pattern)) for table in tables for role, pattern in table.items()]
+    for is_block, tables in ((True, (_BLOCK_NAMES, _ANY_NAMES)), (False, (_ANY_NAMES,)))
+}
+_TAGS = {
+    "article": Role.ARTICLE,
+    "nav": Role.MENU,
+    "footer": Role.FOOTER,
+    "header": Role.MARGIN,
+    "aside": Role.MARGIN,
+    "form": Role.MARGIN,
+    "search": Role.WIDGET,
+    "dialog": Role.WIDGET,
+    "math": Role.FORMULA,
+    "mjx-container": Role.FORMULA,
+}
+_ARIA = {
+    "navigation": Role.MENU,
+    "menu": Role.MENU,
+    "menubar": Role.MENU,
+    "doc-toc": Role.CONTENTS,
+    "contentinfo": Role.FOOTER,
+    "banner": Role.MARGIN,
+    "complementary": Role.MARGIN,
+    "toolbar": Role.MARGIN,
+    "search": Role.WIDGET,
+    "dialog": Role.WIDGET,
+    "alertdialog": Role.WIDGET,
+    "tooltip": Role.SPOKEN,
+    "tab": Role.TAB,
+    "tablist": Role.TAB_STRIP,
+    "tabpanel": Role.PANEL,
+    "table": Role.TABLE,
+    "grid": Role.TABLE,
+}
+OPENING_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "onclick")
+_TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", "data-as", "data-tex", *OPENING_ATTRIBUTES})
+_INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
+_NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
+_SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
+# Utility and state classes, such as `has-sidebar`, say how an element looks and not what it is.
+_UTILITY = re.compile(
+    r".*[:\[(/]|(card|panel|table|blockquote)-footer|(has|with|without|no|not|bg|text|border|scroll|min|max|[hwz]|[pm][xytblr]?|language|highlight)-"
+)
+_WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def survey(root: Element) -> Survey:
+    """The elements below `root` that have each role, in document order. This is the one look at every element."""
+    found: Survey = defaultdict(list)
+    for element in root.iterdescendants():
+        roles = _named(str(element.tag), element.get("class"))
+        if not _TELLING.isdisjoint(element.keys()):
+            roles = roles_of(element)
+        for role in roles:
+            found[role].append(element)
+    return found
+
+
+def roles_of(element: Element) -> frozenset[Role]:
+    roles = set(_named(str(element.tag), element.get("class")))
+    for name, value in element.items():
+        if name == "role" and value in _ARIA:
+            roles.add(_ARIA[value])
+        elif name == "hidden" and value != "until-found":
+            roles.add(Role.HIDDEN)
+        elif name == "style":
+            roles.update(_styled(value, element.tag in _INLINE, len(element) > 0))
+        elif name == "data-as" and value == "p":  # Mintlify's paragraphs
+            roles.add(Role.BLOCK)
+        elif name == "data-tex":
+            roles.add(Role.FORMULA)
+        elif name == "itemprop" and value == "articleBody":
+            roles.add(Role.ARTICLE)
+        elif name in OPENING_ATTRIBUTES:
+            roles.add(Role.OPENER)
+        elif name == "id" and element.tag in _NAMED_BY_ID and (named := _named("div", value) & _BY_ID):
+            roles |= set() if _is_section(element, value) else named
+    return frozenset(roles)
+
+
+@lru_cache(maxsize=1 << 14)
+def spelled_out(name: str) -> str:
+    """`VPDocFooter` and `doc__footer` alike become words joined by hyphens."""
+    return _WORD_BREAK.sub("-", name).lower().strip("-")
+
+
+@lru_cache(maxsize=1 << 14)
+def _named(tag: str, classes: str | None) -> frozenset[Role]:
+    roles = {_TAGS[tag]} if tag in _TAGS else set()
+    for name in (classes or "").split():
+        roles.update(_suggested(name, tag not in _INLINE))
+    if Role.HIDDEN in roles and _SHOWN_WHEN_WIDE.search(classes or ""):
+        roles.remove(Role.HIDDEN)
+    return frozenset(roles)
+
+
+@lru_cache(maxsize=1 << 14)
+def _suggested(name: str, is_block: bool) -> tuple[Role, ...]:
+    if len(name) > 80 or _UTILITY.match(name):
+        return ()
+    return tuple(role for role, pattern in _PATTERNS[is_block] if pattern.fullmatch(spelled_out(name)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _styled(style: str, is_inline: bool, has_children: bool) -> tuple[Role, ...]:
+    declarations = (part.partition(":") for part in style.lower().replace("!important", "").split(";"))
+    rules = {name.strip(): value.strip() for name, _, value in declarations}
+    zeros = {name for name, value in rules.items() if re.fullmatch(r"0(px|r?em|pt|%)?", value)}
+    if (
+        rules.get("display") == "none"
+        or rules.get("visibility") == "hidden"
+        or any(re.match(r"-\d{4}", rules.get(name, "")) for name in ("left", "top", "text-indent"))
+        or ("font-size" in zeros and not has_children)
+        # What fades in starts out clear, and a player's box has only padding for its height.
+        or ("opacity" in zeros and not re.search("transform|transition|animation|filter", style))
+        or (zeros & {"height", "max-height"} and rules.get("overflow") == "hidden" and "padding" not in style)
+    ):
+        return (Role.HIDDEN,)
+    if is_inline:
+        return (Role.BLOCK,) if rules.get("display") == "block" else ()
+    is_code = rules.get("white-space") in ("pre", "pre-wrap") and "monospace" in rules.get("font-family", "")
+    return (Role.CODE,) if is_code else (Role.ROW,) if rules.get("display") == "flex" else ()
+
+
+def _is_section(element: Element, name: str) -> bool:
+    """Whether the id comes from a title, as in a section about navigation, and not from the page's layout."""
+    if re.search(r"sect|chapter|level|refentry|appendix", element.get("class", "")):
+        return True
+    heading = next(element.iterdescendants(*HEADINGS), None)
+    letters = re.sub(r"[\W_]", "", name.lower())
+    return heading is not None and letters in re.sub(r"[\W_]", "", "".join(heading.itertext()).lower())

@@ -1,0 +1,1 @@
+"""Reduces code, tables, tabs, formulas and media to one plain form each."""

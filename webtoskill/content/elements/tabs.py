@@ -1,0 +1,142 @@
+"""Each tab's label moves to the top of its panel, so that all panels read in sequence."""
+
+import re
+from itertools import islice
+
+from lxml import etree
+
+from webtoskill.content.dom.roles import Role, Survey, roles_of
+from webtoskill.content.dom.tree import GONE, HEADINGS, Element, discard, holds, prepend, rewrite, size, text_of
+
+_LEVELS_ABOVE = 3
+_LONGEST_LABEL = 100
+_POINTERS = ("aria-controls", "data-bs-target", "data-target", "href", "data-tab", "onclick")
+_PANEL_TITLES = ("data-title", "data-label", "data-tab-title", "data-tab-name")
+_TITLED = "data-titled"
+
+
+def unfold(root: Element, found: Survey) -> None:
+    tabs = dict.fromkeys(tab for tab in found[Role.TAB] if _is_label(tab))
+    strips = found[Role.TAB_STRIP]
+    by_id = {element.get("id", ""): element for element in root.iterfind(".//*[@id]")} if strips or tabs else {}
+    for strip in reversed(strips):
+        labels = [] if holds(strip, "pre", "table", *HEADINGS) else _labels(strip, tabs)
+        if labels and _holds_only(strip, labels) and _unfold_strip(strip, labels, by_id):
+            for label in labels:
+                tabs.pop(label, None)
+    # Buttons that no strip names as such.
+    groups: dict[Element, list[Element]] = {}
+    for tab in tabs:
+        holder = tab.getparent()
+        if holder is not None and holder.tag == "li":
+            holder = holder.getparent()
+        if holder is not None and (tab.tag == "button" or tab.get("role") == "tab"):
+            groups.setdefault(holder, []).append(tab)
+    for holder, labels in groups.items():
+        _unfold_loose(holder, labels, by_id)
+    for holder in dict.fromkeys(button.getparent() for button in root.iter("button")) if found[Role.HIDDEN] else ():
+        if holder is not None and len(holder) > 1 and all(child.tag == "button" for child in holder):
+            _unfold_switch(holder)
+    for panel in found[Role.PANEL]:
+        title = next(filter(None, map(panel.get, _PANEL_TITLES)), "")
+        if title and not panel.get(_TITLED) and holds(panel, "p", "pre") and not text_of(panel).startswith(title):
+            _entitle(panel, title)
+
+
+def _is_label(element: Element) -> bool:
+    return not holds(element, "pre", "table", "ul", *HEADINGS) and size(element) <= _LONGEST_LABEL
+
+
+def _holds_only(strip: Element, labels: list[Element]) -> bool:
+    if not all(map(_is_label, labels)) or (holds(strip, "p") and not holds(labels[0], "p")):
+        return False
+    return size(strip) < sum(map(size, labels)) + len(labels) + 20
+
+
+def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Element]) -> bool:
+    """False if the strip is left as it was."""
+    if len(labels) > 1 and len({label.get("aria-controls") or label for label in labels}) == 1:
+        rewrite(strip, "p", text_of(labels[0]))  # the others only filter the one panel
+        return True
+    # Docsy puts a disabled tab first, as a caption.
+    enabled = [label for label in labels if label.get("disabled") is None]
+    for chosen in (labels, enabled):
+        if panels := chosen and (_named_panels(chosen, by_id) or _following_panels(strip, len(chosen))):
+            for label, panel in zip(chosen, panels, strict=True):
+                _entitle(panel, text_of(label))
+            discard(strip)
+            return True
+    if strip.get("role") == "tablist":  # only the open panel is in the page
+        for label in labels:
+            label.tag, label.tail = "strong", " "
+    return strip.get("role") == "tablist"
+
+
+def _unfold_loose(holder: Element, labels: list[Element], by_id: dict[str, Element]) -> None:
+    """The panels follow their holder, follow the last label, or each follow their own."""
+    own = set(labels)
+    rest = [child for child in holder if child.tag not in (GONE, "input", "li") and child not in own]
+    panels = _named_panels(labels, by_id) or rest or _following_panels(holder, len(labels))
+    for index, label in enumerate(labels):
+        if len(panels) == len(labels):
+            _entitle(panels[index], text_of(label))
+            discard(label)
+        else:
+            label.tag, label.tail = "strong", " " + (label.tail or "")
+
+
+def _unfold_switch(holder: Element) -> None:
+    """A row of nameless buttons is a strip when as many boxes follow it, and all but one are hidden."""
+    panels = _following_panels(holder, len(holder))
+    if sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1 and all(map(text_of, holder)):
+        for label, panel in zip(holder, panels, strict=True):
+            _entitle(panel, text_of(label))
+        discard(holder)
+
+
+def _labels(strip: Element, tabs: dict[Element, None]) -> list[Element]:
+    kinds = (list(strip.iter(tag)) for tag in ("label", "button", "li"))
+    return strip.findall(".//*[@role='tab']") or next(filter(None, kinds), [child for child in strip if child in tabs])
+
+
+def _named_panels(labels: list[Element], by_id: dict[str, Element]) -> list[Element]:
+    panels: dict[Element, None] = {}
+    for label in labels:
+        values = (part.get(name, "") for part in label.iter() for name in _POINTERS)
+        names = (name for value in values if "/" not in value for name in re.findall(r"[^\s#'\"(),;]+", value))
+        if name := next((name for name in names if name in by_id and by_id[name] is not label), None):
+            panels[by_id[name]] = None
+    return list(panels) if len(panels) == len(labels) and all(panel.tag not in HEADINGS for panel in panels) else []
+
+
+def _following_panels(strip: Element, count: int) -> list[Element]:
+    if any(not link.get("href", "#").startswith(("#", "javascript")) for link in strip.iter("a")):
+        return []  # a menu that looks like tabs
+    for holder in (strip, *islice(strip.iterancestors(), _LEVELS_ABOVE)):
+        following = [
+            other for other in islice(holder.itersiblings(), 2 * count + 2) if other.tag not in (GONE, "input")
+        ]
+        marked = [panel for other in following for panel in _outermost_panels(other)]
+        children = list(following[0]) if following else []
+        for panels in (marked, following if count > 1 else [], children, following):
+            if len(panels) == count and all(panel.tag not in ("p", *HEADINGS) for panel in panels):
+                return panels
+        if following:
+            break
+    return []
+
+
+def _outermost_panels(element: Element) -> list[Element]:
+    return [element] if element.get("role") == "tabpanel" else element.findall("*[@role='tabpanel']")
+
+
+def _entitle(panel: Element, label: str) -> None:
+    if len(panel) > 1 and panel[0].tag == "div" and not holds(panel[0], "pre", "p") and text_of(panel[0]) == label:
+        discard(panel[0])  # a copy for print
+    title = etree.Element("p")
+    etree.SubElement(title, "strong").text = label
+    if panel.tag == "pre":
+        panel.addprevious(title)
+    else:
+        prepend(panel, title)
+    panel.attrib.update({"role": "tabpanel", _TITLED: "yes"})

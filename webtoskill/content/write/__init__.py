@@ -1,0 +1,1 @@
+"""Writes a cleaned body as Markdown and as an HTML snapshot."""

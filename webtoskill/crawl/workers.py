@@ -1,0 +1,110 @@
+"""Processes that convert pages while the next one downloads."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import webtoskill.readers.html  # noqa: F401  # loaded before the first job, and only once where workers fork
+
+if TYPE_CHECKING:
+    from webtoskill.plan import Plan
+
+MOST_WORKERS = 4
+LARGEST_BATCH = 8
+Result = TypeVar("Result")
+Job = tuple[Callable[[], object], asyncio.Future[Any]]
+
+
+class Workers:
+    """A page or two are not worth a process. Forking is safe only before any thread or reactor has started."""
+
+    def __init__(self, plan: "Plan", may_fork: bool = False) -> None:
+        wanted = plan.max_pages > 1 if plan.discover or plan.route else plan.save and len(plan.urls) > 2
+        self.count = min(os.cpu_count() or 1, MOST_WORKERS) if wanted else 1
+        self.pool = _started(self.count, may_fork and sys.platform == "linux") if wanted else None
+        self._alone = asyncio.Lock()
+        self._waiting: list[Job] = []
+        self._busy: set[asyncio.Task[None] | None] = set()
+
+    async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """Raises BrokenProcessPool only if this very job kills its process."""
+        if not self.pool:
+            return job(*arguments)
+        answer: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._waiting.append((partial(job, *arguments), answer))
+        self._hand_over()
+        with suppress(BrokenProcessPool):
+            return await answer
+        async with self._alone:
+            with _started(1) as pool:
+                return await asyncio.wrap_future(pool.submit(job, *arguments))
+
+    def close(self) -> None:
+        if self.pool:
+            self.pool.shutdown(cancel_futures=True)
+            self.pool = None
+
+    def _hand_over(self) -> None:
+        """Each trip to a worker wakes two threads and a process, so jobs that have to wait travel together."""
+        while self.pool and self._waiting and len(self._busy) < self.count + (len(self._waiting) >= LARGEST_BATCH):
+            batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+            self._busy.add(asyncio.create_task(self._work(self.pool, batch)))
+
+    async def _work(self, pool: ProcessPoolExecutor, batch: list[Job]) -> None:
+        try:
+            results = await asyncio.wrap_future(pool.submit(_each, [call for call, _ in batch]))
+        except Exception as error:
+            results = [error] * len(batch)
+            if isinstance(error, BrokenProcessPool) and pool is self.pool:
+                self.pool = _started(self.count)
+        self._busy.discard(asyncio.current_task())
+        self._hand_over()
+        for (_, answer), result in zip(batch, results, strict=True):
+            if answer.cancelled():
+                continue
+            if isinstance(result, Exception):
+                answer.set_exception(result)
+            else:
+                answer.set_result(result)
+
+
+def _each(calls: list[Callable[[], object]]) -> list[object]:
+    results: list[object] = []
+    for call in calls:
+        try:
+            results.append(call())
+        except Exception as error:  # the others of the batch are still wanted
+            results.append(error)
+    return results
+
+
+def _started(count: int, fork: bool = False) -> ProcessPoolExecutor:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork" if fork else "spawn"), _prepare)
+    for _ in range(count):
+        pool.submit(int)  # the pool starts a process only for a job
+    return pool
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)  # downloads are the serial part, so they go first
+    gc.freeze()
+    gc.enable()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

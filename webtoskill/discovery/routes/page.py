@@ -1,0 +1,43 @@
+"""The route of `extract`: one page, tried again in the browser if a plain request is turned away."""
+
+import re
+from typing import Self
+
+from webtoskill.crawl.run import Run
+from webtoskill.discovery.routes.listed import Route
+from webtoskill.items import BLOCKED, EMPTY, NOT_HTML, Failed, Outcome, Saved, Visit
+
+_TEXT = re.compile(r"text/(plain|(x-)?markdown)", re.IGNORECASE)
+
+
+class PageRoute(Route):
+    """Made before the run, and read after it. `attach` is the plan's `route`."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+        self.turned_away: Failed | None = None  # the plain request, if the browser came after it
+        self.outcome: Outcome | None = None
+        self.text = ""  # of an address that serves Markdown or plain text
+
+    def attach(self, run: Run) -> Self:
+        self._run, self._url = run, run.plan.urls[0]
+        self.queue.append(self._url)
+        return self
+
+    async def visited(self, visit: Visit) -> Outcome | None:
+        outcome = visit.outcome
+        if isinstance(outcome, Saved) and not outcome.page.markdown.partition("\n")[2].strip():
+            outcome = Failed(self._url, EMPTY, "the page has only a title")
+        self.outcome = outcome
+        if isinstance(outcome, Failed) and outcome.reason == NOT_HTML and _TEXT.match(outcome.detail):
+            self.text = getattr(await self._run.fetcher.directory(self._url), "text", "")
+        may_help = not self.turned_away and self._run.plan.options.render_mode == "auto"
+        if may_help and isinstance(outcome, Failed) and outcome.reason in (BLOCKED, EMPTY):
+            self.turned_away = outcome
+            self._run.needs_browser.add(self._url)
+            self.queue.append(self._url)
+            return None
+        return outcome
+
+    def arranged(self) -> list[str]:
+        return [self._url]

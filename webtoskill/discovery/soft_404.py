@@ -1,0 +1,41 @@
+"""How a site says "not found" when it answers every address."""
+
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from scrapy.http import HtmlResponse
+
+from webtoskill.content.clean.template import Template
+from webtoskill.crawl.hosts import words
+from webtoskill.crawl.run import Run
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import Page, Saved
+from webtoskill.readers import html as html_reader
+
+LONGEST_NOTICE = 2000
+
+
+@dataclass(frozen=True)
+class CatchAll:
+    """The page that a site gives with status 200 for any address that it does not have."""
+
+    page: Page
+
+    @classmethod
+    async def of(cls, run: Run, response: HtmlResponse, start: Saved) -> "CatchAll | None":
+        """From the answer for a text file that is not there."""
+        profile = run.profiles.match(response.url, response.text)
+        try:
+            found = await run.workers.run(html_reader.read, response.text, response.url, False, profile, Template())
+        except WebToSkillError:
+            return None
+        if not found.page or len(found.page.markdown) > LONGEST_NOTICE:
+            return None
+        return None if (notice := cls(found.page)).answered(start) else notice
+
+    def answered(self, saved: Saved) -> bool:
+        """The notice may quote the address."""
+        if saved.page.title != self.page.title or len(saved.page.markdown) > 2 * LONGEST_NOTICE:
+            return False
+        known = words(self.page.markdown).keys() | words(f"{saved.final_url} {unquote(saved.final_url)}").keys()
+        return words(saved.page.markdown).keys() <= known and set(saved.page.images) <= set(self.page.images)

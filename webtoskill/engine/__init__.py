@@ -1,1 +1,0 @@
-"""The one crawl engine: fetch, read and account for each address that a route names."""

@@ -1,0 +1,27 @@
+"""What a worker does with a response: one parse for the verdict, the links and the page."""
+
+from webtoskill.content.classify.verdict import judge, visible_text
+from webtoskill.content.clean.template import Template, learn
+from webtoskill.content.convert import convert
+from webtoskill.content.dom.document import parse
+from webtoskill.discovery.survey import survey
+from webtoskill.items import Reading, Verdict
+from webtoskill.profiles import Profile
+
+# A rendered page with this much text is kept as partial, although it still looks as if it were loading.
+PARTIAL_TEXT = 60
+
+
+def read(html: str, url: str, rendered: bool, profile: Profile, template: Template) -> Reading:
+    document = parse(html, url)
+    judgement = judge(document, profile)
+    surroundings = survey(document, profile)
+    has_page = judgement.verdict is Verdict.OK or (
+        rendered and judgement.verdict is Verdict.SHELL and len(visible_text(document, profile)) > PARTIAL_TEXT
+    )
+    page = convert(document, profile, template) if has_page else None
+    return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered)
+
+
+def learn_template(samples: dict[str, str], profile: Profile) -> Template:
+    return learn([parse(html, url) for url, html in samples.items()], profile)
