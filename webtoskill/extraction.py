@@ -13,7 +13,7 @@ from webtoskill.content.dom.document import parse
 from webtoskill.crawl.result import Watcher
 from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError, explain
-from webtoskill.items import BLOCKED, EMPTY, NEEDS_BROWSER, NOT_HTML, Failed, Saved, Verdict
+from webtoskill.items import Failed, Reason, Saved, Verdict
 from webtoskill.mineru import archive
 from webtoskill.mineru.client import DOCUMENT_MODEL, HTML_MODEL, MinerU, token_in_environment
 from webtoskill.outputs.extract import saved_page
@@ -125,10 +125,14 @@ class _Extraction:
             return False
         assert isinstance(page, Failed)
         report.notes.append(f"The {'browser' if route.turned_away else 'request'} failed: {page}.")
-        if page.reason == NOT_HTML:
+        if page.reason == Reason.NOT_HTML:
             self._is_document = self._is_document or is_document_type(page.detail)
             return self._is_document
-        return bool(route.turned_away) or page.reason in (BLOCKED, EMPTY, NEEDS_BROWSER) or page.may_pass
+        return (
+            bool(route.turned_away)
+            or page.reason in (Reason.BLOCKED, Reason.EMPTY, Reason.NEEDS_BROWSER)
+            or page.may_pass
+        )
 
     def _keep(self, page: Saved) -> None:
         report = self._report

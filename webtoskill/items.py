@@ -4,15 +4,33 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-# Reasons for a failure that code acts on; the others are only shown.
-BLOCKED = "blocked"
-EMPTY = "empty"
-NEEDS_BROWSER = "needs a browser"
-NOT_FOUND = "not found"
-NOT_HTML = "not HTML"
-REFUSED = "refused"
-TIMEOUT = "timeout"
-UNREACHABLE = "unreachable"
+
+class Reason(StrEnum):
+    """Why a URL has no page. The value is what the log and the summary show."""
+
+    BLOCKED = "blocked"
+    BROWSER_ERROR = "browser error"
+    DROPPED = "dropped"  # by an item pipeline
+    EMPTY = "empty"
+    HTTP_STATUS = "HTTP"
+    IGNORED = "ignored"  # by a downloader middleware
+    INTERNAL_ERROR = "internal error"
+    NEEDS_BROWSER = "needs a browser"
+    NETWORK_ERROR = "network error"
+    NOT_CONVERTED = "not converted"
+    NOT_FOUND = "not found"
+    NOT_HTML = "not HTML"
+    OUTAGE = "outage"
+    REFUSED = "refused"  # by the address rule
+    ROBOTS = "excluded by robots.txt"
+    TIMEOUT = "timeout"
+    TLS_ERROR = "TLS error"
+    TOO_LARGE = "too large"
+    TOO_MANY_REDIRECTS = "too many redirects"
+    UNREACHABLE = "unreachable"
+
+
+_TEMPORARY = (Reason.TIMEOUT, Reason.UNREACHABLE, Reason.NETWORK_ERROR, Reason.BROWSER_ERROR, Reason.OUTAGE)
 
 
 class Verdict(StrEnum):
@@ -95,26 +113,32 @@ class Saved:
 @dataclass(frozen=True)
 class Failed:
     url: str
-    reason: str
+    reason: Reason
     detail: str = ""
+    status: int = 0  # the HTTP status, where that is the cause
 
     def __str__(self) -> str:
-        return f"{self.reason} ({self.detail.rstrip('.')})" if self.detail else self.reason
+        return f"{self.label} ({self.detail.rstrip('.')})" if self.detail else self.label
+
+    @property
+    def label(self) -> str:
+        """The reason as users see it, such as "timeout" or "HTTP 404"."""
+        return f"HTTP {self.status}" if self.reason is Reason.HTTP_STATUS else self.reason.value
 
     @property
     def is_gone(self) -> bool:
         """Whether the site itself says that there is no such page."""
-        return self.reason in ("HTTP 404", "HTTP 410", NOT_FOUND)
+        return self.status in (404, 410) or self.reason is Reason.NOT_FOUND
 
     @property
     def has_no_text(self) -> bool:
         """Whether a page came that may still have links."""
-        return self.reason in (EMPTY, NEEDS_BROWSER)
+        return self.reason in (Reason.EMPTY, Reason.NEEDS_BROWSER)
 
     @property
     def may_pass(self) -> bool:
         """Whether another day is likely to go better."""
-        return self.reason.startswith((TIMEOUT, UNREACHABLE, "network", "browser", "HTTP 5", "HTTP 429"))
+        return self.reason in _TEMPORARY or self.status == 429 or self.status >= 500
 
 
 @dataclass(frozen=True)

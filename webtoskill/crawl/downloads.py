@@ -11,7 +11,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, HtmlResponse, Response
 
 from webtoskill.crawl.failures import describe, of_status
-from webtoskill.items import EMPTY, NOT_HTML, Failed, Skipped
+from webtoskill.items import Failed, Reason, Skipped
 from webtoskill.middlewares.timeout_streak import TimeoutStop
 from webtoskill.profiles import Profile
 
@@ -39,12 +39,12 @@ class Fetcher:
         if response.request and response.request.meta.get("download_latency", 0) > DISTANT:
             await asyncio.sleep(HEAD_START)
         if not response.body.strip() and "download_stopped" not in response.flags:
-            return Failed(url, EMPTY, "the page has no content")
+            return Failed(url, Reason.EMPTY, "the page has no content")
         if isinstance(response, HtmlResponse):
             return response
         if STARTS_AS_HTML.match(response.body):
             return response.replace(cls=HtmlResponse, encoding=None)
-        return Failed(url, NOT_HTML, (response.headers.get("Content-Type") or b"").decode("latin-1"))
+        return Failed(url, Reason.NOT_HTML, (response.headers.get("Content-Type") or b"").decode("latin-1"))
 
     async def directory(self, url: str) -> Response | Failed | Skipped:
         """A file that lists pages or holds their source: robots.txt, a sitemap, a platform's endpoint."""

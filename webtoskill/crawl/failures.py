@@ -11,7 +11,7 @@ from scrapy.exceptions import (
 
 from webtoskill.browser.errors import BrowserError, BrowserMissing
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import BLOCKED, NEEDS_BROWSER, REFUSED, TIMEOUT, UNREACHABLE, Failed, Saved, Skipped
+from webtoskill.items import Failed, Reason, Saved, Skipped
 from webtoskill.middlewares.address_guard import AddressRefused
 
 LONGEST_DETAIL = 300
@@ -21,39 +21,51 @@ def describe(url: str, error: Exception, has_proxy: bool = False) -> Failed:
     text = " ".join(str(error).split())[:LONGEST_DETAIL]
     match error:
         case DownloadTimeoutError():
-            return Failed(url, TIMEOUT, "no whole answer came in time")
+            return Failed(url, Reason.TIMEOUT, "no whole answer came in time")
         case DownloadConnectionRefusedError() if has_proxy:
-            return Failed(url, UNREACHABLE, "your proxy does not answer; start it, or unset http_proxy and https_proxy")
+            return Failed(
+                url, Reason.UNREACHABLE, "your proxy does not answer; start it, or unset http_proxy and https_proxy"
+            )
         case CannotResolveHostError():
-            return Failed(url, UNREACHABLE, "the host name is unknown")
+            return Failed(url, Reason.UNREACHABLE, "the host name is unknown")
         case DownloadConnectionRefusedError():
-            return Failed(url, UNREACHABLE, "the connection was refused")
+            return Failed(url, Reason.UNREACHABLE, "the connection was refused")
         case ResponseDataLossError():
-            return Failed(url, "network error", "the answer was cut short")
+            return Failed(url, Reason.NETWORK_ERROR, "the answer was cut short")
         case AddressRefused():
-            return Failed(url, REFUSED, text)
+            return Failed(url, Reason.REFUSED, text)
         case BrowserMissing():
-            return Failed(url, NEEDS_BROWSER, str(error))
+            return Failed(url, Reason.NEEDS_BROWSER, str(error))
         case BrowserError():
-            return Failed(url, "browser error", text)
+            return Failed(url, Reason.BROWSER_ERROR, text)
     if re.search(r"max ?size", text, re.IGNORECASE):
-        return Failed(url, "too large", "it is over the size limit")
+        return Failed(url, Reason.TOO_LARGE, "it is over the size limit")
     if "max redirections" in text:
-        return Failed(url, "too many redirects")
+        return Failed(url, Reason.TOO_MANY_REDIRECTS)
     if re.search(r"certificate|VerificationError", str(error)) and not isinstance(error, WebToSkillError):
-        return Failed(url, "TLS error", "its certificate is not trusted; name your authority in SSL_CERT_FILE")
+        return Failed(url, Reason.TLS_ERROR, "its certificate is not trusted; name your authority in SSL_CERT_FILE")
     if "wrong version number" in text:
-        return Failed(url, "TLS error", "the server does not speak HTTPS; begin the address with http://")
+        return Failed(url, Reason.TLS_ERROR, "the server does not speak HTTPS; begin the address with http://")
     # Twisted wraps the cause in the repr of its own Failure objects.
-    return Failed(url, "network error", re.sub(r"\[?<twisted\S+ \S+ |>\]", "", text) or type(error).__name__)
+    return Failed(url, Reason.NETWORK_ERROR, re.sub(r"\[?<twisted\S+ \S+ |>\]", "", text) or type(error).__name__)
 
 
 def of_status(url: str, status: int) -> Failed:
     if status == 407:
-        return Failed(url, BLOCKED, "HTTP 407: your proxy needs a login; write it as http://USER:PASSWORD@HOST:PORT")
+        return Failed(
+            url,
+            Reason.BLOCKED,
+            "HTTP 407: your proxy needs a login; write it as http://USER:PASSWORD@HOST:PORT",
+            status,
+        )
     if status in (401, 403):
-        return Failed(url, BLOCKED, f"HTTP {status}: it needs a login or refuses crawlers; only public pages are saved")
-    return Failed(url, f"HTTP {status}")
+        return Failed(
+            url,
+            Reason.BLOCKED,
+            f"HTTP {status}: it needs a login or refuses crawlers; only public pages are saved",
+            status,
+        )
+    return Failed(url, Reason.HTTP_STATUS, status=status)
 
 
 def start_failure(outcome: Failed | Saved | Skipped) -> WebToSkillError:

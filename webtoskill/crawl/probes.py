@@ -8,7 +8,7 @@ from webtoskill.crawl.hosts import PROBES, Host, gains_from_scripts, is_content
 from webtoskill.crawl.run import Run
 from webtoskill.crawl.visits import Reader
 from webtoskill.discovery.routes.listed import Route
-from webtoskill.items import NEEDS_BROWSER, Failed, Saved, Visit
+from webtoskill.items import Failed, Reason, Saved, Visit
 
 FEWEST_PAGES = 10
 
@@ -113,7 +113,7 @@ class Probes:
             self._run.log("render.probe", url=url, text_was_missing=host.render)
             if host.render:
                 self._read_again(host.plain_pages)
-        elif isinstance(rendered.outcome, Failed) and rendered.outcome.reason == NEEDS_BROWSER:
+        elif isinstance(rendered.outcome, Failed) and rendered.outcome.reason == Reason.NEEDS_BROWSER:
             host.has_no_browser = True
             self._run.warn(f"Pages have scripts that may add text, which was not checked. {rendered.outcome.detail}")
         return rendered

@@ -11,7 +11,7 @@ from webtoskill.crawl.hosts import Host
 from webtoskill.crawl.run import Run
 from webtoskill.discovery import non_pages, sources
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import BLOCKED, EMPTY, NEEDS_BROWSER, NOT_FOUND, Failed, Reading, Saved, Skipped, Verdict, Visit
+from webtoskill.items import Failed, Reading, Reason, Saved, Skipped, Verdict, Visit
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.profiles import Profile
 from webtoskill.readers import html as html_reader
@@ -63,7 +63,7 @@ class Reader:
             meta["download_timeout"] = profile.navigation_timeout
         response = await self._run.fetcher.page(url, profile, **meta)
         if not isinstance(response, HtmlResponse):
-            if isinstance(response, Failed) and response.reason == EMPTY:
+            if isinstance(response, Failed) and response.reason == Reason.EMPTY:
                 self._forget(url)
             return Visit(response), False
         self.host(url).has_met_browser |= "rendered" in response.flags and "cached" not in response.flags
@@ -74,17 +74,17 @@ class Reader:
         try:
             html = await sources.named(profile.source).page(response.url, response.text, self._endpoint)
         except sources.Unreadable as problem:
-            if problem.reason != NEEDS_BROWSER:
+            if problem.reason != Reason.NEEDS_BROWSER:
                 self._forget(url, response.url)
-            if problem.reason != NEEDS_BROWSER or "rendered" not in response.flags:
-                return Visit(Failed(url, problem.reason, problem.detail)), problem.reason == NEEDS_BROWSER
+            if problem.reason != Reason.NEEDS_BROWSER or "rendered" not in response.flags:
+                return Visit(Failed(url, problem.reason, problem.detail)), problem.reason == Reason.NEEDS_BROWSER
             html = response.text
         found = await self._read(url, response, html, profile, keep="kind" not in meta)
         if isinstance(found, Failed):
             return Visit(found), False
 
         outcome = self._outcome(url, found, profile, "partial" in response.flags or isinstance(html, sources.Partial))
-        is_shell = isinstance(outcome, Failed) and outcome.reason == NEEDS_BROWSER
+        is_shell = isinstance(outcome, Failed) and outcome.reason == Reason.NEEDS_BROWSER
         if not found.page and not is_shell:
             self._forget(url, response.url)
         is_search_form = self._run.plan.discover and non_pages.is_search_address(url)
@@ -94,12 +94,12 @@ class Reader:
 
     def _outcome(self, url: str, found: Reading, profile: Profile, partial: bool) -> Saved | Failed:
         if found.page and non_pages.says_not_found(found.page):
-            return Failed(url, NOT_FOUND, "the page says so")
+            return Failed(url, Reason.NOT_FOUND, "the page says so")
         if found.page:
             return self._saved(url, found, profile, partial)
         if found.verdict is Verdict.SHELL and not found.rendered:
-            return Failed(url, NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
-        return Failed(url, BLOCKED if found.verdict is Verdict.BLOCKED else EMPTY, found.reason)
+            return Failed(url, Reason.NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
+        return Failed(url, Reason.BLOCKED if found.verdict is Verdict.BLOCKED else Reason.EMPTY, found.reason)
 
     async def _endpoint(self, url: str) -> bytes:
         response = await self._run.fetcher.directory(url)
@@ -125,7 +125,7 @@ class Reader:
         try:
             found = await self._run.workers.run(html_reader.read, html, final_url, rendered, profile, host.template)
         except Exception as error:  # whatever one page does to the converter, the others are still wanted
-            return Failed(url, "not converted", str(error) if isinstance(error, WebToSkillError) else repr(error))
+            return Failed(url, Reason.NOT_CONVERTED, str(error) if isinstance(error, WebToSkillError) else repr(error))
         if keep and found.page and not non_pages.says_not_found(found.page):
             state.keep_reading(key, StoredReading(found, source, template))
         return found

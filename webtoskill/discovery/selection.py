@@ -8,7 +8,7 @@ from webtoskill.discovery import copies, editions, non_pages
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.scope import Place
 from webtoskill.discovery.start_page import Bearings
-from webtoskill.items import EMPTY, NOT_FOUND, NOT_HTML, Failed, Saved
+from webtoskill.items import Failed, Reason, Saved
 
 
 class Sieve:
@@ -39,16 +39,16 @@ class Sieve:
     def reports(self, failure: Failed, leads_on: bool) -> bool:
         """False also for one that `leftovers` may still report. One that `leads_on` has new links in place of text."""
         url = failure.url
-        if failure.reason == NOT_HTML or (failure.is_gone and non_pages.may_be_file(url)):
+        if failure.reason == Reason.NOT_HTML or (failure.is_gone and non_pages.may_be_file(url)):
             self._frontier.files.add(urls.page_key(url))
-        elif failure.reason == EMPTY and (leads_on or url == self._start):
+        elif failure.reason == Reason.EMPTY and (leads_on or url == self._start):
             self._signpost = self._signpost or failure
             self.leave_out(url, "it only leads to other pages")
         elif failure.has_no_text and non_pages.is_search_address(url):
             self.leave_out(url, "it is a search page")
-        elif failure.reason == NOT_FOUND or self._was_only_a_lead(failure):
+        elif failure.reason == Reason.NOT_FOUND or self._was_only_a_lead(failure):
             self.leave_out(url, str(failure))
-        elif failure.is_gone or "HTTP 403" in failure.detail:
+        elif failure.is_gone or failure.status == 403:
             self._held[urls.page_key(url)] = failure
         else:
             return True

@@ -7,7 +7,7 @@ from scrapy.http import HtmlResponse, Response
 from webtoskill.crawl.run import Run
 from webtoskill.discovery import sitemaps
 from webtoskill.discovery.scope import Scope
-from webtoskill.items import Failed
+from webtoskill.items import Failed, Reason
 
 
 class SiteLists:
@@ -24,8 +24,8 @@ class SiteLists:
             if was_there := self._run.state.last_good_response(url):
                 self._run.state.confirm_response(url)  # so that the next run misses it too
             self.all_arrived &= not (response.may_pass or was_there)
-            self._run.log("directory.failed", "prepare", url=url, reason=response.reason)
-            if response.reason == "too large":
+            self._run.log("directory.failed", "prepare", url=url, reason=response.label)
+            if response.reason is Reason.TOO_LARGE:
                 self._run.reached_limit(f"{url} is over the size limit and was not read.")
         if isinstance(response, HtmlResponse) and response.url == url:
             self._html_answer = self._html_answer or response

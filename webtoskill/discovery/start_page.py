@@ -12,7 +12,7 @@ from webtoskill.discovery.root_search import Climb, Rung
 from webtoskill.discovery.scope import Scope
 from webtoskill.discovery.site_lists import SiteLists
 from webtoskill.discovery.soft_404 import CatchAll
-from webtoskill.items import EMPTY, Failed, Saved, Skipped, Visit
+from webtoskill.items import Failed, Reason, Saved, Skipped, Visit
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Bearings:
 
 async def take_bearings(run: Run, visit: Visit, lists: SiteLists) -> Bearings:
     outcome = visit.outcome
-    has_links = isinstance(outcome, Failed) and outcome.reason == EMPTY and bool(visit.survey.addresses)
+    has_links = isinstance(outcome, Failed) and outcome.reason == Reason.EMPTY and bool(visit.survey.addresses)
     if (isinstance(outcome, Failed | Skipped) and not has_links) or (isinstance(outcome, Saved) and outcome.stale):
         raise start_failure(outcome)
     start = outcome.final_url if isinstance(outcome, Saved) else visit.final_url or outcome.url

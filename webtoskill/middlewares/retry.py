@@ -14,7 +14,7 @@ from webtoskill.content.dom.document import parse
 from webtoskill.crawl.component import RunComponent
 from webtoskill.crawl.failures import describe
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import EMPTY, Verdict
+from webtoskill.items import Reason, Verdict
 
 # A plain response above this size is judged by the workers only, to keep parsing off the download path.
 SMALL_PAGE = 1024
@@ -33,7 +33,7 @@ class RetryOnce(RunComponent):
         if response.status in self.statuses:
             return self._again(request, f"HTTP {response.status}") or response
         if response.status in (200, 204) and request.meta["kind"] == "page" and _is_empty(request, response):
-            return self._again(request, EMPTY) or response
+            return self._again(request, Reason.EMPTY) or response
         if "partial" in response.flags and not {"rendered", "cached"}.intersection(response.flags):
             return self._without_length(request, response)
         return response

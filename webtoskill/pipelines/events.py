@@ -4,7 +4,7 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 
 from webtoskill.crawl.component import RunComponent
-from webtoskill.items import Outcome, Saved
+from webtoskill.items import Failed, Outcome, Saved
 
 
 class Events(RunComponent):
@@ -17,6 +17,8 @@ class Events(RunComponent):
         if self._logged.get(item.url) != event:  # a page that was read again is news only if it ended otherwise
             self._logged[item.url] = event
             fields = _facts(item) if isinstance(item, Saved) else ItemAdapter(item).asdict()
+            if isinstance(item, Failed):
+                fields = {"url": item.url, "reason": item.label, "detail": item.detail}
             self.run.log(event, done=len(self._logged), **fields)
         return item
 

@@ -10,7 +10,7 @@ from w3lib.url import parse_data_uri
 from webtoskill import urls
 from webtoskill.crawl.component import RunComponent
 from webtoskill.crawl.image_files import as_image_file
-from webtoskill.items import TIMEOUT, UNREACHABLE, Failed, Outcome, Saved
+from webtoskill.items import Failed, Outcome, Reason, Saved
 
 MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing
 
@@ -43,17 +43,19 @@ class Images(RunComponent):
         data = _decoded(url) if url.startswith("data:") else await self._download(url.partition("#")[0], referer)
         if isinstance(data, bytes) and (image := as_image_file(data)):
             return self.run.plan.crawl.write_image(*image)
-        self.run.log("image.failed", url=url[:300], reason=data.reason if isinstance(data, Failed) else "not an image")
+        self.run.log("image.failed", url=url[:300], reason=data.label if isinstance(data, Failed) else "not an image")
         return ""
 
     async def _download(self, url: str, referer: str) -> bytes | Failed:
         site = urls.origin(url) if urls.clean(url) else ""
         async with self._turn:
             is_silent = self._silences[site] >= MOST_TIMEOUTS
-            response = Failed(url, UNREACHABLE) if is_silent or not site else await self.run.fetcher.image(url, referer)
+            response = (
+                Failed(url, Reason.UNREACHABLE) if is_silent or not site else await self.run.fetcher.image(url, referer)
+            )
         assert isinstance(response, Response | Failed)
         if not is_silent:
-            timed_out = isinstance(response, Failed) and response.reason == TIMEOUT
+            timed_out = isinstance(response, Failed) and response.reason == Reason.TIMEOUT
             self._silences[site] = self._silences[site] + 1 if timed_out else 0
         may_pass = isinstance(response, HtmlResponse) or (isinstance(response, Failed) and not response.is_gone)
         if may_pass and (last_good := self.run.state.last_good_response(url)):

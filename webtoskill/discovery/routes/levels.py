@@ -14,7 +14,7 @@ from webtoskill.discovery.anchors import anchors
 from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.routes.listed import Route
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import NOT_HTML, Duplicate, Failed, Outcome, Saved, Skipped, Visit
+from webtoskill.items import Duplicate, Failed, Outcome, Reason, Saved, Skipped, Visit
 
 if TYPE_CHECKING:
     from webtoskill.crawl.robots import Robots
@@ -226,7 +226,7 @@ class Levels(Route):
     def _why_left_out(self, stop: Stop, outcome: Outcome) -> str:
         if isinstance(outcome, Duplicate):
             return f"the same page as {outcome.duplicate_of}"
-        if isinstance(outcome, Failed) and outcome.reason == NOT_HTML:
+        if isinstance(outcome, Failed) and outcome.reason == Reason.NOT_HTML:
             return FILE
         target = outcome.final_url if isinstance(outcome, Saved) else self._detours.get(stop.url)
         if not stop.depth or not target or target == stop.url:

@@ -5,7 +5,7 @@ from typing import Self
 
 from webtoskill.crawl.run import Run
 from webtoskill.discovery.routes.listed import Route
-from webtoskill.items import BLOCKED, EMPTY, NOT_HTML, Failed, Outcome, Saved, Visit
+from webtoskill.items import Failed, Outcome, Reason, Saved, Visit
 
 _TEXT = re.compile(r"text/(plain|(x-)?markdown)", re.IGNORECASE)
 
@@ -27,12 +27,12 @@ class PageRoute(Route):
     async def visited(self, visit: Visit) -> Outcome | None:
         outcome = visit.outcome
         if isinstance(outcome, Saved) and not outcome.page.markdown.partition("\n")[2].strip():
-            outcome = Failed(self._url, EMPTY, "the page has only a title")
+            outcome = Failed(self._url, Reason.EMPTY, "the page has only a title")
         self.outcome = outcome
-        if isinstance(outcome, Failed) and outcome.reason == NOT_HTML and _TEXT.match(outcome.detail):
+        if isinstance(outcome, Failed) and outcome.reason == Reason.NOT_HTML and _TEXT.match(outcome.detail):
             self.text = getattr(await self._run.fetcher.directory(self._url), "text", "")
         may_help = not self.turned_away and self._run.plan.options.render_mode == "auto"
-        if may_help and isinstance(outcome, Failed) and outcome.reason in (BLOCKED, EMPTY):
+        if may_help and isinstance(outcome, Failed) and outcome.reason in (Reason.BLOCKED, Reason.EMPTY):
             self.turned_away = outcome
             self._run.needs_browser.add(self._url)
             self.queue.append(self._url)

@@ -11,7 +11,7 @@ from functools import cache
 from webtoskill.discovery.root import Steps
 from webtoskill.discovery.sitemaps import Get
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import MenuEntry
+from webtoskill.items import MenuEntry, Reason
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Directory:
 class Unreadable(Exception):
     """A response holds no page. With the reason "needs a browser", one that was rendered is converted as it is."""
 
-    def __init__(self, reason: str, detail: str) -> None:
+    def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(detail)
         self.reason, self.detail = reason, detail
 

@@ -23,7 +23,7 @@ from webtoskill.discovery.sources._embedded import (
     value_at,
 )
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import BLOCKED, NOT_FOUND
+from webtoskill.items import Reason
 
 _PATH = re.compile(r"(?:/(zh|en)(?=/|$))?(.*)")
 _NUMBERED = re.compile(r"/(?:document_detail|knowledge_detail|product)/(\d+)")
@@ -81,9 +81,9 @@ class Aliyun(Source):
         if _MISSING in html or _CHECK.search(url + html):
             document = parsed(html, url)
             if document.title.startswith(_MISSING):
-                raise Unreadable(NOT_FOUND, "the page says so")
+                raise Unreadable(Reason.NOT_FOUND, "the page says so")
             if _CHECK.search(url + html) and filled(document, *BODIES) is None:
-                raise Unreadable(BLOCKED, "the site asks for a bot check; try again later")
+                raise Unreadable(Reason.BLOCKED, "the site asks for a bot check; try again later")
         return html
 
 

@@ -10,7 +10,7 @@ from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import parents, parsed
-from webtoskill.items import BLOCKED, MenuEntry
+from webtoskill.items import MenuEntry, Reason
 
 _ROW = '[data-node-uid*="wikiToken="]'
 _INDENT = re.compile(r"(?:padding|margin)-left:\s*(\d{1,4})")
@@ -38,7 +38,9 @@ class Feishu(Source):
 
     async def page(self, url: str, html: str, get: Get) -> str:
         if urlsplit(url).path.startswith(("/accounts/page/login", "/suite/passport/")):
-            raise Unreadable(BLOCKED, "the page needs a login; share it with anyone who has the link, and try again")
+            raise Unreadable(
+                Reason.BLOCKED, "the page needs a login; share it with anyone who has the link, and try again"
+            )
         return html
 
 

@@ -26,7 +26,7 @@ from webtoskill.discovery.sources._embedded import (
     value_at,
 )
 from webtoskill.discovery.sources._markdown import to_html
-from webtoskill.items import BLOCKED, EMPTY, NEEDS_BROWSER, MenuEntry
+from webtoskill.items import MenuEntry, Reason
 
 _PAYLOAD = re.compile(r"""<script[^<>]*application/payload\+json[^<>]*>""")
 _FILE_LINK = re.compile(r'(?<=<a href=")([^":#]+\.md)(?=["#])')
@@ -108,10 +108,10 @@ def _without_text(payload: object, menu: list[MenuEntry], here: int) -> str:
         return link_list(below)
     is_sample = [bool(node.get("is_probation")) for node, _ in _tree(payload)]
     if any(is_sample) and not is_sample[here]:
-        raise Unreadable(BLOCKED, "the chapter is not in the book's free sample; only public pages are saved")
+        raise Unreadable(Reason.BLOCKED, "the chapter is not in the book's free sample; only public pages are saved")
     if value_at(payload, "article", "content") is None:
-        raise Unreadable(NEEDS_BROWSER, NO_TEXT)
-    raise Unreadable(EMPTY, "the chapter has no text")
+        raise Unreadable(Reason.NEEDS_BROWSER, NO_TEXT)
+    raise Unreadable(Reason.EMPTY, "the chapter has no text")
 
 
 def _dialect(line: str) -> str:

@@ -13,7 +13,7 @@ from webtoskill.content.platforms.markup import as_formula, pick
 from webtoskill.discovery.sitemaps import Get
 from webtoskill.discovery.sources import Directory, Source, Unreadable
 from webtoskill.discovery.sources._embedded import alone, article, filled, parsed
-from webtoskill.items import BLOCKED
+from webtoskill.items import Reason
 
 _BEIJING = timezone(timedelta(hours=8))
 _STRING = r"""(?:"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)')"""
@@ -32,13 +32,15 @@ class WeChat(Source):
     async def page(self, url: str, html: str, get: Get) -> str:
         if urlsplit(url).path.startswith("/mp/wappoc_appmsgcaptcha"):
             raise Unreadable(
-                BLOCKED, "the site asks for a bot check; use the article's short /s/… address, or try later"
+                Reason.BLOCKED, "the site asks for a bot check; use the article's short /s/… address, or try later"
             )
         document = parsed(html, url)
         scripts = "\n".join(script.text or "" for script in document.root.iter("script"))
         if not (body := _body(document, scripts)):
             if (notice := filled(document, ".weui-msg__title", ".mesg-block")) is not None:
-                raise Unreadable(BLOCKED, f"the site says “{text_of(notice)[:100]}”; check the address in a browser")
+                raise Unreadable(
+                    Reason.BLOCKED, f"the site says “{text_of(notice)[:100]}”; check the address in a browser"
+                )
             return html
         title = _shown(document, "#activity-name") or document.meta("og:title") or _variable(scripts, "msg_title")
         account = _shown(document, "#js_name") or _variable(scripts, "nickname|nick_name")

@@ -23,7 +23,7 @@ from webtoskill.discovery.sources._embedded import (
     value_at,
 )
 from webtoskill.discovery.sources._markdown import to_html
-from webtoskill.items import BLOCKED, NEEDS_BROWSER, MenuEntry
+from webtoskill.items import MenuEntry, Reason
 
 _APP_DATA = re.compile(r"""appData\s*=\s*JSON\.parse\(\s*decodeURIComponent\(\s*(?:"([^"]*)"|'([^']*)')""")
 _ENCODED = re.compile(r"""decodeURIComponent\(\s*(?:"(%7B[^"]*)"|'(%7B[^']*)')""")
@@ -45,14 +45,14 @@ class Yuque(Source):
         data, shown = _app_data(html), unescape("".join(_TITLE.findall(html)[:1])).strip()
         is_wall = shown in (wall + _SITE for wall in _WALLS) and not value_at(data, "doc")
         if is_wall or value_at(data, "matchCondition", "needVerifyTargetId"):
-            raise Unreadable(BLOCKED, "the page needs a password or a login; give the address of a public book")
+            raise Unreadable(Reason.BLOCKED, "the page needs a password or a login; give the address of a public book")
         menu, slug = self._menu(url, data), "".join(steps(url)[2:3])
         if not slug and any(entry.url for entry in menu):
             about = f"<p>{escape(text_at(data, 'book', 'description'))}</p>{link_list(menu)}"
             return alone(shown, article(text_at(data, "book", "name") or shown.removesuffix(_SITE), about))
         if not slug or not (found := await _document(url, slug, data, get)):
             if "<script" in html and filled(parsed(html, url), BODY, "article.article-content") is None:
-                raise Unreadable(NEEDS_BROWSER, NO_TEXT)
+                raise Unreadable(Reason.NEEDS_BROWSER, NO_TEXT)
             return html
         title, body = found
         here = next((n for n, entry in enumerate(menu) if entry.url == self._book(url) + quote(slug)), None)
