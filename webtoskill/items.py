@@ -60,6 +60,29 @@ class Page:
     notes: list[str] = field(default_factory=list)  # for the log, such as a selector that missed
 
 
+class SourceKind(StrEnum):
+    """What a page was read from."""
+
+    HTML = "html"
+    MARKDOWN = "markdown"
+    TEXT = "text"
+    PDF = "pdf"
+    WORD = "word"
+    EXCEL = "excel"
+    POWERPOINT = "powerpoint"
+    OPENAPI = "openapi"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One page of a source that gives several, such as a chapter of a PDF or an operation of an API."""
+
+    url: str  # to cite and to link to, such as manual.pdf#page=12; no other part has it
+    page: Page
+    kind: SourceKind
+    trail: tuple[str, ...] = ()  # the names of the sections above it, below the source's first part
+
+
 class MenuEntry(NamedTuple):
     url: str  # "" for a label that only groups other entries
     label: str

@@ -9,6 +9,7 @@ from webtoskill.content.clean import title
 from webtoskill.content.clean.body import extract
 from webtoskill.content.clean.template import Template
 from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.roles import Survey
 from webtoskill.content.dom.tree import Element, holds, link_size, text_of
 from webtoskill.content.write import markdown, snapshot
 from webtoskill.content.write.simplify import ADDRESS, simplify
@@ -25,11 +26,15 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
     """Changes the document."""
     body = extract(document, profile, template.frame)
     template.remove_from(body)
-    root = body.root
-    title.put_first(root, body.heading, document.title or _name_in(document.url))
+    title.put_first(body.root, body.heading, document.title or name_in(document.url))
+    return write_page(document, body.root, body.found, profile, body.notes)
+
+
+def write_page(document: Document, root: Element, found: Survey, profile: Profile, notes: list[str]) -> Page:
+    """Writes a body that is already clean and has its one H1. Changes the body."""
     root.tag, root.tail = "div", None
     traits = fingerprint.traits(root, document.url)
-    simplify(root, body.found, urls.resolver(document.base_url))
+    simplify(root, found, urls.resolver(document.base_url))
     _drop_private_parameters(root, document.url, profile)
     text = " ".join(" ".join(root.itertext()).split())
     written = markdown.write(root)
@@ -53,7 +58,7 @@ def convert(document: Document, profile: Profile, template: Template) -> Page:
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
         fingerprint=fingerprint.of(text, traits),
         lost_words=self_check.lost_words(text, written.markdown),
-        notes=body.notes,
+        notes=notes,
     )
 
 
@@ -66,7 +71,7 @@ def _drop_private_parameters(root: Element, url: str, profile: Profile) -> None:
             link.set(ADDRESS, cleaned + mark + fragment)
 
 
-def _name_in(url: str) -> str:
+def name_in(url: str) -> str:
     parts = urlsplit(url)
     return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.netloc or "Untitled"
 
