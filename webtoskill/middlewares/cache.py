@@ -9,8 +9,8 @@ from scrapy import Request
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
+from webtoskill.content.image_files import as_image_file
 from webtoskill.crawl.component import RunComponent
-from webtoskill.crawl.image_files import as_image_file
 from webtoskill.store.state import StoredResponse
 
 KEPT_STATUSES = (200, 404, 410)

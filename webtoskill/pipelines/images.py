@@ -8,8 +8,8 @@ from scrapy.http import HtmlResponse, Response
 from w3lib.url import parse_data_uri
 
 from webtoskill import urls
+from webtoskill.content.image_files import as_image_file
 from webtoskill.crawl.component import RunComponent
-from webtoskill.crawl.image_files import as_image_file
 from webtoskill.items import Failed, Outcome, Reason, Saved
 
 MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing

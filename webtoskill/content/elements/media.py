@@ -2,11 +2,11 @@
 
 import base64
 import re
-from copy import deepcopy
 
 from lxml import etree
 
 from webtoskill.content.dom.tree import Element, discard, first, holds, rewrite, text_of, within
+from webtoskill.content.elements.svg import to_file
 
 _LAZY = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-original-src", "data-lazy", "data-echo")
 _STAND_IN = re.compile(r"(blank|loading|placeholder|spacer|pixel|transparent|lazy)[^/]*$", re.IGNORECASE)
@@ -15,14 +15,6 @@ _PICTURE_FILE = re.compile(r"\.(svg|png|jpe?g|gif|webp)([?#]|$)", re.IGNORECASE)
 _PLACEHOLDER_LENGTH = 400
 _LARGEST_ICON = 64
 _LONGEST_ALT = 300
-_XML_NAME = re.compile(r"[A-Za-z][A-Za-z\d-]*")
-# The HTML parser lowers names that SVG spells in mixed case.
-_MIXED_CASE = """viewBox preserveAspectRatio markerWidth markerHeight markerUnits refX refY gradientUnits
-    gradientTransform patternUnits patternContentUnits patternTransform clipPathUnits maskUnits maskContentUnits
-    filterUnits stdDeviation textLength lengthAdjust startOffset spreadMethod pathLength linearGradient radialGradient
-    clipPath foreignObject textPath feBlend feColorMatrix feComposite feDropShadow feFlood feGaussianBlur feMerge
-    feMergeNode feOffset"""
-_SVG_NAMES = {name.lower(): name for name in _MIXED_CASE.split()}
 
 
 def rescue_fallbacks(root: Element) -> None:
@@ -131,20 +123,5 @@ def _is_figure(svg: Element) -> bool:
     return within(svg, "figure") or (svg.get("role") == "img" and holds(svg, "title")) or len(list(svg.iter())) > 10
 
 
-def _as_data(svg: Element) -> str:
-    """A standalone file without scripts or handlers."""
-    copy = deepcopy(svg)
-    etree.strip_elements(copy, "script", "iframe", "embed", "object", "set", "animate", with_tail=False)
-    for element in copy.iter():
-        tag = str(element.tag)
-        element.tag = _SVG_NAMES.get(tag, tag if _XML_NAME.fullmatch(tag) else "g")
-        attributes = [(name.removeprefix("xlink:"), value) for name, value in element.items()]
-        element.attrib.clear()
-        for name, value in attributes:
-            is_outside = name in ("href", "src") and not value.startswith(("#", "data:image/"))
-            if _XML_NAME.fullmatch(name) and not name.startswith(("on", "xmlns")) and not is_outside:
-                element.set(_SVG_NAMES.get(name, name), value)
-    for label in copy.iterfind(".//foreignObject/*"):
-        label.set("xmlns", "http://www.w3.org/1999/xhtml")
-    copy.set("xmlns", "http://www.w3.org/2000/svg")
-    return "data:image/svg+xml;base64," + base64.b64encode(etree.tostring(copy, with_tail=False)).decode()
+def _as_data(drawing: Element) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(to_file(drawing)).decode()
