@@ -1,6 +1,17 @@
-"""Cutting text down to size."""
+"""Makes text fit to be shown: free of invisible controls, and cut to size."""
 
 from __future__ import annotations
+
+import re
+
+# Terminal controls (C0 but for tab and line feed, DEL, C1), and the tag characters that can spell unseen text.
+_UNPRINTABLE = re.compile(r"\r\n|[\x00-\x08\x0b-\x1f\x7f-\x9f\U000e0000-\U000e007f]")
+_SPACING = {"\r\n": "\n", "\r": "\n", "\v": " ", "\f": " ", "\x85": " "}
+
+
+def printable(text: str) -> str:
+    """`text` without terminal controls and Unicode tag characters. Controls that part words become white space."""
+    return _UNPRINTABLE.sub(lambda found: _SPACING.get(found[0], ""), text)
 
 
 def clip(text: str, limit: int) -> str:
