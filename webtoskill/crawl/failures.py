@@ -11,7 +11,7 @@ from scrapy.exceptions import (
 
 from webtoskill.browser.errors import BrowserError, BrowserMissing
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Reason, Saved, Skipped
+from webtoskill.items import Failed, Reason
 from webtoskill.middlewares.address_guard import AddressRefused
 
 LONGEST_DETAIL = 300
@@ -66,11 +66,3 @@ def of_status(url: str, status: int) -> Failed:
             status,
         )
     return Failed(url, Reason.HTTP_STATUS, status=status)
-
-
-def start_failure(outcome: Failed | Saved | Skipped) -> WebToSkillError:
-    if isinstance(outcome, Skipped):
-        return WebToSkillError(f"{outcome.url} was skipped after too many timeouts; try again later.")
-    why = outcome.stale if isinstance(outcome, Saved) else str(outcome)
-    step = "" if ";" in why else "; check the address in a browser and try again"
-    return WebToSkillError(f"The start page {outcome.url} failed: {why}{step}.")

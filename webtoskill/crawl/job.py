@@ -11,6 +11,7 @@ from webtoskill.crawl.downloads import Fetcher
 from webtoskill.crawl.finish import protect_last_crawl
 from webtoskill.crawl.loop import Walk
 from webtoskill.crawl.result import Watcher
+from webtoskill.crawl.route_context import route_context
 from webtoskill.crawl.run import Run
 from webtoskill.crawl.visits import Reader
 from webtoskill.crawl.workers import Workers
@@ -95,9 +96,12 @@ async def outcomes(run: Run) -> AsyncGenerator[Outcome]:
 
 
 def _routes(run: Run) -> list[Route]:
+    context = route_context(run)
     if run.plan.route:
-        return [run.plan.route(run)]
-    return [Manual(run, url) for url in run.plan.urls] if run.plan.discover else [Route(run.plan.urls)]
+        route = run.plan.route(context)
+        run.may_follow = route.may_redirect
+        return [route]
+    return [Manual(context, url) for url in run.plan.urls] if run.plan.discover else [Route(run.plan.urls)]
 
 
 def _write_given(plan: Plan) -> None:

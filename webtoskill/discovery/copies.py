@@ -2,8 +2,8 @@
 
 from webtoskill import urls
 from webtoskill.crawl.hosts import words
-from webtoskill.crawl.run import Run
 from webtoskill.discovery import non_pages
+from webtoskill.discovery.context import Context
 from webtoskill.items import Saved
 
 SAME_TEXT = 0.9  # share of its words that a copy has in common with its canonical page
@@ -14,16 +14,15 @@ def names_another(url: str, canonical: str) -> bool:
     return urls.page_key(url).removesuffix(".html") != urls.page_key(canonical).removesuffix(".html")
 
 
-def is_variant(run: Run, saved: Saved, canonical: str) -> bool:
+def is_variant(context: Context, saved: Saved, canonical: str) -> bool:
     """Many sites name a wrong canonical page, so the text decides."""
-    stored = run.state.reading(urls.page_key(canonical)) if run.ledger.has_page(canonical) else None
-    if not stored or not (original := stored.reading.page) or original.title != saved.page.title:
+    if not (original := context.saved_page(canonical)) or original.title != saved.page.title:
         return False
     own = words(saved.page.markdown)
     return (own & words(original.markdown)).total() >= SAME_TEXT * own.total()
 
 
-def is_print_edition(run: Run, saved: Saved) -> bool:
+def is_print_edition(context: Context, saved: Saved) -> bool:
     return non_pages.may_be_all_in_one(saved.final_url) and non_pages.is_all_in_one(
-        saved.page, [other.page.title for other in run.ledger.all(Saved)]
+        saved.page, [other.page.title for other in context.results.all(Saved)]
     )

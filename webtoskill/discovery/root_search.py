@@ -3,12 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from scrapy.http import HtmlResponse
-
 from webtoskill import urls
 from webtoskill.content.dom.document import Document, parse
-from webtoskill.crawl.robots import Robots
-from webtoskill.crawl.run import Run
+from webtoskill.discovery.context import Context, Download, RobotsRules
 from webtoskill.discovery.non_pages import is_file, is_file_listing
 from webtoskill.discovery.root import OUTSIDE_MANUAL, Steps, address_of, find_root, is_named_root, steps, style_sheets
 from webtoskill.discovery.survey import survey
@@ -45,8 +42,8 @@ class Rung:
 
 
 class Climb:
-    def __init__(self, run: Run, robots: Robots, start: Rung) -> None:
-        self._run, self._robots = run, robots
+    def __init__(self, context: Context, robots: RobotsRules, start: Rung) -> None:
+        self._context, self._robots = context, robots
         self._start = self._page = start
         self._origin = urls.origin(start.document.url)
 
@@ -95,9 +92,9 @@ class Climb:
     async def _read(self, url: str) -> Rung | None:
         if not self._robots.allows(url):
             return None
-        profiles = self._run.profiles
-        response = await self._run.fetcher.page(url, profiles.match(url), kind="probe")
-        if not isinstance(response, HtmlResponse) or steps(response.url) != steps(url):
+        profiles = self._context.profiles
+        response = await self._context.download.page(url)
+        if not isinstance(response, Download) or steps(response.url) != steps(url):
             return None
         try:
             document, profile = parse(response.text, url), profiles.match(url, response.text)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from webtoskill import urls
-from webtoskill.crawl.run import Run
 from webtoskill.discovery import copies, editions, non_pages
+from webtoskill.discovery.context import Context
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.scope import Place
 from webtoskill.discovery.start_page import Bearings
@@ -12,8 +12,8 @@ from webtoskill.items import Failed, Reason, Saved
 
 
 class Sieve:
-    def __init__(self, run: Run, start: str, bearings: Bearings, frontier: Frontier) -> None:
-        self._run, self._start, self._frontier = run, start, frontier
+    def __init__(self, context: Context, start: str, bearings: Bearings, frontier: Frontier) -> None:
+        self._context, self._start, self._frontier = context, start, frontier
         self._scope, self._catch_all = bearings.scope, bearings.catch_all
         self._postponed: dict[str, bool] = {}  # true while it still waits for its second visit
         self._held: dict[str, Failed] = {}  # by page key, until no other spelling can turn up
@@ -55,7 +55,7 @@ class Sieve:
         return False
 
     def leave_out(self, url: str, why: str) -> None:
-        self._run.log("link.left_out", "prepare", url=url, detail=why)
+        self._context.report.log("link.left_out", "prepare", url=url, detail=why)
 
     def try_other_spellings(self) -> None:
         self._held = {key: failure for key, failure in self._held.items() if not self._frontier.respell(failure.url)}
@@ -66,7 +66,7 @@ class Sieve:
         return waiting
 
     def leftovers(self) -> Iterable[Failed]:
-        if self._signpost and not self._run.ledger.all(Saved):
+        if self._signpost and not self._context.results.all(Saved):
             yield self._signpost
         yield from self._held.values()
 
@@ -93,10 +93,10 @@ class Sieve:
             return True
         if self._postponed.setdefault(page.url, True):
             self.unlinked.update(self._frontier.add([canonical]))
-        elif canonical and copies.is_variant(self._run, page, canonical):
-            self._run.ledger.alias(page.url, canonical)
+        elif canonical and copies.is_variant(self._context, page, canonical):
+            self._context.results.alias(page.url, canonical)
             self.leave_out(page.url, f"it is a copy of {canonical}")
-        elif copies.is_print_edition(self._run, page):
+        elif copies.is_print_edition(self._context, page):
             self.leave_out(page.url, "it repeats the whole manual")
         else:
             return True

@@ -3,14 +3,9 @@
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from scrapy.http import HtmlResponse
-
-from webtoskill.content.clean.template import Template
 from webtoskill.crawl.hosts import words
-from webtoskill.crawl.run import Run
-from webtoskill.errors import WebToSkillError
+from webtoskill.discovery.context import Context, Download
 from webtoskill.items import Page, Saved
-from webtoskill.readers import html as html_reader
 
 LONGEST_NOTICE = 2000
 
@@ -22,14 +17,10 @@ class CatchAll:
     page: Page
 
     @classmethod
-    async def of(cls, run: Run, response: HtmlResponse, start: Saved) -> "CatchAll | None":
+    async def of(cls, context: Context, response: Download, start: Saved) -> "CatchAll | None":
         """From the answer for a text file that is not there."""
-        profile = run.profiles.match(response.url, response.text)
-        try:
-            found = await run.workers.run(html_reader.read, response.text, response.url, False, profile, Template())
-        except WebToSkillError:
-            return None
-        if not found.page or len(found.page.markdown) > LONGEST_NOTICE:
+        found = await context.read(response)
+        if not found or not found.page or len(found.page.markdown) > LONGEST_NOTICE:
             return None
         return None if (notice := cls(found.page)).answered(start) else notice
 

@@ -3,21 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
-from typing import TYPE_CHECKING, Self
+from typing import Self
 from urllib.parse import urlsplit, urlunsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.document import parse
-from webtoskill.crawl.run import Run
 from webtoskill.discovery import non_pages
 from webtoskill.discovery.anchors import anchors
+from webtoskill.discovery.context import Context, RobotsRules
 from webtoskill.discovery.root import Steps, steps
 from webtoskill.discovery.routes.listed import Route
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Outcome, Reason, Saved, Skipped, Visit
-
-if TYPE_CHECKING:
-    from webtoskill.crawl.robots import Robots
 
 FILE = "not a web page"
 ROBOTS = "excluded by robots.txt"
@@ -55,17 +52,16 @@ class Levels(Route):
         self._depth = depth
         self._met: set[str] = set()
         self._counted: set[str] = set()  # saved, or still on their way
-        self._robots: dict[str, Robots] = {}
+        self._robots: dict[str, RobotsRules] = {}
         self._detours: dict[str, str] = {}  # an address -> where on another host it redirects to
         self.stops: dict[str, Stop] = {}
         self.skipped: dict[str, str] = {}  # an address -> why
         self.outside: set[str] = set()
         self.has_links = False  # to pages in scope
 
-    def attach(self, run: Run) -> Self:
-        self._run = run
-        run.may_follow = self._may_follow
-        self._add(Stop(run.plan.urls[0], Area()))
+    def attach(self, context: Context) -> Self:
+        self._context = context
+        self._add(Stop(context.start_urls[0], Area()))
         return self
 
     @property
@@ -133,7 +129,7 @@ class Levels(Route):
         elif why := self._why_left_out(stop, outcome):
             self.skipped[stop.url], stop.outcome = why, None
         if isinstance(outcome, Duplicate):
-            self._run.ledger.alias(outcome.url, outcome.duplicate_of)
+            self._context.results.alias(outcome.url, outcome.duplicate_of)
         if not isinstance(page := stop.outcome, Saved) or stop.url not in self.stops:
             return None
         self.skipped.pop(stop.url, None)
@@ -147,7 +143,7 @@ class Levels(Route):
         page, stop = visit.outcome, self.stops.get(visit.outcome.url)
         if not stop or stop.depth == self._depth or not isinstance(page, Saved):
             return False
-        found = anchors(parse(visit.html, page.final_url), self._run.profiles.match(page.final_url, visit.html))
+        found = anchors(parse(visit.html, page.final_url), self._context.profiles.match(page.final_url, visit.html))
         # The survey also knows frames, and menus that only the browser opens.
         others = {entry.url: entry.label for entry in visit.survey.menu} | dict.fromkeys(visit.survey.links, "")
         found |= {url: text for url, text in others.items() if url and url not in found}
@@ -185,7 +181,7 @@ class Levels(Route):
 
     @property
     def _is_full(self) -> bool:
-        return len(self._counted) >= self._run.plan.max_pages
+        return len(self._counted) >= self._context.max_pages
 
     def _add(self, stop: Stop) -> None:
         self._met.add(urls.page_key(stop.url))
@@ -199,7 +195,7 @@ class Levels(Route):
         self._met.add(urls.page_key(url))
         self.queue.appendleft(url)
 
-    def _may_follow(self, url: str, target: str) -> bool:
+    def may_redirect(self, url: str, target: str) -> bool:
         cleaned, stop = urls.clean(target), self.stops.get(url)
         # A start page that was let go to another host may go on from there, as to a login.
         if not cleaned or not stop or urls.site(cleaned) == urls.site(url) or (stop.has_moved and not stop.depth):
@@ -251,10 +247,8 @@ class Levels(Route):
         return found
 
     async def _read_robots(self, origin: str) -> None:
-        from webtoskill.crawl.robots import Robots  # imports Scrapy, which the runner does beside its workers
-
         if origin not in self._robots:
-            self._robots[origin] = await Robots.fetch(self._run, origin)
+            self._robots[origin] = await self._context.robots(origin)
 
 
 def start_folder(typed: str, final: str, is_folder: bool = False) -> Steps:

@@ -26,6 +26,10 @@ class Route:
         """Whether the rest depends on this page's menu, which the browser then opens."""
         return False
 
+    def may_redirect(self, url: str, target: str) -> bool:
+        """Whether the visit to `url` may follow a redirect to `target`."""
+        return True
+
     async def visited(self, visit: Visit) -> Outcome | None:
         """What goes on the list for this visit, if anything. An address may be visited again."""
         return visit.outcome

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from webtoskill import urls
-from webtoskill.crawl.run import Run
+from webtoskill.discovery.context import Context
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.hierarchy import Hierarchy
 from webtoskill.discovery.parameters import IdleParameters
@@ -13,18 +13,19 @@ from webtoskill.discovery.site_lists import SiteLists
 from webtoskill.discovery.start_page import take_bearings
 from webtoskill.discovery.traps import Traps, shape_of
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Duplicate, Failed, Outcome, Saved, Survey, Visit
+from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, Survey, Visit
 
 MOST_LINKS_OF_COPIES = 100
 
 
 class Manual(Route):
-    def __init__(self, run: Run, start: str) -> None:
+    def __init__(self, context: Context, start: str) -> None:
         super().__init__([start])
-        self._run, self._start = run, start
+        self._context, self._start = context, start
+        self._report, self._site = context.report, context.site
         self._hierarchy, self._traps = Hierarchy(), Traps()
         self._parameters = IdleParameters()
-        self._lists = SiteLists(run)
+        self._lists = SiteLists(context)
         self._suspects: list[str] = []  # addresses that seem to be part of a trap
         self._behind_copies: dict[str, None] = {}  # the same text in another folder may link to other pages
         self._out: set[str] = set()  # handed out, and not yet visited
@@ -34,13 +35,13 @@ class Manual(Route):
 
     def next(self) -> str | None:
         held = self._sieve.held if self._visited else 0
-        while self.queue and len(self._run.ledger.outcomes) + held + len(self._out) < self._run.plan.max_pages:
+        while self.queue and len(self._context.results.outcomes) + held + len(self._out) < self._context.max_pages:
             url = self.queue.popleft()
             if url != self._start and self._traps.is_endless(url):
                 self._suspects.append(url)
             elif urls.page_key(first := self._parameters.first_spelling(url)) != urls.page_key(url):
-                self._run.ledger.alias(url, first)
-            elif url == self._start or url not in self._run.ledger.outcomes:  # else another manual has it
+                self._context.results.alias(url, first)
+            elif url == self._start or url not in self._context.results.outcomes:  # else another manual has it
                 self._out.add(url)
                 return url
         return None
@@ -81,9 +82,9 @@ class Manual(Route):
 
     async def refill(self) -> bool:
         if self.queue:
-            if not self._run.plan.options.debug:
-                limit = self._run.plan.max_pages
-                self._run.reached_limit(f"The limit of {limit} pages was reached; raise --max-pages for the rest.")
+            if not self._context.options.debug:
+                limit = self._context.max_pages
+                self._report.reached_limit(f"The limit of {limit} pages was reached; raise --max-pages for the rest.")
             return False
         self._passes += 1
         if self._passes == 1 and not self._frontier.is_closed:
@@ -94,17 +95,17 @@ class Manual(Route):
             self.queue += self._sieve.release_postponed()
         if not self.queue and not (self._all_arrived and self._lists.all_arrived and self._has_converged):
             # A page is removed only when it has left a site that was seen whole.
-            known = (row["url"] for key, row in self._run.previous.items() if self._run.previous_key(row["url"]))
+            known = (row["url"] for row in self._context.last_crawl)
             self._sieve.unlinked.update(
                 self._frontier.add(url for url in known if urls.site(url) == urls.site(self._scope.start))
             )
         return bool(self.queue)
 
     def leftovers(self) -> Iterable[Outcome]:
-        site, frontier = self._run.site, self._frontier
+        site, frontier = self._context.site, self._frontier
         site.other_files += len(frontier.files)
         site.robots_excluded += len(frontier.robots_excluded)
-        self._run.log(
+        self._report.log(
             "discovery.done", "prepare", visited=len(self._visited), passes=self._passes, converged=self._has_converged
         )
         if frontier.robots_excluded and not frontier.admitted:
@@ -112,11 +113,13 @@ class Manual(Route):
                 f"The site's robots.txt excludes all {len(frontier.robots_excluded)} pages that were found; "
                 "if the site is yours, pass --ignore-robots."
             )
-        options = self._run.plan.options
+        options = self._context.options
         if options.include and not frontier.admitted and not frontier.wants(self._scope.start):
-            self._run.warn(f"No page matches --include {' '.join(options.include)}, so only the start page was taken.")
+            self._report.warn(
+                f"No page matches --include {' '.join(options.include)}, so only the start page was taken."
+            )
         is_narrowed = frontier.is_closed or self.queue or options.include or options.exclude
-        if self._source.is_never_one_page and not is_narrowed and len(self._run.ledger.all(Saved)) < 2:
+        if self._source.is_never_one_page and not is_narrowed and len(self._context.results.all(Saved)) < 2:
             raise WebToSkillError(
                 f"Only the start page of {self._start} was found, not its table of contents; "
                 "check that the book is public, or list its pages' addresses."
@@ -124,25 +127,25 @@ class Manual(Route):
         return self._sieve.leftovers()
 
     def arranged(self) -> list[str]:
-        ledger = self._run.ledger
+        ledger = self._context.results
         outcomes = (ledger.outcomes.get(url) for url in self._visited)
         pages = {urls.page_key(page.final_url): page for page in outcomes if isinstance(page, Saved)}
         titles = {key: page.page.title for key, page in pages.items()}
         start, root = urls.page_key(self._scope.start), urls.page_key(str(self._scope))
         trails = self._hierarchy.trails(root if root in pages else start, titles, ledger.aliases)
-        self._run.site.trails |= trails
-        self._run.site.labels |= {key: label for key, label in self._hierarchy.labels.items() if label and key in pages}
+        self._site.trails |= trails
+        self._site.labels |= {key: label for key, label in self._hierarchy.labels.items() if label and key in pages}
         return [self._start, *(pages[key].url for key in trails), *self._visited]
 
     @property
     def _has_converged(self) -> bool:
-        return not (self.queue or self._run.site.limits or self._run.stopped_by_timeouts)
+        return not (self.queue or self._site.limits or self._context.results.all(Skipped))
 
     async def _begin(self, visit: Visit) -> None:
-        bearings, options = await take_bearings(self._run, visit, self._lists), self._run.plan.options
+        bearings, options = await take_bearings(self._context, visit, self._lists), self._context.options
         self._scope, self._robots, self._source = bearings.scope, bearings.robots, bearings.source
         self._frontier = Frontier(self.queue, self._scope, self._robots.allows, options.include, options.exclude)
-        self._sieve = Sieve(self._run, self._start, bearings, self._frontier)
+        self._sieve = Sieve(self._context, self._start, bearings, self._frontier)
         self._frontier.mark(self._start)
         self._frontier.mark(self._scope.start)
         if directory := bearings.directory:
@@ -161,7 +164,7 @@ class Manual(Route):
 
     def _take_copy(self, visit: Visit, copy: Duplicate) -> None:
         url, original = copy.url, copy.duplicate_of
-        self._run.ledger.alias(url, original)
+        self._context.results.alias(url, original)
         self._parameters.note_copy(url, original)
         if url == self._start:
             self.take_links(visit)
@@ -183,10 +186,12 @@ class Manual(Route):
         for url in suspects:
             await self._traps.look_for_end(url, self._is_gone)
             if self._traps.is_endless(url):
-                self._run.reached_limit(f"Addresses like {shape_of(url)[:200]} seem endless; the rest were left out.")
+                self._report.reached_limit(
+                    f"Addresses like {shape_of(url)[:200]} seem endless; the rest were left out."
+                )
             else:
                 self.queue.append(url)
 
     async def _is_gone(self, url: str) -> bool:
-        response = await self._run.fetcher.directory(url) if self._robots.allows(url) else None
+        response = await self._context.download.file(url) if self._robots.allows(url) else None
         return isinstance(response, Failed) and response.is_gone

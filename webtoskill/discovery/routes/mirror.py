@@ -5,6 +5,7 @@ import re
 from webtoskill import urls
 from webtoskill.discovery.root import steps
 from webtoskill.discovery.routes.levels import Area, Levels, Stop, start_folder
+from webtoskill.discovery.start_page import start_failure
 from webtoskill.items import Saved, Visit
 
 SKIPPED_FOLDERS = frozenset({"api", "auth", "login", "signup", "download", "changelog"})
@@ -14,8 +15,6 @@ _PAGE_FILE = re.compile(r"\.(x?html?|shtml|php|aspx?|jsp)$", re.IGNORECASE)
 class MirrorRoute(Levels):
     def started(self, start: Stop, visit: Visit) -> None:
         if not isinstance(page := visit.outcome, Saved):
-            from webtoskill.crawl.failures import start_failure
-
             raise start_failure(page)  # type: ignore[arg-type]
         here = steps(page.final_url)
         start.area.origin = urls.origin(page.final_url)

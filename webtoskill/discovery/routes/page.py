@@ -3,7 +3,7 @@
 import re
 from typing import Self
 
-from webtoskill.crawl.run import Run
+from webtoskill.discovery.context import Context
 from webtoskill.discovery.routes.listed import Route
 from webtoskill.items import Failed, Outcome, Reason, Saved, Visit
 
@@ -19,8 +19,8 @@ class PageRoute(Route):
         self.outcome: Outcome | None = None
         self.text = ""  # of an address that serves Markdown or plain text
 
-    def attach(self, run: Run) -> Self:
-        self._run, self._url = run, run.plan.urls[0]
+    def attach(self, context: Context) -> Self:
+        self._context, self._url = context, context.start_urls[0]
         self.queue.append(self._url)
         return self
 
@@ -30,11 +30,11 @@ class PageRoute(Route):
             outcome = Failed(self._url, Reason.EMPTY, "the page has only a title")
         self.outcome = outcome
         if isinstance(outcome, Failed) and outcome.reason == Reason.NOT_HTML and _TEXT.match(outcome.detail):
-            self.text = getattr(await self._run.fetcher.directory(self._url), "text", "")
-        may_help = not self.turned_away and self._run.plan.options.render_mode == "auto"
+            self.text = getattr(await self._context.download.file(self._url), "text", "")
+        may_help = not self.turned_away and self._context.options.render_mode == "auto"
         if may_help and isinstance(outcome, Failed) and outcome.reason in (Reason.BLOCKED, Reason.EMPTY):
             self.turned_away = outcome
-            self._run.needs_browser.add(self._url)
+            self._context.download.use_browser(self._url)
             self.queue.append(self._url)
             return None
         return outcome

@@ -7,6 +7,7 @@ from webtoskill.content.dom.document import parse
 from webtoskill.discovery import editions, translations
 from webtoskill.discovery.anchors import with_pagination_only
 from webtoskill.discovery.routes.levels import Area, Levels, Stop, start_folder
+from webtoskill.discovery.start_page import start_failure
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Saved, Visit
 
@@ -80,8 +81,6 @@ class SectionRoute(Levels):
             self._started_translation(start, page if isinstance(page, Saved) else None)
             return
         if not isinstance(page, Saved):
-            from webtoskill.crawl.failures import start_failure
-
             raise start_failure(page)  # type: ignore[arg-type]
         self._first, detected = start, translations.language_of(page.page, page.final_url)
         own = next((code for code in self._languages if editions.primary(code) == detected), detected)
