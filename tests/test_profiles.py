@@ -3,7 +3,6 @@ from importlib import resources
 
 import pytest
 
-from webtoskill.content.steps import STEPS
 from webtoskill.errors import WebToSkillError
 from webtoskill.profiles import Profile, Profiles
 
@@ -25,7 +24,6 @@ def load(tmp_path):
 def test_built_in_profile_is_valid(file):
     [profile] = Profiles.load(file, builtin=False).overlays
     assert profile.hosts or profile.marks
-    assert set(profile.steps) <= STEPS.keys()
 
 
 def test_host_then_generator_then_general():
@@ -63,6 +61,8 @@ def test_file_that_names_hosts_is_for_them_only(load):
         ("body = 3", "must be text"),
         ('drop = ["a", "div["]', "not a usable CSS selector"),
         ('drop = "svg|a"', "not a usable CSS selector"),
+        ('source = "notion"', "unknown source; use one of aliyun, chatwiki, feishu"),
+        ('steps = ["feishu-blocks", "feishu-nope"]', "'feishu-nope' is an unknown step; use one of aliyun-tabs"),
         ('render = "often"', "auto, static, always"),
         ("navigation_timeout = true", "whole number"),
         ('hosts = "https://docs.example.com/"', "bare host names"),

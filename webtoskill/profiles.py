@@ -12,7 +12,7 @@ from typing import Any, Self
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
-from webtoskill import urls
+from webtoskill import plugins, urls
 from webtoskill.errors import WebToSkillError
 from webtoskill.store.files import parse_toml, read_text
 
@@ -33,10 +33,10 @@ class Profile:
     title: tuple[str, ...] = ()  # CSS, for a title outside the body
     drop: tuple[str, ...] = ()  # CSS
     blocked: tuple[str, ...] = ()  # CSS that matches only on a login wall or a removal notice
-    steps: tuple[str, ...] = ()  # named functions in `content` that run before the body is chosen
+    steps: tuple[str, ...] = ()  # repairs from `platforms/*/repairs.py`, run before the body is chosen
     image_referer: str = ""  # instead of the page's own address
     # Discovery.
-    source: str = ""  # a named directory in `discovery`, tried before links and sitemaps
+    source: str = ""  # a folder in `platforms` that reads the site's own contents or text
     navigation: tuple[str, ...] = ()  # CSS of the menu
     private_parameters: tuple[str, ...] = ()  # query parameters that are dropped from addresses
     navigation_timeout: int = 0  # seconds; 0 is the page timeout
@@ -46,7 +46,7 @@ class Profile:
     navigation_scroller: tuple[str, ...] = ()  # CSS of a virtual tree's scrolling box
     body_scroller: tuple[str, ...] = ()  # CSS of a virtual body's scrolling box
     block_key: str = ""  # the attribute that tells a virtual body's blocks apart
-    block_model: str = ""  # where under `window` a page keeps a model of its blocks, in Feishu's form
+    block_model: str = ""  # where under `window` a page keeps a model of its blocks
 
 
 _DEFAULTS: dict[str, Any] = {key.name: key.default for key in fields(Profile)}
@@ -148,14 +148,25 @@ def _fault(key: str, value: object) -> str:
         return "" if value in RENDER_MODES else f"render must be one of {', '.join(RENDER_MODES)}"
     if isinstance(_DEFAULTS[key], int):
         return "" if type(value) is int and value >= 0 else f"{key} must be a whole number of seconds"
-    if isinstance(_DEFAULTS[key], str):
-        return "" if isinstance(value, str) else f"{key} must be text in quotes"
-    items = _as_list(value)
+    if not isinstance(_DEFAULTS[key], str):
+        return _list_fault(key, _as_list(value))
+    if not isinstance(value, str):
+        return f"{key} must be text in quotes"
+    return _name_fault("source", value, plugins.source_names()) if key == "source" and value else ""
+
+
+def _list_fault(key: str, items: tuple[Any, ...]) -> str:
     if not all(isinstance(item, str) and item.strip() for item in items):
         return f"{key} must be text in quotes, or a list of such texts, none of them empty"
     if key == "hosts" and any(re.search(r"[/:\s]", host) for host in items):
         return 'hosts must be bare host names, such as "docs.example.com"'
+    if key == "steps":
+        return next(filter(None, (_name_fault("step", name, plugins.step_names()) for name in items)), "")
     return next(filter(None, map(_css_fault, items)), "") if key in _CSS_KEYS else ""
+
+
+def _name_fault(kind: str, name: str, known: list[str]) -> str:
+    return "" if name in known else f"{name!r} is an unknown {kind}; use one of {', '.join(known)}"
 
 
 def _css_fault(css: str) -> str:

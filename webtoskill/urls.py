@@ -23,6 +23,15 @@ _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
+def path_segments(url: str) -> tuple[str, ...]:
+    """The folders and then the file of a URL, a hash route's included. A folder's own file is ""."""
+    parts = urlsplit(url)
+    path = INDEX_FILE.sub("", parts.path)
+    if route := parts.fragment.lstrip("!").partition("?")[0]:
+        path = path.rstrip("/") + route
+    return tuple(unquote(path).split("/")[1:])
+
+
 def from_user(text: str) -> str:
     """The address that a person meant, cleaned. The scheme may be missing."""
     typed = text.strip().strip("<>\"'\u200b\ufeff")

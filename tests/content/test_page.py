@@ -126,8 +126,6 @@ def test_steps():
     cells = '<div class="table-header">A</div><div class="table-header">B</div><div>1</div><div>2</div>'
     html = f'<h1>T</h1><div class="summary-table">{cells}</div>'
     assert page_of(html, steps=("javadoc-tables",)).markdown.endswith("| A | B |\n| --- | --- |\n| 1 | 2 |\n")
-    with pytest.raises(WebToSkillError, match="unknown step, 'nope'"):
-        page_of(html, steps=("nope",))
 
 
 def test_self_check_counts_missing_words():

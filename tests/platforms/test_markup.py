@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webtoskill.content.clean.template import Template
-from webtoskill.discovery import sources
+from webtoskill.platforms.base import StartPage, UnreadablePage, platform_for
 from webtoskill.profiles import Profiles
 from webtoskill.readers.html import read
 
@@ -26,11 +26,11 @@ def converted(url, html, answer=None):
         return json.dumps(answer).encode()
 
     async def page():
-        await source.directory(url, html, get)
-        return await source.page(url, html, get)
+        await platform.contents(StartPage(url, html, get, get))
+        return await platform.page_html(url, html, get)
 
     profile = Profiles.load().match(url)
-    source = sources.named(profile.source)
+    platform = platform_for(profile)
     return read(asyncio.run(page()), url, True, profile, Template()).page
 
 
@@ -158,7 +158,7 @@ def test_data_of_any_shape_gives_a_page_or_a_reason(data):
     for url, html in cases:
         try:
             page = converted(url, html, {"data": data})
-        except sources.Unreadable as problem:
+        except UnreadablePage as problem:
             assert problem.reason and problem.detail
         else:
             assert page is None or page.markdown.startswith("# ")

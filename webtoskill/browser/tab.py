@@ -15,6 +15,7 @@ from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Headers, HtmlResponse
 
+from webtoskill import plugins
 from webtoskill.browser.errors import BrowserError, BrowserGone, NotHtml
 from webtoskill.browser.traffic import Event, Load, Traffic
 from webtoskill.middlewares.address_guard import AddressRefused
@@ -22,7 +23,7 @@ from webtoskill.portable.addresses import Refused, endpoint
 from webtoskill.portable.gateway import Gateway
 from webtoskill.profiles import Profile
 
-SCRIPTS = "clock dom settle copy ledger widgets sections scroll menu routes model capture"
+SCRIPTS = "clock dom settle copy ledger widgets sections scroll menu routes capture"
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 SKIPPED_TYPES = ("Font", "Media")
@@ -229,4 +230,5 @@ def _page_script() -> str:
     """The scripts as one, sharing a scope that the page cannot see."""
     folder = files("webtoskill.browser") / "scripts"
     source = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in SCRIPTS.split())
+    source += "".join(f"\n{{\n{script}\n}}" for script in plugins.browser_scripts())
     return f"(() => {{\n'use strict';\n{source}\n}})();"

@@ -9,10 +9,11 @@ from scrapy.http import HtmlResponse, Response
 from webtoskill import __version__, urls
 from webtoskill.crawl.hosts import Host
 from webtoskill.crawl.run import Run
-from webtoskill.discovery import non_pages, sources
+from webtoskill.discovery import non_pages
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Reading, Reason, Saved, Skipped, Verdict, Visit
 from webtoskill.middlewares.cache import cache_key
+from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
 from webtoskill.profiles import Profile
 from webtoskill.readers import html as html_reader
 from webtoskill.store.state import StoredReading
@@ -72,8 +73,8 @@ class Reader:
 
         profile = self._run.profiles.match(response.url, response.text)
         try:
-            html = await sources.named(profile.source).page(response.url, response.text, self._endpoint)
-        except sources.Unreadable as problem:
+            html = await platform_for(profile).page_html(response.url, response.text, self._endpoint)
+        except UnreadablePage as problem:
             if problem.reason != Reason.NEEDS_BROWSER:
                 self._forget(url, response.url)
             if problem.reason != Reason.NEEDS_BROWSER or "rendered" not in response.flags:
@@ -83,7 +84,7 @@ class Reader:
         if isinstance(found, Failed):
             return Visit(found), False
 
-        outcome = self._outcome(url, found, profile, "partial" in response.flags or isinstance(html, sources.Partial))
+        outcome = self._outcome(url, found, profile, "partial" in response.flags or isinstance(html, PartialHtml))
         is_shell = isinstance(outcome, Failed) and outcome.reason == Reason.NEEDS_BROWSER
         if not found.page and not is_shell:
             self._forget(url, response.url)

@@ -4,22 +4,23 @@ from dataclasses import dataclass
 
 from webtoskill import urls
 from webtoskill.content.dom.document import parse
-from webtoskill.discovery import sources
 from webtoskill.discovery.context import Context, RobotsRules
 from webtoskill.discovery.root_search import Climb, Rung
 from webtoskill.discovery.scope import Scope
 from webtoskill.discovery.site_lists import SiteLists
+from webtoskill.discovery.sitemaps import sitemap_pages
 from webtoskill.discovery.soft_404 import CatchAll
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Reason, Saved, Skipped, Visit
+from webtoskill.platforms.base import Platform, StartPage, TableOfContents, platform_for
 
 
 @dataclass(frozen=True)
 class Bearings:
     scope: Scope
     robots: RobotsRules
-    source: sources.Source
-    directory: sources.Directory | None
+    source: Platform
+    directory: TableOfContents | None
     catch_all: CatchAll | None
 
 
@@ -38,9 +39,13 @@ async def take_bearings(context: Context, visit: Visit, lists: SiteLists) -> Bea
         raise start_failure(outcome)
     start = outcome.final_url if isinstance(outcome, Saved) else visit.final_url or outcome.url
     profile = context.profiles.match(start, visit.html)
-    source = sources.named(profile.source)
+    source = platform_for(profile)
     robots = await context.robots(urls.origin(start))
-    directory = await source.directory(start, visit.html, lists.get)
+
+    async def sitemap_urls(folder: tuple[str, ...]) -> list[str]:
+        return await sitemap_pages(urls.origin(start), folder, (), lists.get, lambda _: None)
+
+    directory = await source.contents(StartPage(start, visit.html, lists.get, sitemap_urls))
 
     document, root = parse(visit.html, start), source.root(start)
     if root is None and not directory:

@@ -2,6 +2,8 @@
 
 // A later copy with less than this share of an earlier one's text has lost content.
 const KEPT_SHARE = 0.9;
+// Filled by `platforms/*/browser.js`. Each function may add to the copied page, and returns false if it missed something.
+const platformHooks = [];
 
 function snapshot() {
   const twins = new Map(wish.explore ? menus().map((menu) => [menu, null]) : []);
@@ -74,7 +76,7 @@ async function capture(json) {
     if (lengthOf(last) >= lengthOf(best) * KEPT_SHARE) best = last;
   }
   let arrived = true;
-  await attempt(async () => (arrived = await copyModel(best.root)));
+  for (const hook of platformHooks) await attempt(async () => (arrived = (await hook(best.root)) && arrived));
   const incomplete = partial || !unfolded || !arrived || (shrunk && best === early) || best.state === "loading";
 
   // The body is copied by now, so a click that changes the route cannot harm it.

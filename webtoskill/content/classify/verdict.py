@@ -5,10 +5,9 @@ from itertools import islice
 
 from webtoskill.content.classify import shells, walls
 from webtoskill.content.clean.body import extract_from_copy
-from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.document import FROM_SOURCE, Document
 from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
 from webtoskill.content.dom.tree import Element, holds, link_size, select, text_of
-from webtoskill.content.platforms.markup import FROM_SOURCE
 from webtoskill.items import Verdict
 from webtoskill.profiles import Profile
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content import steps
+from webtoskill import plugins
 from webtoskill.content.clean import boilerplate, controls, hidden, title
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.layout import Layout
@@ -49,7 +49,8 @@ class Body:
 
 def extract(document: Document, profile: Profile, frame: Frame) -> Body:
     """Changes the document."""
-    steps.run(document, profile.steps)
+    for name in profile.steps:
+        plugins.repair_step(name)(document)
     has_typesetter = formulas.has_typesetter(document.root)
     formulas.rescue_scripts(document.body)
     listings.rescue_scripts(document.body)

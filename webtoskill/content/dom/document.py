@@ -10,6 +10,7 @@ from webtoskill import urls
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, rewrite, text_of, within
 from webtoskill.errors import WebToSkillError
 
+FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
 DEEPEST_NESTING = 2048  # libxml2's own limit
 _CONTROLS = bytes([*range(9), 11, *range(14, 32)])
 _FORM_FEED_AS_SPACE = bytes.maketrans(b"\x0c", b" ")

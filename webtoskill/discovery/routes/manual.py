@@ -119,7 +119,7 @@ class Manual(Route):
                 f"No page matches --include {' '.join(options.include)}, so only the start page was taken."
             )
         is_narrowed = frontier.is_closed or self.queue or options.include or options.exclude
-        if self._source.is_never_one_page and not is_narrowed and len(self._context.results.all(Saved)) < 2:
+        if self._source.always_has_many_pages and not is_narrowed and len(self._context.results.all(Saved)) < 2:
             raise WebToSkillError(
                 f"Only the start page of {self._start} was found, not its table of contents; "
                 "check that the book is public, or list its pages' addresses."

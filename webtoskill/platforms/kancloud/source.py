@@ -7,26 +7,24 @@ from urllib.parse import quote, unquote, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.tree import raw_text
-from webtoskill.discovery.root import Steps, steps
-from webtoskill.discovery.sitemaps import Get
-from webtoskill.discovery.sources import Directory, Source, Unreadable
-from webtoskill.discovery.sources._embedded import (
+from webtoskill.content.markdown_to_html import to_html
+from webtoskill.items import MenuEntry, Reason
+from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
+from webtoskill.platforms.embedded import (
     NO_TEXT,
     Node,
-    alone,
     article,
-    filled,
+    first_with_content,
     flattened,
     from_json,
     link_list,
     menu_of,
     nodes_at,
-    parsed,
+    parse_leniently,
+    static_document,
     text_at,
     value_at,
 )
-from webtoskill.discovery.sources._markdown import to_html
-from webtoskill.items import MenuEntry, Reason
 
 _PAYLOAD = re.compile(r"""<script[^<>]*application/payload\+json[^<>]*>""")
 _FILE_LINK = re.compile(r'(?<=<a href=")([^":#]+\.md)(?=["#])')
@@ -36,27 +34,27 @@ _TIGHT_HEADING = re.compile(r"^(#{2,6})(?=[^\s#])")
 _CENTRED = re.compile(r"^:-: (?!.*\|)")
 
 
-class KanCloud(Source):
-    is_never_one_page = True
+class KanCloud(Platform):
+    always_has_many_pages = True
 
-    def root(self, url: str) -> Steps:
-        return tuple(filter(None, steps(url)[:2]))
+    def root(self, url: str) -> tuple[str, ...]:
+        return tuple(filter(None, urls.path_segments(url)[:2]))
 
-    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
-        payload = _payload(html)
-        book = self._book(url, payload)
+    async def contents(self, start: StartPage) -> TableOfContents | None:
+        payload = _payload(start.html)
+        book = self._book(start.url, payload)
         if not payload:  # a book's cover only links into the reader
-            links = (urls.clean(urls.resolver(url)(unescape(href))) or "" for href in _HREF.findall(html))
-            inside = [link for link in links if link.startswith(book) and link not in (url, book)]
-            payload = _payload((await get(inside[0])).decode(errors="replace")) if inside else None
+            links = (urls.clean(urls.resolver(start.url)(unescape(href))) or "" for href in _HREF.findall(start.html))
+            inside = [link for link in links if link.startswith(book) and link not in (start.url, book)]
+            payload = _payload((await start.download(inside[0])).decode(errors="replace")) if inside else None
         menu = _menu(payload, book)
-        return Directory(book, menu) if any(entry.url not in ("", url) for entry in menu) else None
+        return TableOfContents(book, menu) if any(entry.url not in ("", start.url) for entry in menu) else None
 
-    async def page(self, url: str, html: str, get: Get) -> str:
+    async def page_html(self, url: str, html: str, download: Download) -> str:
         payload, key = _payload(html), urls.page_key(url)
         book = self._book(url, payload)
         if not (source := text_at(payload, "article", "content")).strip():
-            box = filled(parsed(html, url), ".content")
+            box = first_with_content(parse_leniently(html, url), ".content")
             is_rendered = box is not None and len(box)
             if is_rendered or (box is None and not payload):
                 return html
@@ -66,9 +64,11 @@ class KanCloud(Source):
         body = _html(source, payload, menu) if source.strip() else _without_text(payload, menu, here)
         site = text_at(payload, "config", "title")
         label = menu[here].label if here >= 0 else site if key == urls.page_key(book) else ""
-        title = text_at(payload, "article", "title") or label or parsed(html, url).title.split(" · ")[0]
+        title = text_at(payload, "article", "title") or label or parse_leniently(html, url).title.split(" · ")[0]
         # Without a tree, discovery needs the page's own catalogue.
-        return alone(f"{title} · {site}", article(title, body)) if len(menu) > 1 else html + article(title, body)
+        return (
+            static_document(f"{title} · {site}", article(title, body)) if len(menu) > 1 else html + article(title, body)
+        )
 
     def _book(self, url: str, payload: object) -> str:
         entry = urlsplit(text_at(payload, "options", "entry")).path.strip("/")
@@ -108,10 +108,12 @@ def _without_text(payload: object, menu: list[MenuEntry], here: int) -> str:
         return link_list(below)
     is_sample = [bool(node.get("is_probation")) for node, _ in _tree(payload)]
     if any(is_sample) and not is_sample[here]:
-        raise Unreadable(Reason.BLOCKED, "the chapter is not in the book's free sample; only public pages are saved")
+        raise UnreadablePage(
+            Reason.BLOCKED, "the chapter is not in the book's free sample; only public pages are saved"
+        )
     if value_at(payload, "article", "content") is None:
-        raise Unreadable(Reason.NEEDS_BROWSER, NO_TEXT)
-    raise Unreadable(Reason.EMPTY, "the chapter has no text")
+        raise UnreadablePage(Reason.NEEDS_BROWSER, NO_TEXT)
+    raise UnreadablePage(Reason.EMPTY, "the chapter has no text")
 
 
 def _dialect(line: str) -> str:
@@ -124,4 +126,4 @@ def _dialect(line: str) -> str:
     return _TIGHT_HEADING.sub(r"\1 ", _CENTRED.sub("", line))
 
 
-SOURCE = KanCloud()
+PLATFORM = KanCloud()

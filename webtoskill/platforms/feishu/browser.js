@@ -33,3 +33,5 @@ async function copyModel(root) {
   root.querySelector("body").append(make("script", { type: "application/json", "data-block-model": "" }, json));
   return !hasPending(find());
 }
+
+platformHooks.push(copyModel);

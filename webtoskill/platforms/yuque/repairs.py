@@ -4,8 +4,8 @@ from urllib.parse import unquote
 
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import HEADINGS, Element, discard, rewrite, select, text_of, wrap_content
-from webtoskill.content.platforms import markup
-from webtoskill.content.platforms.markup import pick
+from webtoskill.platforms import markup
+from webtoskill.platforms.markup import pick
 
 BODY = ".ne-viewer-body"
 _TAGS = {
@@ -18,7 +18,7 @@ _ITEMS = {"ne-uli": "ul", "ne-oli": "ol", "ne-tli": "ul"}
 _FORMULA = "#card=math&code="
 
 
-def tidy(document: Document) -> None:
+def repair_elements(document: Document) -> None:
     page = document.body
     markup.adopt_title(page, BODY)
     for image in page.xpath("//img[contains(@src, $mark)]", mark=_FORMULA):
@@ -26,8 +26,8 @@ def tidy(document: Document) -> None:
         is_alone = parent.tag == "p" and len(parent) == 1 and not text_of(parent)
         markup.as_formula(image, unquote(image.get("src").partition(_FORMULA)[2].partition("&")[0]), is_alone)
     for card in select(page, "ne-card[data-card-name]"):
-        _tidy_card(card)
-    _tidy_lists(page)
+        _repair_card(card)
+    _repair_lists(page)
     for padding in select(page, "ne-heading-ext, ne-uli-i, ne-oli-i, ne-tli-i, [ne-filler], .ne-viewer-b-filler"):
         discard(padding)
     for text in page.iter("ne-text"):
@@ -40,7 +40,7 @@ def tidy(document: Document) -> None:
         markup.head_first_row(table)
 
 
-def _tidy_card(card: Element) -> None:
+def _repair_card(card: Element) -> None:
     name = card.get("data-card-name")
     if name == "codeblock" and (lines := select(card, ".cm-line")):
         languages = card.xpath(".//@data-language | .//@data-codeblock-mode")
@@ -55,7 +55,7 @@ def _tidy_card(card: Element) -> None:
         card.tag = "div"
 
 
-def _tidy_lists(page: Element) -> None:
+def _repair_lists(page: Element) -> None:
     """Items are siblings at every depth."""
     items = []
     for item in page.iter(*_ITEMS):
@@ -66,3 +66,6 @@ def _tidy_lists(page: Element) -> None:
         elif (symbol := pick(item, "ne-oli-i")) is not None and (number := text_of(symbol).rstrip(".")).isdecimal():
             item.set("value", number)
     markup.gather_lists(items)
+
+
+STEPS = {"yuque-elements": repair_elements}

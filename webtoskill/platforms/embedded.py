@@ -7,11 +7,11 @@ from html import escape
 from typing import Any
 
 from webtoskill import urls
-from webtoskill.content.dom.document import Document, parse
+from webtoskill.content.dom.document import FROM_SOURCE, Document, parse
 from webtoskill.content.dom.tree import Element, holds, select, text_of
-from webtoskill.content.platforms.markup import FROM_SOURCE, TITLE
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import MenuEntry
+from webtoskill.platforms.markup import TITLE
 
 Node = dict[str, Any]
 
@@ -57,7 +57,7 @@ def menu_of(tree: list[tuple[Node, int]], address: Callable[[Node], str]) -> lis
     return [MenuEntry(urls.clean(address(node)) or "", text_at(node, "title"), parent) for node, parent in tree]
 
 
-def parents(levels: Iterable[int]) -> list[int]:
+def parent_indexes(levels: Iterable[int]) -> list[int]:
     """For the rows of an indented list, the index of the row above each, or -1."""
     found: list[int] = []
     above: list[tuple[int, int]] = []
@@ -69,7 +69,7 @@ def parents(levels: Iterable[int]) -> list[int]:
     return found
 
 
-def parsed(html: str, url: str) -> Document:
+def parse_leniently(html: str, url: str) -> Document:
     """Markup that cannot be parsed is reported later, as that page's failure."""
     try:
         return parse(html, url)
@@ -77,7 +77,7 @@ def parsed(html: str, url: str) -> Document:
         return parse("", url)
 
 
-def filled(document: Document, *selectors: str) -> Element | None:
+def first_with_content(document: Document, *selectors: str) -> Element | None:
     """The first match that has text or a picture."""
     matches = (match for css in selectors for match in select(document.body, css))
     return next((match for match in matches if text_of(match) or holds(match, "img")), None)
@@ -89,7 +89,7 @@ def article(title: str, body: str) -> str:
     return f"<article {FROM_SOURCE}><h1 {TITLE}>{escape(title)}</h1>{opening}</article>"
 
 
-def alone(site_title: str, content: str) -> str:
+def static_document(site_title: str, content: str) -> str:
     """A document without scripts, which therefore is never compared with its rendered form."""
     return f"<!doctype html><title>{escape(site_title)}</title><body>{content}"
 

@@ -9,11 +9,10 @@ from lxml import etree
 
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, discard, holds, raw_text, rewrite, select, size, text_of
-from webtoskill.content.platforms.markup import as_formula, pick
-from webtoskill.discovery.sitemaps import Get
-from webtoskill.discovery.sources import Directory, Source, Unreadable
-from webtoskill.discovery.sources._embedded import alone, article, filled, parsed
 from webtoskill.items import Reason
+from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
+from webtoskill.platforms.embedded import article, first_with_content, parse_leniently, static_document
+from webtoskill.platforms.markup import as_formula, pick
 
 _BEIJING = timezone(timedelta(hours=8))
 _STRING = r"""(?:"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)')"""
@@ -25,20 +24,20 @@ _NEARLY_EMPTY = 20  # characters
 _POSTS = ("8", "10")  # pictures, text
 
 
-class WeChat(Source):
-    async def directory(self, url: str, html: str, get: Get) -> Directory:
-        return Directory(url, [])
+class WeChat(Platform):
+    async def contents(self, start: StartPage) -> TableOfContents:
+        return TableOfContents(start.url, [])
 
-    async def page(self, url: str, html: str, get: Get) -> str:
+    async def page_html(self, url: str, html: str, download: Download) -> str:
         if urlsplit(url).path.startswith("/mp/wappoc_appmsgcaptcha"):
-            raise Unreadable(
+            raise UnreadablePage(
                 Reason.BLOCKED, "the site asks for a bot check; use the article's short /s/… address, or try later"
             )
-        document = parsed(html, url)
+        document = parse_leniently(html, url)
         scripts = "\n".join(script.text or "" for script in document.root.iter("script"))
         if not (body := _body(document, scripts)):
-            if (notice := filled(document, ".weui-msg__title", ".mesg-block")) is not None:
-                raise Unreadable(
+            if (notice := first_with_content(document, ".weui-msg__title", ".mesg-block")) is not None:
+                raise UnreadablePage(
                     Reason.BLOCKED, f"the site says “{text_of(notice)[:100]}”; check the address in a browser"
                 )
             return html
@@ -47,7 +46,7 @@ class WeChat(Source):
         title = " ".join((title or document.title or account).split())
         byline = escape(" · ".join(filter(None, (account, _date(scripts) or _shown(document, "#publish_time")))))
         summary = f'<meta name="description" content="{escape(document.meta("description", "og:description"))}">'
-        return alone(f"{title} · {account}", summary + article(title, f"<p>{byline}</p>{body}"))
+        return static_document(f"{title} · {account}", summary + article(title, f"<p>{byline}</p>{body}"))
 
 
 def _date(scripts: str) -> str:
@@ -58,7 +57,7 @@ def _date(scripts: str) -> str:
 
 
 def _body(document: Document, scripts: str) -> str:
-    box, kind = filled(document, "#js_content", ".rich_media_content"), _variable(scripts, "item_show_type")
+    box, kind = first_with_content(document, "#js_content", ".rich_media_content"), _variable(scripts, "item_show_type")
     drawn = "" if box is None else _drawn(box)
     if box is not None and kind not in _POSTS and (size(box) > _NEARLY_EMPTY or holds(box, "img", "pre")):
         return drawn
@@ -67,7 +66,7 @@ def _body(document: Document, scripts: str) -> str:
     text = text if _TAG.search(text) else escape(unescape(text))
     if "<p" not in text and "<section" not in text:
         text = text.replace("\n", "<br>")
-    body = _drawn(parsed(f"<div>{text}</div>", document.url).body) if text else drawn
+    body = _drawn(parse_leniently(f"<div>{text}</div>", document.url).body) if text else drawn
     pictures = [] if "<img" in body else _pictures(scripts)
     return body + "".join(f'<p><img src="{escape(address)}"></p>' for address in pictures)
 
@@ -131,4 +130,4 @@ def _pictures(scripts: str) -> list[str]:
     return []
 
 
-SOURCE = WeChat()
+PLATFORM = WeChat()

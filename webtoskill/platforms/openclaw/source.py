@@ -1,24 +1,26 @@
 """OpenClaw Docs: one manual for each language, whose sidebar shows only the current tab."""
 
+from webtoskill import urls
 from webtoskill.content.dom.tree import text_of
-from webtoskill.content.platforms.markup import pick
-from webtoskill.content.platforms.openclaw import BODY
+from webtoskill.content.markdown_to_html import to_html
 from webtoskill.discovery import editions
-from webtoskill.discovery.root import Steps, steps
-from webtoskill.discovery.sitemaps import Get
-from webtoskill.discovery.sources import Source
-from webtoskill.discovery.sources._embedded import article, filled, from_json, parsed, text_at
-from webtoskill.discovery.sources._markdown import to_html
+from webtoskill.platforms.base import Download, Platform
+from webtoskill.platforms.embedded import article, first_with_content, from_json, parse_leniently, text_at
+from webtoskill.platforms.markup import pick
+from webtoskill.platforms.openclaw.repairs import BODY
 
 
-class OpenClaw(Source):
-    def root(self, url: str) -> Steps:
-        first = steps(url)[:1]
+class OpenClaw(Platform):
+    def root(self, url: str) -> tuple[str, ...]:
+        first = urls.path_segments(url)[:1]
         return first if editions.kind(first[0]) == editions.LANGUAGE else ()
 
-    async def page(self, url: str, html: str, get: Get) -> str:
+    async def page_html(self, url: str, html: str, download: Download) -> str:
         """The page's source stands in for a body that is empty."""
-        if "data-page-markdown" not in html or filled(document := parsed(html, url), BODY) is not None:
+        if (
+            "data-page-markdown" not in html
+            or first_with_content(document := parse_leniently(html, url), BODY) is not None
+        ):
             return html
         script, title = pick(document.root, "script[data-page-markdown]"), pick(document.body, "article h1")
         data = None if script is None else from_json(script.text or "")
@@ -28,4 +30,4 @@ class OpenClaw(Source):
         return html + article(document.title if title is None else text_of(title), to_html(body))
 
 
-SOURCE = OpenClaw()
+PLATFORM = OpenClaw()

@@ -2,7 +2,7 @@
 
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import HEADINGS, discard, select, text_of, wrap_content
-from webtoskill.content.platforms.markup import adopt_title
+from webtoskill.platforms.markup import adopt_title
 
 BODIES = (
     "#pc-markdown-container .markdown-body",
@@ -12,7 +12,7 @@ BODIES = (
 )
 
 
-def tidy(document: Document) -> None:
+def repair_tabs(document: Document) -> None:
     adopt_title(document.body, *BODIES)
     for panel in select(document.body, ".tabbed-content-box > section, .codeblock-item, .expandable-content"):
         panel.attrib.pop("style", None)
@@ -31,3 +31,6 @@ def tidy(document: Document) -> None:
     for label in select(document.body, ".tabbed-codeblock-box > label"):
         label.tag = "p"
         wrap_content(label, "strong")
+
+
+STEPS = {"aliyun-tabs": repair_tabs}

@@ -4,25 +4,23 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.discovery.root import Steps
-from webtoskill.discovery.sitemaps import Get, sitemap_pages
-from webtoskill.discovery.sources import Directory, Source
 from webtoskill.items import MenuEntry
+from webtoskill.platforms.base import Platform, StartPage, TableOfContents
 
 _PATH = re.compile(r"(/[a-z]{2}(?:-[A-Za-z]{2,4})?(?=/|$))?(.*)")
 
 
-class ChatWiki(Source):
-    def root(self, url: str) -> Steps:
+class ChatWiki(Platform):
+    def root(self, url: str) -> tuple[str, ...]:
         return (*_split(url)[0].split("/")[1:], "docs")
 
-    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
-        origin, language = urls.origin(url), _split(url)[0]
-        listed = await sitemap_pages(origin, self.root(url)[:-1], (), get, lambda _: None)
+    async def contents(self, start: StartPage) -> TableOfContents | None:
+        origin, language = urls.origin(start.url), _split(start.url)[0]
+        listed = await start.sitemap_urls(self.root(start.url)[:-1])
         pages = [(prefix, path) for prefix, path in map(_split, listed) if f"{path}/".startswith("/docs/")]
         paths = [path for prefix, path in pages if prefix in ("", language)] or [path for _, path in pages]
         menu = [MenuEntry(origin + language + path, "", -1) for path in dict.fromkeys(paths)]
-        return Directory(f"{origin}{language}/docs/", menu, is_ordered=False) if menu else None
+        return TableOfContents(f"{origin}{language}/docs/", menu, is_ordered=False) if menu else None
 
 
 def _split(url: str) -> tuple[str, str]:
@@ -32,4 +30,4 @@ def _split(url: str) -> tuple[str, str]:
     return found[1] or "", found[2]
 
 
-SOURCE = ChatWiki()
+PLATFORM = ChatWiki()

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from lxml import etree
 
-from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.document import FROM_SOURCE, Document
 from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
@@ -19,8 +19,9 @@ from webtoskill.content.dom.tree import (
     text_of,
     wrap_content,
 )
-from webtoskill.content.platforms import feishu_model, markup
-from webtoskill.content.platforms.markup import pick
+from webtoskill.platforms import markup
+from webtoskill.platforms.feishu import model
+from webtoskill.platforms.markup import pick
 
 _BLOCK_CLASS = re.compile(r"(?:^| )docx-(\w+)-block(?: |$)")
 _PRODUCT = re.compile(r" - (飞书云文档|飞书|Feishu Docs|Lark Docs|Lark云文档)$")
@@ -37,20 +38,20 @@ _DRAWN = ("sheet", "bitable", "whiteboard", "mindnote", "diagram", "file", "ifra
 _MARKER = re.compile(r"[•◦▪·●○■]|(\d+|[a-z]{1,4})[.)]")
 
 
-def tidy(document: Document) -> None:
+def repair_blocks(document: Document) -> None:
     page = document.body
-    feishu_model.complete(page)
+    model.complete(page)
     blocks = {element: kind for element in page.iter("div", "td", "th") if (kind := _kind(element))}
     lines = defaultdict[Element, list[Element]](list)
     for line in select(page, ".ace-line"):
         if (owner := next((above for above in line.iterancestors() if above in blocks), None)) is not None:
             lines[owner].append(line)
-        _tidy_line(line)
+        _repair_line(line)
     if not blocks:
         return
     title, holder = _take_title(document, blocks, lines), _holder(blocks)
     for block, kind in reversed(blocks.items()):
-        _tidy_block(block, kind, lines[block], document.url)
+        _repair_block(block, kind, lines[block], document.url)
     markup.gather_lists(
         (_outermost(block, holder), _LISTS[kind], 0) for block, kind in blocks.items() if kind in _LISTS
     )
@@ -73,7 +74,7 @@ def _take_title(document: Document, blocks: dict[Element, str], lines: dict[Elem
     named = select(document.body, ".page-block-content")
     own = [line for block, kind in blocks.items() if kind == "page" for line in lines[block]]
     loose = [h1 for h1 in document.body.iter("h1") if all(blocks.get(e, "page") == "page" for e in h1.iterancestors())]
-    title = etree.Element("h1", {markup.TITLE: "", markup.FROM_SOURCE: ""})
+    title = etree.Element("h1", {markup.TITLE: "", FROM_SOURCE: ""})
     title.text = _PRODUCT.sub("", _clean(document.title))
     for candidate in (*own, *named, *loose):
         if (text := _clean(text_of(candidate))) and not any(inner in blocks for inner in candidate.iter()):
@@ -90,7 +91,7 @@ def _holder(blocks: dict[Element, str]) -> Element:
     return next(above for above in content[0].iterancestors() if above in around_last)
 
 
-def _tidy_line(line: Element) -> None:
+def _repair_line(line: Element) -> None:
     line.tag = "p"
     for span in list(line.iter("span")):
         if "inline-code" in span.get("class", "").split():
@@ -103,28 +104,28 @@ def _tidy_line(line: Element) -> None:
                 wrap_content(span, tag)
 
 
-def _tidy_block(block: Element, kind: str, lines: list[Element], url: str) -> None:
+def _repair_block(block: Element, kind: str, lines: list[Element], url: str) -> None:
     if kind.startswith("heading") and kind[7:].isdecimal() and not holds(block, *HEADINGS):
         heading = lines[0] if lines else block
         heading.tag = f"h{min(max(int(kind[7:]), 1), 6)}"
         heading.set("id", block.get("data-record-id", ""))
     elif kind == "code":
-        _tidy_code(block)
+        _repair_code(block)
     elif kind in _QUOTES:
         block.tag = "blockquote"
     elif kind in _LISTS:
-        _tidy_item(block, kind, lines)
+        _repair_item(block, kind, lines)
     elif kind == "divider":
         rewrite(block, "hr")
     elif kind == "image":
-        _tidy_image(block, url)
+        _repair_image(block, url)
     elif kind == "table" or (kind in _DRAWN and holds(block, "td")):
-        _tidy_table(block)
+        _repair_table(block)
     elif kind in _DRAWN and (kind == "file" or not holds(block, "img")) and pick(block, "[role=row]") is None:
         _stand_in(block, kind, url)
 
 
-def _tidy_item(block: Element, kind: str, lines: list[Element]) -> None:
+def _repair_item(block: Element, kind: str, lines: list[Element]) -> None:
     """What stands before an item's first line is its bullet, number or box."""
     before = list(takewhile(lambda element: element not in lines[:1], block.iter()))
     is_done = any(_DONE.search(" ".join(f"{key}={value}" for key, value in element.items())) for element in before)
@@ -148,7 +149,7 @@ def _outermost(block: Element, holder: Element) -> Element:
     return block
 
 
-def _tidy_code(block: Element) -> None:
+def _repair_code(block: Element) -> None:
     content = pick(block, ".code-block-content", "pre")
     content = block if content is None else content
     button = pick(
@@ -163,7 +164,7 @@ def _tidy_code(block: Element) -> None:
         block[:] = [content]
 
 
-def _tidy_image(block: Element, url: str) -> None:
+def _repair_image(block: Element, url: str) -> None:
     """A picture that has not been drawn is known only by its token."""
     tokens = block.xpath(".//@image-token | .//@data-image-token | .//@data-token")
     if tokens and not any(image.get("src") or image.get("data-src") for image in block.iter("img")):
@@ -173,7 +174,7 @@ def _tidy_image(block: Element, url: str) -> None:
         prepend(block, etree.Element("img", src=f"{page.scheme}://{host}{path}"))
 
 
-def _tidy_table(block: Element) -> None:
+def _repair_table(block: Element) -> None:
     """The first row may stand in a table of its own, and again in the main one, so that it can stick."""
     rows = block.xpath(".//tr[count(ancestor::table) = $depth]", depth=len(list(block.iterancestors("table"))) + 1)
     cells = [cell for cell in block.iter("div") if _kind(cell) == "table_cell"]
@@ -199,3 +200,6 @@ def _stand_in(block: Element, kind: str, url: str) -> None:
     addresses = [*block.xpath(".//@href | .//iframe/@src | .//@data-url"), f"{url.partition('?')[0]}?block={record}"]
     text = _clean(" ".join(" ".join(block.itertext()).split()))
     markup.as_link(block, f"Embedded {kind}, not saved" + (f": {text}" if text else ""), str(addresses[0]))
+
+
+STEPS = {"feishu-blocks": repair_blocks}

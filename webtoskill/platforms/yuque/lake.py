@@ -6,7 +6,7 @@ from contextlib import suppress
 from html import escape, unescape
 from urllib.parse import unquote
 
-from webtoskill.discovery.sources._embedded import flattened, from_json, nodes_at, text_at, value_at
+from webtoskill.platforms.embedded import flattened, from_json, nodes_at, text_at, value_at
 
 LARGEST_SHEET = 20 << 20
 _CARD = re.compile(r"<card\s([^<>]*)>(?:\s*</card>)?")

@@ -4,26 +4,25 @@ import re
 from urllib.parse import urlencode, urlsplit
 
 from webtoskill import urls
+from webtoskill.content.dom.document import FROM_SOURCE
 from webtoskill.content.dom.tree import text_of
-from webtoskill.content.platforms.aliyun import BODIES
-from webtoskill.content.platforms.markup import FROM_SOURCE, pick
-from webtoskill.discovery.root import Steps, steps
-from webtoskill.discovery.sitemaps import Get
-from webtoskill.discovery.sources import Directory, Source, Unreadable
-from webtoskill.discovery.sources._embedded import (
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import Reason
+from webtoskill.platforms.aliyun.repairs import BODIES
+from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
+from webtoskill.platforms.embedded import (
     Node,
     article,
-    filled,
+    first_with_content,
     flattened,
     from_json,
     menu_of,
     nodes_at,
-    parsed,
+    parse_leniently,
     text_at,
     value_at,
 )
-from webtoskill.errors import WebToSkillError
-from webtoskill.items import Reason
+from webtoskill.platforms.markup import pick
 
 _PATH = re.compile(r"(?:/(zh|en)(?=/|$))?(.*)")
 _NUMBERED = re.compile(r"/(?:document_detail|knowledge_detail|product)/(\d+)")
@@ -33,16 +32,16 @@ _MISSING = "404错误页"
 _FOLDER = "8"
 
 
-class Aliyun(Source):
-    def root(self, url: str) -> Steps | None:
+class Aliyun(Platform):
+    def root(self, url: str) -> tuple[str, ...] | None:
         language, alias = _split(url)
         if not alias.strip("/"):
             raise WebToSkillError(f"{url} is the whole portal; give the address of a page of one product.")
         return None if _NUMBERED.match(alias) else (language, alias.split("/")[1])
 
-    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
-        origin, (language, alias) = urls.origin(url), _split(url)
-        questions = [("alias", alias), ("alias", text_at(_embedded(html), "alias") or alias.rstrip("/"))]
+    async def contents(self, start: StartPage) -> TableOfContents | None:
+        origin, (language, alias) = urls.origin(start.url), _split(start.url)
+        questions = [("alias", alias), ("alias", text_at(_embedded(start.html), "alias") or alias.rstrip("/"))]
         if numbered := _NUMBERED.match(alias):
             questions.append(("nodeId", numbered[1]))
         else:
@@ -59,13 +58,15 @@ class Aliyun(Source):
 
         for question in dict.fromkeys(questions):
             query = urlencode([question, ("website", "cn"), ("language", language)], safe="/")
-            tree = nodes_at(from_json(await get(f"{origin}/help/json/menupath.json?{query}")), "data", "children")
+            tree = nodes_at(
+                from_json(await start.download(f"{origin}/help/json/menupath.json?{query}")), "data", "children"
+            )
             menu = menu_of(flattened(tree, "children"), address)
             if first := next((entry.url for entry in menu if entry.url), ""):
-                return Directory(f"{origin}/{'/'.join(steps(first)[:2])}/", menu)
+                return TableOfContents(f"{origin}/{'/'.join(urls.path_segments(first)[:2])}/", menu)
         return None
 
-    async def page(self, url: str, html: str, get: Get) -> str:
+    async def page_html(self, url: str, html: str, download: Download) -> str:
         """The embedded body is the same before and after scripts run, and shells have no other."""
         data = _embedded(html)
         if (content := text_at(data, "content")).strip():
@@ -73,17 +74,17 @@ class Aliyun(Source):
                 return f"{html}<article {FROM_SOURCE}>{content}</article>"
             if title := text_at(data, "docTitle") or text_at(data, "title"):
                 return html + article(title, content)
-            document = parsed(html, url)
+            document = parse_leniently(html, url)
             heading = pick(document.body, "main h1", "h1")
             return html + article(
                 document.title.partition("-阿里云")[0] if heading is None else text_of(heading), content
             )
         if _MISSING in html or _CHECK.search(url + html):
-            document = parsed(html, url)
+            document = parse_leniently(html, url)
             if document.title.startswith(_MISSING):
-                raise Unreadable(Reason.NOT_FOUND, "the page says so")
-            if _CHECK.search(url + html) and filled(document, *BODIES) is None:
-                raise Unreadable(Reason.BLOCKED, "the site asks for a bot check; try again later")
+                raise UnreadablePage(Reason.NOT_FOUND, "the page says so")
+            if _CHECK.search(url + html) and first_with_content(document, *BODIES) is None:
+                raise UnreadablePage(Reason.BLOCKED, "the site asks for a bot check; try again later")
         return html
 
 
@@ -99,4 +100,4 @@ def _embedded(html: str) -> object:
     return value_at(found and from_json(html[found.end() :]), "docDetailData", "storeData", "data")
 
 
-SOURCE = Aliyun()
+PLATFORM = Aliyun()

@@ -7,7 +7,6 @@ from lxml import etree
 from webtoskill.content.dom.tree import Element, holds, prepend, raw_text, rewrite, select, text_of
 
 TITLE = "data-page-title"  # marks the heading that a profile's `title` selects
-FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
 _PLAIN_TEXT = ("plain", "plain text", "plaintext", "纯文本")
 
 

@@ -2,13 +2,16 @@
 
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import select
-from webtoskill.content.platforms.markup import adopt_title
+from webtoskill.platforms.markup import adopt_title
 
 BODY = "article.article .doc"
 
 
-def tidy(document: Document) -> None:
+def repair_code(document: Document) -> None:
     adopt_title(document.body, BODY)
     for figure in select(document.body, "figure[data-code-label]"):
         if (label := figure.get("data-code-label", "")).isalnum():  # else it names a file
             figure.set("data-lang", label)
+
+
+STEPS = {"openclaw-code": repair_code}

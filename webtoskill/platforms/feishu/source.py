@@ -5,40 +5,38 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.tree import Element, select, text_of
-from webtoskill.content.platforms.markup import pick
-from webtoskill.discovery.root import Steps, steps
-from webtoskill.discovery.sitemaps import Get
-from webtoskill.discovery.sources import Directory, Source, Unreadable
-from webtoskill.discovery.sources._embedded import parents, parsed
 from webtoskill.items import MenuEntry, Reason
+from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
+from webtoskill.platforms.embedded import parent_indexes, parse_leniently
+from webtoskill.platforms.markup import pick
 
 _ROW = '[data-node-uid*="wikiToken="]'
 _INDENT = re.compile(r"(?:padding|margin)-left:\s*(\d{1,4})")
 
 
-class Feishu(Source):
-    def root(self, url: str) -> Steps | None:
-        return ("wiki",) if steps(url)[0] == "wiki" else None
+class Feishu(Platform):
+    def root(self, url: str) -> tuple[str, ...] | None:
+        return ("wiki",) if urls.path_segments(url)[0] == "wiki" else None
 
-    async def directory(self, url: str, html: str, get: Get) -> Directory | None:
-        wiki = f"{urls.origin(url)}/wiki/"
+    async def contents(self, start: StartPage) -> TableOfContents | None:
+        wiki = f"{urls.origin(start.url)}/wiki/"
         rows: dict[str, tuple[Element, int]] = {}
-        for row in select(parsed(html, url).body, _ROW):
+        for row in select(parse_leniently(start.html, start.url).body, _ROW):
             fields = dict(parse_qsl(row.get("data-node-uid", "").rpartition("?")[2]))
             if token := fields.get("wikiToken"):
                 rows.setdefault(token, (row, _level(row, fields.get("level"))))
-        above = parents(level for _, level in rows.values())
+        above = parent_indexes(level for _, level in rows.values())
         menu = [
             MenuEntry(wiki + quote(token), _label(row), parent)
             for (token, (row, _)), parent in zip(rows.items(), above, strict=True)
         ]
         if menu:
-            return Directory(wiki, menu)
-        return Directory(url, []) if steps(url)[0] in ("docx", "docs") else None
+            return TableOfContents(wiki, menu)
+        return TableOfContents(start.url, []) if urls.path_segments(start.url)[0] in ("docx", "docs") else None
 
-    async def page(self, url: str, html: str, get: Get) -> str:
+    async def page_html(self, url: str, html: str, download: Download) -> str:
         if urlsplit(url).path.startswith(("/accounts/page/login", "/suite/passport/")):
-            raise Unreadable(
+            raise UnreadablePage(
                 Reason.BLOCKED, "the page needs a login; share it with anyone who has the link, and try again"
             )
         return html
@@ -57,4 +55,4 @@ def _label(row: Element) -> str:
     return text_of(row if label is None else label).replace("\u200b", "")
 
 
-SOURCE = Feishu()
+PLATFORM = Feishu()

@@ -1,0 +1,1 @@
+"""ChatWiki Docs."""
