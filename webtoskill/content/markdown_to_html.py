@@ -1,4 +1,4 @@
-"""A platform's Markdown as HTML, so that it is converted like any other page."""
+"""Turns Markdown into HTML, so that it is converted like any other page."""
 
 import re
 from collections.abc import Callable
@@ -32,13 +32,13 @@ _ODD_LANGUAGE = re.compile(r'<code class="language-(?:plain"|\[([\w+#-]+)[^"]*")
 _CLOSE_BY = re.compile(r"[^\x00-\u2e7f]|[<>]")
 
 
-def to_html(markdown: str, dialect: Callable[[str], str] = str) -> str:
-    """`dialect` rewrites each line outside code."""
+def to_html(markdown: str, dialect: Callable[[str], str] = str, breaks: bool = True) -> str:
+    """`dialect` rewrites each line outside code. With `breaks`, a single newline is a line break."""
     lines = markdown.replace("\r\n", "\n").split("\n")
     lines = [
         line if is_code else _container(dialect(line)) for line, is_code in zip(lines, code_lines(lines), strict=True)
     ]
-    html: str = _parser().render("\n".join(lines))
+    html: str = _parser(breaks).render("\n".join(lines))
     html = html.replace('<code class="language-[tex]"', '<code class="language-math"')
     html = _ODD_LANGUAGE.sub(lambda found: f'<code class="language-{found[1] or "none"}"', html)
     return _TASK.sub(lambda found: f"{found[1]}<input type=checkbox disabled{' checked' * (found[2] != ' ')}>", html)
@@ -51,8 +51,8 @@ def _container(line: str) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(["table", "strikethrough"])
+def _parser(breaks: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": breaks, "maxNesting": 100}).enable(["table", "strikethrough"])
     interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
     parser.block.ruler.at("html_block", _html_block, interrupts)  # type: ignore[arg-type]
     parser.block.ruler.before("fence", "formula", _formula_block, interrupts)  # type: ignore[arg-type]
