@@ -16,15 +16,18 @@ _MENTION = re.compile(
 
 
 def keep_mentioned(root: Element) -> None:
-    """Markdown counts only in digits, which say the same unless the text refers to an item by its label."""
+    """Keeps letters and Roman numerals only if the text refers to an item by one, as in "step b".
+
+    Markdown counts only in digits, which otherwise say the same.
+    """
     lists = [numbered for numbered in root.iter("ol") if numbered.get("type", "1") != "1"]
     if lists and not _MENTION.search(raw_text(root)):
         for numbered in lists:
             del numbered.attrib["type"]
 
 
-def spelled(number: int, counter: str) -> str:
+def label(number: int, counter: str) -> str:
     """The label of an item in a list of this `type`, or "" where digits have to do."""
     labels = _LABELS.get(counter.lower(), [])
-    label = labels[number] if number < len(labels) else ""
-    return label.upper() if counter.isupper() else label
+    found = labels[number] if number < len(labels) else ""
+    return found.upper() if counter.isupper() else found

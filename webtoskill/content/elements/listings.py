@@ -86,13 +86,11 @@ def _is_picture(pre: Element) -> bool:
 
 
 def _convert_code(code: Element) -> None:
+    """Makes a `code` element a `pre` if it is laid out as a block."""
     parent = code.getparent()
-    if (
-        parent is None
-        or (parent.tag in ("p", "a") and not holds(code, "br"))
-        or within(code, "pre")
-        or holds(code, "pre")
-    ):
+    if parent is None or within(code, "pre") or holds(code, "pre"):
+        return
+    if parent.tag in ("p", "a") and not holds(code, "br"):
         return
     lines = sum(child.tag in code_text.LINE_TAGS or code_text.kind(child.get("class")) == "line" for child in code)
     is_alone = len(parent) == 1 and not ((parent.text or "") + (code.tail or "")).strip()
@@ -104,11 +102,16 @@ def _convert_code(code: Element) -> None:
             code.tag = "pre"
     elif is_alone and parent.tag == "div" and languages.of(list(islice(code.iterancestors(), 2))):
         code.tag = "pre"
-    elif "\n" in raw_text(code).strip() and not holds(code, "br"):
-        is_marked = _KEEPS_SPACES.search(code.get("style", "")) or re.search(r"\blang(uage)?-", code.get("class", ""))
+    elif _keeps_line_breaks(code):
         holder = parent.getparent() if parent.tag == "span" and is_alone else parent
-        if is_marked and holder is not None and holder.tag in _DIVISIONS and not (code.tail or "").strip():
+        if holder is not None and holder.tag in _DIVISIONS and not (code.tail or "").strip():
             code.tag = "pre"
+
+
+def _keeps_line_breaks(code: Element) -> bool:
+    if "\n" not in raw_text(code).strip() or holds(code, "br"):
+        return False
+    return bool(_KEEPS_SPACES.search(code.get("style", "")) or re.search(r"\blang(uage)?-", code.get("class", "")))
 
 
 def _collapse_spaces(block: Element) -> None:

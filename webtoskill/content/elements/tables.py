@@ -6,13 +6,14 @@ from lxml import etree
 
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, raw_text, within
 
-_WIDEST_SPAN = 100
-# Spans multiply cells. Past this many for each real cell, they are ignored.
-_MOST_GROWTH = 20
-_LONGEST_REPEAT = 500
+WIDEST_SPAN = 100  # columns; authors write a larger `colspan` to mean "to the end of the row"
+# Spans and padding multiply cells. A table may grow to so many for each real cell, plus a fixed allowance.
+MOST_GROWTH = 20
+SPARE_CELLS = 1000
+LONGEST_REPEAT = 500  # characters; a longer cell is not copied into each row that it spans
+LONGEST_COLUMN_LABEL = 29  # characters; a first row of longer texts is no header
 _PARTS = ("thead", "tbody", "tfoot")
-
-
+_PART_ORDER = {"thead": 0, "tfoot": 2}
 _ARIA = {
     "table": "table",
     "grid": "table",
@@ -35,7 +36,7 @@ def tidy(root: Element, drawn: list[Element]) -> None:
         if (within(table, "table") and not holds(table, "th")) or _is_layout(table, rows):
             _unwrap(table, rows)
         else:
-            _square(table, rows)
+            _make_rectangular(table, rows)
     for stray in list(root.iter("tr", "td", "th", "caption", *_PARTS)):
         if not within(stray, "table"):
             stray.tag = "div"
@@ -51,7 +52,7 @@ def _add_missing_rows(table: Element) -> None:
             row.append(cell)
 
 
-def _owned(parent: Element, tags: tuple[str, ...]) -> list[Element]:
+def _nearest(parent: Element, tags: tuple[str, ...]) -> list[Element]:
     """The nearest descendants with these tags, through wrappers such as `tbody` and `form`."""
     found, pending = [], parent[::-1]
     while pending:
@@ -64,11 +65,8 @@ def _owned(parent: Element, tags: tuple[str, ...]) -> list[Element]:
 
 
 def _rows(table: Element) -> list[list[Element]]:
-    rows = sorted(_owned(table, ("tr",)), key=lambda row: _PART_ORDER.get(getattr(row.getparent(), "tag", ""), 1))
-    return [cells for row in rows if (cells := _owned(row, ("td", "th")))]
-
-
-_PART_ORDER = {"thead": 0, "tfoot": 2}
+    rows = sorted(_nearest(table, ("tr",)), key=lambda row: _PART_ORDER.get(getattr(row.getparent(), "tag", ""), 1))
+    return [cells for row in rows if (cells := _nearest(row, ("td", "th")))]
 
 
 def _is_filled(cell: Element) -> bool:
@@ -76,46 +74,54 @@ def _is_filled(cell: Element) -> bool:
 
 
 def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
-    is_headed = len(rows) > 1 and all(cell.tag == "th" for cell in rows[0])
-    if all(len(row) < 2 for row in rows):
-        return not is_headed or len(rows) < 3 or holds(table, "p", "div", "pre", "table", "ul", *HEADINGS)
+    """Whether the table only arranges blocks on the page, and holds no rows of data."""
+    has_header_row = len(rows) > 1 and all(cell.tag == "th" for cell in rows[0])
+    if all(len(row) < 2 for row in rows):  # one column is data only as a header above several plain values
+        return not has_header_row or len(rows) < 3 or holds(table, "p", "div", "pre", "table", "ul", *HEADINGS)
     if any(holds(inner, "th") for inner in table.iterdescendants("table")):
-        return not is_headed or len(rows[0]) < 2 or holds(table, *HEADINGS)
+        return not has_header_row or len(rows[0]) < 2 or holds(table, *HEADINGS)
     has_columns = any(sum(map(_is_filled, row)) > 1 for row in rows)
     if any(cell.tag == "th" for row in rows for cell in row):
-        # DocBook draws a note as an icon beside a heading and a text.
-        return not has_columns and not any(holds(cell, "img") for row in rows[1:] for cell in row) and len(rows) < 3
+        return not has_columns and _is_docbook_note(rows)
     if table.get("role") == "presentation" or len(rows) == 1 or holds(table, "table", *HEADINGS):
         return True
-    if holds(table, "pre"):  # data only under a row of short labels
-        is_labelled = all(0 < len(raw_text(cell).strip()) < 30 and not holds(cell, "pre", "a") for cell in rows[0])
-        return not is_labelled or any(len(row) != len(rows[0]) for row in rows)
+    if holds(table, "pre"):
+        return not all(map(_is_column_label, rows[0])) or any(len(row) != len(rows[0]) for row in rows)
     return not has_columns and not holds(table, "img")
 
 
+def _is_docbook_note(rows: list[list[Element]]) -> bool:
+    """DocBook draws a note as two rows: an icon beside a header cell, and the text below."""
+    return len(rows) < 3 and not any(holds(cell, "img") for row in rows[1:] for cell in row)
+
+
+def _is_column_label(cell: Element) -> bool:
+    return 0 < len(raw_text(cell).strip()) <= LONGEST_COLUMN_LABEL and not holds(cell, "pre", "a")
+
+
 def _unwrap(table: Element, rows: list[list[Element]]) -> None:
+    """Turns a layout table into plain blocks; a row of short cells becomes one line."""
     for row in rows:
         is_line = not any(holds(cell, "p", "div", "pre", "table", "ul", "ol", "dl", "br", *HEADINGS) for cell in row)
         for cell in row:
             cell.tag = "span" if is_line else "div"
             cell.tail = " " + (cell.tail or "")
-    for part in [*_owned(table, ("tr", "caption")), *_owned(table, _PARTS), table]:
+    for part in [*_nearest(table, ("tr", "caption")), *_nearest(table, _PARTS), table]:
         part.tag = "div"
 
 
-def _square(table: Element, rows: list[list[Element]]) -> None:
-    grid = _spread(rows) or rows
-    # A span of 100 only means "to the end".
+def _make_rectangular(table: Element, rows: list[list[Element]]) -> None:
+    """Rebuilds the table as Markdown needs it: a header row, no spans, and rows of equal length."""
+    grid = _expand_spans(rows) or rows
+    # Columns that only a span reaches into are cut off.
     real = {cell for row in rows for cell in row}
     width = max(index for line in grid for index, cell in enumerate(line, 1) if cell in real)
     grid = [line[:width] for line in grid]
-    if width * len(grid) > _MOST_GROWTH * sum(map(len, rows)) + 1000:  # one long row among many short ones
+    if width * len(grid) > MOST_GROWTH * sum(map(len, rows)) + SPARE_CELLS:  # one long row among many short ones
         _unwrap(table, rows)
         return
-    has_head = within(rows[0][0], "thead") or all(cell.tag == "th" or _is_bold(cell) for cell in rows[0])
-    has_head = has_head or (rows[0][-1].tag == "th" and len(rows) > 1)
     lines = []
-    for cells in grid if has_head else [[], *grid]:
+    for cells in grid if _has_header(rows) else [[], *grid]:
         line = etree.Element("tr")
         for cell in cells:
             cell.tail = None
@@ -128,14 +134,24 @@ def _square(table: Element, rows: list[list[Element]]) -> None:
     table.tag = "div"
 
 
+def _has_header(rows: list[list[Element]]) -> bool:
+    top = rows[0]
+    if within(top[0], "thead") or (top[-1].tag == "th" and len(rows) > 1):
+        return True
+    return all(cell.tag == "th" or _is_bold(cell) for cell in top)
+
+
 def _is_bold(cell: Element) -> bool:
     bold = next(cell.iter("b", "strong"), None)
     return raw_text(cell).strip() == ("" if bold is None else raw_text(bold).strip())
 
 
-def _spread(rows: list[list[Element]]) -> list[list[Element]] | None:
-    """A cell is repeated down the rows that it spans, so that each row reads alone, and padded across columns."""
-    room = _MOST_GROWTH * sum(map(len, rows)) + _WIDEST_SPAN
+def _expand_spans(rows: list[list[Element]]) -> list[list[Element]] | None:
+    """Returns the rows without spans, or None if that takes too many cells.
+
+    A cell is repeated down the rows that it spans, so that each row reads alone, and padded across columns.
+    """
+    room = MOST_GROWTH * sum(map(len, rows)) + WIDEST_SPAN
     above: dict[int, tuple[Element | None, int]] = {}  # column -> the cell that reaches down, and its last row
     grid = []
     for number, row in enumerate(rows):
@@ -149,7 +165,7 @@ def _spread(rows: list[list[Element]]) -> list[list[Element]] | None:
                 continue
             cell = waiting.pop()
             height = _span(cell, "rowspan", len(rows))
-            for offset in range(min(_span(cell, "colspan", 1), _WIDEST_SPAN)):
+            for offset in range(min(_span(cell, "colspan", 1), WIDEST_SPAN)):
                 if height > 1:
                     above[len(line)] = (None if offset else cell, number + height - 1)
                 line.append(etree.Element("td") if offset else cell)
@@ -160,7 +176,7 @@ def _spread(rows: list[list[Element]]) -> list[list[Element]] | None:
 
 
 def _repeated(cell: Element | None) -> Element:
-    return etree.Element("td") if cell is None or len(raw_text(cell)) > _LONGEST_REPEAT else deepcopy(cell)
+    return etree.Element("td") if cell is None or len(raw_text(cell)) > LONGEST_REPEAT else deepcopy(cell)
 
 
 def _span(cell: Element, name: str, when_zero: int) -> int:

@@ -1,6 +1,7 @@
 """Each tab's label moves to the top of its panel, so that all panels read in sequence."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from lxml import etree
@@ -8,11 +9,12 @@ from lxml import etree
 from webtoskill.content.dom.roles import Role, Survey, roles_of
 from webtoskill.content.dom.tree import GONE, HEADINGS, Element, discard, holds, prepend, rewrite, size, text_of
 
-_LEVELS_ABOVE = 3
-_LONGEST_LABEL = 100
+DEEPEST_STRIP = 3  # wrappers that may lie between a strip of tabs and the level of its panels
+LONGEST_LABEL = 100  # characters
+MOST_TEXT_BESIDE_LABELS = 19  # characters in a strip, such as "Copy"; more makes it content
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href", "data-tab", "onclick")
 _PANEL_TITLES = ("data-title", "data-label", "data-tab-title", "data-tab-name")
-_TITLED = "data-titled"
+_LABELLED = "data-labelled"
 
 
 def unfold(root: Element, found: Survey) -> None:
@@ -24,7 +26,18 @@ def unfold(root: Element, found: Survey) -> None:
         if labels and _holds_only(strip, labels) and _unfold_strip(strip, labels, by_id):
             for label in labels:
                 tabs.pop(label, None)
-    # Buttons that no strip names as such.
+    for holder, labels in _group_by_holder(tabs).items():
+        _unfold_loose(holder, labels, by_id)
+    if found[Role.HIDDEN]:
+        for holder in dict.fromkeys(button.getparent() for button in root.iter("button")):
+            if holder is not None and len(holder) > 1 and all(child.tag == "button" for child in holder):
+                _unfold_button_row(holder)
+    for panel in found[Role.PANEL]:
+        _label_from_attribute(panel)
+
+
+def _group_by_holder(tabs: Iterable[Element]) -> dict[Element, list[Element]]:
+    """Groups the tab buttons that are in no strip by the element that holds them."""
     groups: dict[Element, list[Element]] = {}
     for tab in tabs:
         holder = tab.getparent()
@@ -32,29 +45,28 @@ def unfold(root: Element, found: Survey) -> None:
             holder = holder.getparent()
         if holder is not None and (tab.tag == "button" or tab.get("role") == "tab"):
             groups.setdefault(holder, []).append(tab)
-    for holder, labels in groups.items():
-        _unfold_loose(holder, labels, by_id)
-    for holder in dict.fromkeys(button.getparent() for button in root.iter("button")) if found[Role.HIDDEN] else ():
-        if holder is not None and len(holder) > 1 and all(child.tag == "button" for child in holder):
-            _unfold_switch(holder)
-    for panel in found[Role.PANEL]:
-        title = next(filter(None, map(panel.get, _PANEL_TITLES)), "")
-        if title and not panel.get(_TITLED) and holds(panel, "p", "pre") and not text_of(panel).startswith(title):
-            _entitle(panel, title)
+    return groups
+
+
+def _label_from_attribute(panel: Element) -> None:
+    """Labels a panel whose tab a script would have made from one of the panel's attributes."""
+    title = next(filter(None, map(panel.get, _PANEL_TITLES)), "")
+    if title and not panel.get(_LABELLED) and holds(panel, "p", "pre") and not text_of(panel).startswith(title):
+        _put_label(panel, title)
 
 
 def _is_label(element: Element) -> bool:
-    return not holds(element, "pre", "table", "ul", *HEADINGS) and size(element) <= _LONGEST_LABEL
+    return not holds(element, "pre", "table", "ul", *HEADINGS) and size(element) <= LONGEST_LABEL
 
 
 def _holds_only(strip: Element, labels: list[Element]) -> bool:
     if not all(map(_is_label, labels)) or (holds(strip, "p") and not holds(labels[0], "p")):
         return False
-    return size(strip) < sum(map(size, labels)) + len(labels) + 20
+    return size(strip) <= sum(map(size, labels)) + len(labels) + MOST_TEXT_BESIDE_LABELS
 
 
 def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Element]) -> bool:
-    """False if the strip is left as it was."""
+    """Moves a strip's labels to their panels. Returns False if the strip is left as it was."""
     if len(labels) > 1 and len({label.get("aria-controls") or label for label in labels}) == 1:
         rewrite(strip, "p", text_of(labels[0]))  # the others only filter the one panel
         return True
@@ -63,7 +75,7 @@ def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Elemen
     for chosen in (labels, enabled):
         if panels := chosen and (_named_panels(chosen, by_id) or _following_panels(strip, len(chosen))):
             for label, panel in zip(chosen, panels, strict=True):
-                _entitle(panel, text_of(label))
+                _put_label(panel, text_of(label))
             discard(strip)
             return True
     if strip.get("role") == "tablist":  # only the open panel is in the page
@@ -73,24 +85,24 @@ def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Elemen
 
 
 def _unfold_loose(holder: Element, labels: list[Element], by_id: dict[str, Element]) -> None:
-    """The panels follow their holder, follow the last label, or each follow their own."""
+    """Unfolds tabs without a strip. Their panels follow the holder, follow the last tab, or each follow their own."""
     own = set(labels)
     rest = [child for child in holder if child.tag not in (GONE, "input", "li") and child not in own]
     panels = _named_panels(labels, by_id) or rest or _following_panels(holder, len(labels))
     for index, label in enumerate(labels):
         if len(panels) == len(labels):
-            _entitle(panels[index], text_of(label))
+            _put_label(panels[index], text_of(label))
             discard(label)
         else:
             label.tag, label.tail = "strong", " " + (label.tail or "")
 
 
-def _unfold_switch(holder: Element) -> None:
-    """A row of nameless buttons is a strip when as many boxes follow it, and all but one are hidden."""
+def _unfold_button_row(holder: Element) -> None:
+    """Unfolds a row of plain buttons, if as many boxes follow it and all but one of them are hidden."""
     panels = _following_panels(holder, len(holder))
     if sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1 and all(map(text_of, holder)):
         for label, panel in zip(holder, panels, strict=True):
-            _entitle(panel, text_of(label))
+            _put_label(panel, text_of(label))
         discard(holder)
 
 
@@ -100,6 +112,7 @@ def _labels(strip: Element, tabs: dict[Element, None]) -> list[Element]:
 
 
 def _named_panels(labels: list[Element], by_id: dict[str, Element]) -> list[Element]:
+    """The panel whose id each label mentions, or nothing unless every label has its own."""
     panels: dict[Element, None] = {}
     for label in labels:
         values = (part.get(name, "") for part in label.iter() for name in _POINTERS)
@@ -110,9 +123,10 @@ def _named_panels(labels: list[Element], by_id: dict[str, Element]) -> list[Elem
 
 
 def _following_panels(strip: Element, count: int) -> list[Element]:
+    """The `count` boxes that come next after the strip, side by side or in one wrapper."""
     if any(not link.get("href", "#").startswith(("#", "javascript")) for link in strip.iter("a")):
         return []  # a menu that looks like tabs
-    for holder in (strip, *islice(strip.iterancestors(), _LEVELS_ABOVE)):
+    for holder in (strip, *islice(strip.iterancestors(), DEEPEST_STRIP)):
         following = [
             other for other in islice(holder.itersiblings(), 2 * count + 2) if other.tag not in (GONE, "input")
         ]
@@ -130,7 +144,7 @@ def _outermost_panels(element: Element) -> list[Element]:
     return [element] if element.get("role") == "tabpanel" else element.findall("*[@role='tabpanel']")
 
 
-def _entitle(panel: Element, label: str) -> None:
+def _put_label(panel: Element, label: str) -> None:
     if len(panel) > 1 and panel[0].tag == "div" and not holds(panel[0], "pre", "p") and text_of(panel[0]) == label:
         discard(panel[0])  # a copy for print
     title = etree.Element("p")
@@ -139,4 +153,4 @@ def _entitle(panel: Element, label: str) -> None:
         panel.addprevious(title)
     else:
         prepend(panel, title)
-    panel.attrib.update({"role": "tabpanel", _TITLED: "yes"})
+    panel.attrib.update({"role": "tabpanel", _LABELLED: "yes"})

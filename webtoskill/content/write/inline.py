@@ -1,4 +1,4 @@
-"""One line of Markdown: text that stays text, code spans, and emphasis that parses."""
+"""Inline Markdown: escaping, code spans and emphasis."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ def code_span(code: str) -> str:
     return f"{fence} {code} {fence}"
 
 
-def finished(text: str) -> list[str]:
+def paragraph_lines(text: str) -> list[str]:
     """The lines of a paragraph, with white space collapsed and emphasis spelled out."""
     if not text.isascii() and "\n" in text:
         text = _WRAPPED_WIDE_TEXT.sub("", text)
@@ -55,8 +55,8 @@ def finished(text: str) -> list[str]:
     return [line for part in text.split(BREAK) if (line := part.strip())]
 
 
-def guarded(line: str) -> str:
-    """The line, kept from starting a heading, list, quote or table."""
+def escaped_at_start(line: str) -> str:
+    """Escapes a line that would otherwise start a heading, list, quote or table."""
     found = _LINE_START.match(line)
     if not found or (line[0] == "[" and "](" in line):
         return line
@@ -65,6 +65,7 @@ def guarded(line: str) -> str:
 
 
 def _emphasised(text: str) -> str:
+    """Replaces the marks with Markdown's delimiters, or with HTML tags where those would not parse."""
     for pattern, tag, delimiter in _EMPHASES:
         opening, _closing = MARKS[tag]
         if opening in text:

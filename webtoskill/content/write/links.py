@@ -15,14 +15,14 @@ _ATTRIBUTE = re.compile(r'(<a href=|<img src=)"([^"]*)"')
 _ABSOLUTE = ("http://", "https://", "data:")
 
 
-def spelled(address: str) -> str:
-    """The address with only those characters escaped that no request could carry anyway."""
+def escaped(address: str) -> str:
+    """Percent-encodes only the characters that no request could carry anyway, so signed addresses stay valid."""
     return _UNSAFE.sub(lambda found: quote(found[0]), address)
 
 
 def destination(address: str) -> str:
     """An address as it stands between a Markdown link's parentheses."""
-    address = spelled(address)
+    address = escaped(address)
     return f"<{address}>" if "(" in address or ")" in address else address
 
 
@@ -54,7 +54,7 @@ def localize_html(html: str, link: Rewrite, image: Rewrite) -> str:
         address = found[2].replace("&amp;", "&")
         if not address.startswith(_ABSOLUTE):
             return found[0]
-        written = spelled((link if found[1] == "<a href=" else image)(address))
+        written = escaped((link if found[1] == "<a href=" else image)(address))
         return f'{found[1]}"{written.replace("&", "&amp;")}"'
 
     return _ATTRIBUTE.sub(replace, html)

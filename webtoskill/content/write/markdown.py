@@ -17,6 +17,8 @@ _WRAPPERS = frozenset({"a", "sup", "sub", *MARKS})
 _PLAIN = frozenset({"p", "div"})
 _BLANK = BREAK + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _RULE = "---"
+_NEXT_LINE = re.compile(r"\n(?!\n)")
+_ITEM = re.compile(r"- |\d+\. ")
 _TAG_LIKE = re.compile(r"<(?=[A-Za-z/!?])")
 
 
@@ -27,6 +29,7 @@ class _Box:
     tag: str
     blocks: list[str] = field(default_factory=list)
     number: int = 1  # of a list's next item
+    columns: int = 1  # of a table
     counter: str = ""  # a numbered list's `type`
     is_loose: bool = False  # a list with an item of several paragraphs
     has_term: bool = False  # a definition list whose last block is a term's item
@@ -96,9 +99,9 @@ class _Writer:
             return None
         elif tag in _CONTAINERS:
             self.cell_depth += tag in ("td", "th")
-            self.boxes.append(
-                _Box(tag, [], _number(element.get("start"), 1), element.get("type", "")) if tag == "ol" else _Box(tag)
-            )
+            self.boxes.append(box := _Box(tag))
+            if tag == "ol":
+                box.number, box.counter = _number(element.get("start"), 1), element.get("type", "")
         elif tag == "pre":
             self._code_block(element.text or "", element.get("lang", ""))
             return None
@@ -118,6 +121,7 @@ class _Writer:
         return element.text
 
     def _wrap(self, tag: str, element: Element) -> None:
+        """Puts link or emphasis markup around what was written since the element opened, inside its white space."""
         start = self.open.pop(tag)[1]
         whole = "".join(self.line[start:])
         inner = whole.strip(_BLANK)
@@ -125,7 +129,7 @@ class _Writer:
             self.line[start:] = [whole] if whole else []
             return
         left, _, right = whole.partition(inner)
-        # The piece that this one touches; elements that are still open have left empty ones.
+        # The nearest piece before this one. Elements that are still open have left empty pieces between.
         place = next((index for index in range(start - 1, -1, -1) if self.line[index]), start)
         touching = "" if left or place == start else self.line[place]
         if tag == "a":
@@ -163,7 +167,7 @@ class _Writer:
             self._add(f"{fence}{language}\n{code}\n{fence}")
 
     def _end_paragraph(self) -> None:
-        lines = inline.finished("".join(self.line))
+        lines = inline.paragraph_lines("".join(self.line))
         self.line.clear()
         self.last_code = (-1, "")
         if not lines:
@@ -171,7 +175,7 @@ class _Writer:
         if self.boxes[-1].tag in HEADINGS:
             self.boxes[-1].blocks += lines
         else:
-            self._add("<br>".join(lines) if self.cell_depth else "  \n".join(map(inline.guarded, lines)))
+            self._add("<br>".join(lines) if self.cell_depth else "  \n".join(map(inline.escaped_at_start, lines)))
 
     def _add(self, block: str) -> None:
         if block:
@@ -186,38 +190,52 @@ class _Writer:
         self.waiting_ids.clear()
 
     def _close(self, element: Element) -> None:
+        """Joins the blocks of a container that ends, and hands them to the one around it."""
         box = self.boxes.pop()
-        parent, tag, blocks = self.boxes[-1], box.tag, box.blocks
-        if tag in ("td", "th"):
-            self.cell_depth -= 1
-            text = "<br>".join(blocks)
-            parent.blocks.append(f"<{tag}>{text}</{tag}>" if self.cell_depth else text.replace("|", "\\|"))
-        elif not blocks:
+        if box.tag in ("td", "th"):
+            self._cell(box)
+        elif not box.blocks:
             return
-        elif self.cell_depth and tag in ("tr", "table"):  # Markdown has no table in a table
-            self._add(f"<{tag}>{''.join(blocks)}</{tag}>")
-        elif tag == "tr":
-            parent.blocks.append(f"| {' | '.join(blocks)} |")
-            parent.number = len(blocks)
-        elif tag == "table":
-            self._add("\n".join([blocks[0], "|" + " --- |" * box.number, *blocks[1:]]))
-        elif tag in HEADINGS:
-            self._heading(element, " ".join(blocks))
-        elif tag == "li":
-            self._item(element, blocks)
+        elif box.tag in ("tr", "table"):
+            self._row_or_table(box)
+        elif box.tag in HEADINGS:
+            self._heading(element, " ".join(box.blocks))
+        elif box.tag == "li":
+            self._item(element, box.blocks)
         elif self.cell_depth:
-            self._add(f"<ol>{''.join(blocks)}</ol>" if blocks[0].startswith("<li>") else "<br>".join(blocks))
-        elif tag == "blockquote":
-            self._add("\n".join(f"> {row}" if row else ">" for row in "\n\n".join(blocks).split("\n")))
-        elif tag == "dt":
-            self._add("- " + _indented("\n\n".join(blocks), 2))
-            parent.has_term = True
-        elif tag == "dd" and parent.has_term:
-            parent.blocks.append("  " + _indented("\n\n".join(blocks), 2))
+            is_numbered = box.blocks[0].startswith("<li>")
+            self._add(f"<ol>{''.join(box.blocks)}</ol>" if is_numbered else "<br>".join(box.blocks))
         else:
-            self._add(
-                ("\n" if tag in ("ul", "ol") and not box.is_loose and _all_items(blocks) else "\n\n").join(blocks)
-            )
+            self._quote_or_list(box)
+
+    def _cell(self, box: _Box) -> None:
+        self.cell_depth -= 1
+        text = "<br>".join(box.blocks)
+        self.boxes[-1].blocks.append(f"<{box.tag}>{text}</{box.tag}>" if self.cell_depth else text.replace("|", "\\|"))
+
+    def _row_or_table(self, box: _Box) -> None:
+        if self.cell_depth:  # Markdown has no table in a table
+            self._add(f"<{box.tag}>{''.join(box.blocks)}</{box.tag}>")
+        elif box.tag == "tr":
+            self.boxes[-1].blocks.append(f"| {' | '.join(box.blocks)} |")
+            self.boxes[-1].columns = len(box.blocks)
+        else:
+            self._add("\n".join([box.blocks[0], "|" + " --- |" * box.columns, *box.blocks[1:]]))
+
+    def _quote_or_list(self, box: _Box) -> None:
+        """A definition list is written as a bulleted list of terms, each with its definitions indented below it."""
+        parent = self.boxes[-1]
+        is_tight = box.tag in ("ul", "ol") and not box.is_loose and all(map(_ITEM.match, box.blocks))
+        text = ("\n" if is_tight else "\n\n").join(box.blocks)
+        if box.tag == "blockquote":
+            self._add("\n".join(f"> {row}" if row else ">" for row in text.split("\n")))
+        elif box.tag == "dt":
+            self._add("- " + _indented(text, 2))
+            parent.has_term = True
+        elif box.tag == "dd" and parent.has_term:
+            parent.blocks.append("  " + _indented(text, 2))
+        else:
+            self._add(text)
 
     def _heading(self, element: Element, text: str) -> None:
         if self.cell_depth:
@@ -234,7 +252,7 @@ class _Writer:
         number = _number(element.get("value"), parent.number)
         marker = f"{number}. " if parent.tag == "ol" else "- "
         parent.number = number + 1
-        if label := counters.spelled(number, parent.counter):
+        if label := counters.label(number, parent.counter):
             marker = "- "
             is_text = not blocks[0].startswith(("```", "|", ">", "#")) and not _ITEM.match(blocks[0])
             blocks[:1] = [f"{label}. {blocks[0]}"] if is_text else [f"{label}.", blocks[0]]
@@ -254,20 +272,12 @@ def _number(value: str | None, default: int) -> int:
 
 
 def _indented(text: str, width: int) -> str:
-    """All lines but the first, and no empty ones."""
+    """Indents every line but the first, and leaves empty lines empty."""
     return _NEXT_LINE.sub("\n" + " " * width, text) if "\n" in text else text
 
 
-_NEXT_LINE = re.compile(r"\n(?!\n)")
-_ITEM = re.compile(r"- |\d+\. ")
-
-
-def _all_items(blocks: list[str]) -> bool:
-    return all(map(_ITEM.match, blocks))
-
-
 def _without_spare_rules(blocks: list[str]) -> list[str]:
-    """A rule next to a heading, another rule or the end separated furniture that is gone."""
+    """Drops rules below the title, or above a heading, a rule or the end: they set off boilerplate that is gone."""
     kept: list[str] = []
     for block, following in zip(blocks, [*blocks[1:], _RULE], strict=False):
         if block != _RULE or not (following == _RULE or following[0] == "#" or len(kept) < 2):

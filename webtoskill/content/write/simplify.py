@@ -53,6 +53,7 @@ _IMAGE = ("http://", "https://", "data:image/")
 
 def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> None:
     _apply_roles(root, found)
+    _add_drawn_punctuation(root)
     tables.tidy(root, found[Role.TABLE])
     _reduce(root, resolve)
     _lift_blocks(root)
@@ -68,9 +69,7 @@ def _apply_roles(root: Element, found: Survey) -> None:
         if box.tag in ("div", "aside", "section", "p") and not within(box, "blockquote", "table"):
             _quote(box)
     for label in [*found[Role.LABEL], *root.iter("summary", "legend", "caption")]:
-        if label.tag not in (GONE, *HEADINGS) and not holds(label, "pre", "p", *HEADINGS):
-            wrap_content(label, "strong")
-            label.tag = "caption" if label.tag == "caption" else "p"
+        _write_as_bold_line(label)
     for signature in found[Role.SIGNATURE]:
         if signature.tag == "dt" and not holds(signature, "br", formulas.INLINE):
             _write_as_code(signature)
@@ -79,6 +78,16 @@ def _apply_roles(root: Element, found: Survey) -> None:
             block.tag = "p"
     for part in (part for row in found[Role.ROW] for part in row):
         part.tail = part.tail or " "
+
+
+def _write_as_bold_line(label: Element) -> None:
+    if label.tag not in (GONE, *HEADINGS) and not holds(label, "pre", "p", *HEADINGS):
+        wrap_content(label, "strong")
+        label.tag = "caption" if label.tag == "caption" else "p"
+
+
+def _add_drawn_punctuation(root: Element) -> None:
+    """Writes the quotation marks that a browser draws around `q`, and parentheses around a ruby reading."""
     for reading in root.iter("rt"):
         if (before := reading.getprevious()) is None or before.tag != "rp":
             reading.text, reading.tail = "(" + (reading.text or ""), ")" + (reading.tail or "")
@@ -118,27 +127,15 @@ def _write_as_code(signature: Element) -> None:
 
 
 def _reduce(root: Element, resolve: Callable[[str], str]) -> None:
+    """Gives every element one of the few known tags, and drops the attributes that no writer reads."""
     etree.strip_attributes(root, "class")  # most elements have no other, and this is far quicker than the loop
     for element in root.iter():
         old = str(element.tag)
         tag = _TAGS.get(old, "span")
         if pairs := element.items():
-            attributes = dict(pairs)
-            element.attrib.clear()
-            if tag == "a":
-                address = resolve(attributes["href"]) if "href" in attributes else ""
-                if _SAFE_LINK.match(address):
-                    element.set(ADDRESS, links.spelled(address))
-            elif tag == "img":
-                element.set(ADDRESS, _image_address(attributes.get("src", "").strip(), resolve))
-                element.set("alt", " ".join(attributes.get("alt", "").split()))
-            elif tag in _KEPT:
-                element.attrib.update({name: attributes[name] for name in _KEPT[tag] if name in attributes})
-            if name := attributes.get("id"):
-                element.set("id", name)
-                tag = "a" if tag == "span" else tag
-            if old == "a" and (alias := attributes.get("name")) and alias != name:
-                element.set("name" if name else "id", alias)
+            _reduce_attributes(element, tag, dict(pairs), resolve)
+            if tag == "span" and element.get("id"):
+                tag = "a"  # spans are stripped later, and links may point here
         if tag != old:
             element.tag = tag
     for image in [image for image in root.iter("img") if not image.get(ADDRESS)]:
@@ -146,16 +143,33 @@ def _reduce(root: Element, resolve: Callable[[str], str]) -> None:
         image.tag = "a"
 
 
+def _reduce_attributes(element: Element, tag: str, attributes: dict[str, str], resolve: Callable[[str], str]) -> None:
+    element.attrib.clear()
+    if tag == "a":
+        address = resolve(attributes["href"]) if "href" in attributes else ""
+        if _SAFE_LINK.match(address):
+            element.set(ADDRESS, links.escaped(address))
+    elif tag == "img":
+        element.set(ADDRESS, _image_address(attributes.get("src", "").strip(), resolve))
+        element.set("alt", " ".join(attributes.get("alt", "").split()))
+    elif tag in _KEPT:
+        element.attrib.update({name: attributes[name] for name in _KEPT[tag] if name in attributes})
+    if name := attributes.get("id"):
+        element.set("id", name)
+    if tag == "a" and (alias := attributes.get("name")) and alias != name:
+        element.set("name" if name else "id", alias)
+
+
 def _image_address(source: str, resolve: Callable[[str], str]) -> str:
     if source.startswith("data:"):
-        address = "".join(source.split()) if ";base64," in source[:100] else source
+        address = "".join(source.split()) if source.partition(",")[0].endswith(";base64") else source
     else:
         address = source and resolve(source).partition("#")[0]
-    return links.spelled(address) if address.startswith(_IMAGE) else ""
+    return links.escaped(address) if address.startswith(_IMAGE) else ""
 
 
 def _lift_blocks(root: Element) -> None:
-    """Markdown has no blocks inside a line. A linked card keeps its link on its title."""
+    """Turns inline elements that hold blocks into blocks. A linked card keeps its link on its title."""
     for heading in list(root.iter(*HEADINGS)):
         for part in heading.iterdescendants("p", "div"):
             part.tag, part.text, part.tail = "span", " " + (part.text or ""), " " + (part.tail or "")
