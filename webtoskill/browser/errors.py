@@ -8,7 +8,7 @@ class BrowserError(Exception):
 
 
 class BrowserGone(BrowserError):
-    """The tab or the browser had died before the page was asked for, so the page has not had its try."""
+    """The tab or the browser had died before the page was asked for, so asking again is no retry."""
 
 
 class BrowserMissing(WebToSkillError):
@@ -21,3 +21,8 @@ class NotHtml(Exception):
     def __init__(self, url: str) -> None:
         super().__init__(url)
         self.url = url
+
+
+def first_line(error: Exception) -> str:
+    """Playwright's messages go on with a log of the call."""
+    return str(error).partition("\n")[0] or type(error).__name__

@@ -16,7 +16,7 @@ from webtoskill.portable.chromium import VARIABLE, find_browser, how_to_get_one
 if TYPE_CHECKING:
     from webtoskill.browser.session import Session
 
-# One for a dead tab, one for the dead browser behind it.
+# A page gets a new try for a tab that turns out to be dead, and another if the whole browser is.
 RESTARTS = 2
 
 
@@ -25,6 +25,7 @@ class RenderHandler(VerifyingHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self.crawler = crawler
         self._session: Session | None = None
         self._starting = asyncio.Lock()
 
@@ -46,7 +47,7 @@ class RenderHandler(VerifyingHandler):
 
     async def _render(self, request: Request) -> Response:
         session = await self._working_session()
-        return await session.download_request(request)
+        return await session.render(request)
 
     async def _working_session(self) -> "Session":
         async with self._starting:
@@ -54,10 +55,10 @@ class RenderHandler(VerifyingHandler):
                 await self._session.close()
                 self._session = None
             if not self._session:
-                named = self._crawler.settings.get(VARIABLE)
+                named = self.crawler.settings.get(VARIABLE)
                 if not (program := find_browser(named)):
                     raise BrowserMissing(how_to_get_one(named))
                 from webtoskill.browser.session import Session
 
-                self._session = Session(self._crawler, program)
+                self._session = Session(self.crawler, program)
             return self._session

@@ -1,74 +1,56 @@
-"""One browser from start to end: scrapy-playwright's handler, with tabs that are kept and time limits that hold."""
+"""One browser from start to end: its proxy, the tabs that are kept between pages, and each page's time limit."""
 
 import asyncio
-from collections.abc import Awaitable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
+from typing import Any
 
-from playwright.async_api import Browser
-from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, DownloadTimeoutError
 from scrapy.http import Response
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
-from scrapy_playwright.provider import PlaywrightBrowserProvider
 
-from webtoskill.browser.errors import BrowserError, BrowserGone, BrowserMissing, NotHtml
+from webtoskill.browser.adapter import PlaywrightAdapter, ends_in_time
+from webtoskill.browser.errors import BrowserError, BrowserGone, BrowserMissing, NotHtml, first_line
 from webtoskill.browser.tab import Tab
 from webtoskill.middlewares.address_guard import AddressGuard, AddressRefused
-from webtoskill.portable.chromium import VARIABLE, context_options, launch_choices
+from webtoskill.portable.chromium import context_options, launch_choices
 from webtoskill.portable.gateway import Gateway
 
 START_SECONDS = 60
-CLOSE_SECONDS = 5
 # A kept tab has its scripts compiled already, but its process grows with every page.
 PAGES_PER_TAB = 25
 # A page is gone before the slowest of V8's compilers pays off.
 QUICK_START = "--js-flags=--no-turbofan"
 
 
-class Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
-    async def launch_browser(self) -> Browser:
-        assert self.browser_type
-        for options in self.config.launch_options["choices"]:
-            try:
-                return cast(
-                    Browser, await self.browser_type.launch(**options | {"args": [*options["args"], QUICK_START]})
-                )
-            except PlaywrightError as error:
-                cause = _first_line(error)
-        raise BrowserMissing(
-            f"The browser {options['executable_path']} did not start ({cause}); "
-            f"run `playwright install-deps chromium`, or set {VARIABLE} to another Chromium."
-        )
-
-
-class Session(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
-    """Replaces the parent's way of loading a page, which turns the browser's cache off and can wait for ever."""
+class Session:
+    """Once `broken` is set, the session is of no more use and must be closed."""
 
     def __init__(self, crawler: Crawler, program: str) -> None:
-        super().__init__(crawler)
         guard = crawler.get_downloader_middleware(AddressGuard)
         assert guard, "the Browser add-on needs the SafeNetwork add-on"
         self.broken = False
-        self.browser_provider_cls = Provider
-        self._program, self._guard = program, guard
+        self._settings, self._program, self._guard = crawler.settings, program, guard
+        self._playwright = PlaywrightAdapter(crawler, on_disconnect=self._mark_broken)
         self._gateway = Gateway(guard.rule, guard.note_refusal)
         self._scratch = TemporaryDirectory(prefix="webtoskill-", ignore_cleanup_errors=True)
-        self._launching: asyncio.Task[None] | None = None
-        self._idle: list[tuple[Tab, asyncio.Task[bool]]] = []
+        self._starting: asyncio.Task[list[dict[str, Any]]] | None = None
+        self._idle: list[tuple[Tab, asyncio.Task[bool]]] = []  # each with the task that clears it
 
-    async def download_request(self, request: Request) -> Response:
-        response: Response = await self._maybe_future_from_coro(self._render(request))
-        return response
+    async def render(self, request: Request) -> Response:
+        return await self._playwright.run(self._render(request))
+
+    async def close(self) -> None:
+        await self._playwright.run(self._stop_clearing())
+        await self._playwright.close()
+        await asyncio.to_thread(self._gateway.server_close)
+        self._scratch.cleanup()
 
     async def _render(self, request: Request) -> Response:
-        seconds = request.meta.get("download_timeout") or self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        max_bytes = int(request.meta.get("download_maxsize", self._crawler.settings.getint("DOWNLOAD_MAXSIZE")))
-        tab = await self._kept_tab() or await self._open_tab(request)
+        seconds = request.meta.get("download_timeout") or self._settings.getfloat("DOWNLOAD_TIMEOUT")
+        max_bytes = int(request.meta.get("download_maxsize", self._settings.getint("DOWNLOAD_MAXSIZE")))
+        tab = await self._kept_tab() or await self._open_tab()
         reusable = False
         try:
             async with asyncio.timeout(seconds):
@@ -80,10 +62,10 @@ class Session(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         except (AddressRefused, BrowserError, DownloadCancelledError, NotHtml):
             raise
         except Exception as error:  # Playwright reports a dead driver as a bare Exception.
-            raise (BrowserError if tab.has_asked else BrowserGone)(_first_line(error)) from error
+            raise (BrowserError if tab.has_sent_request else BrowserGone)(first_line(error)) from error
         finally:
             if reusable:
-                self._idle.append((tab, asyncio.create_task(_ends_in_time(tab.clear()))))
+                self._idle.append((tab, asyncio.create_task(ends_in_time(tab.clear()))))
             else:
                 await self._discard(tab)
 
@@ -96,52 +78,31 @@ class Session(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         return None
 
     async def _discard(self, tab: Tab) -> None:
-        if not await _ends_in_time(tab.close()):
-            self.broken = True
+        if not await ends_in_time(tab.close()):
+            self._mark_broken()
 
-    async def _open_tab(self, request: Request) -> Tab:
-        self._launching = self._launching or asyncio.create_task(self._start())
-        options = context_options(self._crawler.settings["USER_AGENT"])
+    async def _open_tab(self) -> Tab:
+        self._starting = self._starting or asyncio.create_task(self._start())
+        options = context_options(self._settings["USER_AGENT"])
         try:
             async with asyncio.timeout(START_SECONDS):
-                await self._launching
-                page = await self._create_page(
-                    Request(request.url, meta={"playwright_context_kwargs": options}), self._crawler.spider
-                )
-                # These make Playwright send every request across, at a cost, only to be counted.
-                page.remove_listener("request", self._increment_request_stats)
-                page.remove_listener("response", self._increment_response_stats)
+                page = await self._playwright.new_page(await asyncio.shield(self._starting), options)
                 return await Tab.prepare(page, self._gateway, self._guard.logins)
         except Exception as error:
-            self.broken = True
+            self._mark_broken()
             if isinstance(error, BrowserMissing):
                 raise
-            raise BrowserGone(f"The browser opened no tab: {_first_line(error)}") from error
+            raise BrowserGone(f"The browser opened no tab: {first_line(error)}") from error
 
-    async def _start(self) -> None:
-        choices = asyncio.to_thread(launch_choices, self._program, self._gateway.url, Path(self._scratch.name))
-        self.config.launch_options["choices"], _ = await asyncio.gather(choices, self._launch())
+    async def _start(self) -> list[dict[str, Any]]:
+        """Starts Playwright's driver, and returns the sets of launch options to try."""
+        preparing = asyncio.to_thread(launch_choices, self._program, self._gateway.url, Path(self._scratch.name))
+        choices, _ = await asyncio.gather(preparing, self._playwright.start_driver())
+        return [options | {"args": [*options["args"], QUICK_START]} for options in choices]
 
-    async def _browser_disconnected_callback(self) -> None:
-        self.broken = True
-
-    async def _close(self) -> None:
+    async def _stop_clearing(self) -> None:
         for _, clearing in self._idle:
             clearing.cancel()
-        if hasattr(self, "browser"):
-            await _ends_in_time(self.browser.close())
-        if hasattr(self, "browser_provider"):
-            await _ends_in_time(self.browser_provider.close())
-        await asyncio.to_thread(self._gateway.server_close)
-        self._scratch.cleanup()
 
-
-async def _ends_in_time(closing: Awaitable[object]) -> bool:
-    with suppress(Exception):
-        await asyncio.wait_for(closing, CLOSE_SECONDS)
-        return True
-    return False
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0] or type(error).__name__
+    def _mark_broken(self) -> None:
+        self.broken = True

@@ -23,7 +23,7 @@ from webtoskill.portable.addresses import Refused, endpoint
 from webtoskill.portable.gateway import Gateway
 from webtoskill.profiles import Profile
 
-SCRIPTS = "clock dom settle copy ledger widgets sections scroll menu routes capture"
+SCRIPTS = "clock dom settle copy recorder widgets sections scroll menu routes capture"
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 SKIPPED_TYPES = ("Font", "Media")
@@ -33,7 +33,7 @@ NOTHING_TO_SHOW = ("Download is starting", "HTTP_RESPONSE_CODE_FAILURE", "INVALI
 DOCUMENT_GONE = ("context was destroyed", "navigated or closed", "find default execution context", "was collected")
 # The other headers describe the shell that was sent, not the page that was rendered.
 KEPT_HEADERS = {"content-language", "retry-after", "www-authenticate", "x-robots-tag", "cf-mitigated"}
-# The rest of a page's time is for copying it out.
+# The share of a page's time limit that is spent on waiting and clicking; the rest is for copying it out.
 WORKING_SHARE = 0.85
 
 
@@ -43,10 +43,10 @@ class Tab:
     ) -> None:
         self.page, self.pages = page, 0
         self._devtools, self._frame, self._gateway, self._logins = devtools, frame, gateway, logins
-        self._has_ended = False
-        self._endless: set[str] = set()
+        self._has_crashed = False
+        self._long_polls: set[str] = set()
         self._documents: dict[str, str] = {}  # by address: HTML that was downloaded already
-        self._traffic = Traffic(frame, 0, self._endless)
+        self._traffic = Traffic(frame, 0, self._long_polls)
 
     @classmethod
     async def prepare(cls, page: Page, gateway: Gateway, logins: dict[tuple[str, str, int], str]) -> Self:
@@ -72,9 +72,9 @@ class Tab:
     async def render(self, request: Request, seconds: float, max_bytes: int) -> HtmlResponse:
         self.pages += 1
         self._documents = dict(request.meta.get("documents", {}))
-        self._traffic = Traffic(self._frame, max_bytes, self._endless)
+        self._traffic = Traffic(self._frame, max_bytes, self._long_polls)
         capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
-        giving_up = asyncio.create_task(self._traffic.hopeless.wait())
+        giving_up = asyncio.create_task(self._traffic.failed.wait())
         try:
             await asyncio.wait((capturing, giving_up), return_when=asyncio.FIRST_COMPLETED)
             captured = capturing.result() if capturing.done() else None
@@ -82,9 +82,9 @@ class Tab:
             capturing.cancel()
             giving_up.cancel()
         if not captured and not self._traffic.oversized:
-            if self._has_ended:
-                raise (BrowserError if self.has_asked else BrowserGone)("The browser's tab crashed.")
-            self._arrival()
+            if self._has_crashed:
+                raise (BrowserError if self.has_sent_request else BrowserGone)("The browser's tab crashed.")
+            self._checked_document()
             raise BrowserError("The page keeps redirecting.")
         body = captured["html"].encode(errors="replace") if captured else b""
         if not captured or 0 < max_bytes < len(body):
@@ -92,15 +92,15 @@ class Tab:
         return await self._response(request, captured, body)
 
     @property
-    def has_asked(self) -> bool:
+    def has_sent_request(self) -> bool:
         return self._traffic.page is not None
 
     async def clear(self) -> None:
-        """Stops the page. Otherwise a change of hash route would keep the document, and the last route's content."""
+        """Unloads the page. A change of hash route alone would keep the document, with the last route's content."""
         await self.page.goto("about:blank", wait_until="commit", timeout=0)
 
     async def close(self) -> None:
-        """Chromium forgets a request to close that meets a navigation, so it is repeated."""
+        """Closes the tab, asking again and again: Chromium forgets a request that meets a navigation."""
         closing = asyncio.create_task(self.page.close())
         try:
             while not (await asyncio.wait([closing], timeout=1))[0]:
@@ -115,28 +115,28 @@ class Tab:
         options = {name: getattr(profile, name) for name in PROFILE_FIELDS} | {"explore": request.meta.get("explore")}
         await self._navigate(request.url)
         while True:
-            page = self._arrival()
+            page = self._checked_document()
             try:
-                turn = await self._call("start", options | {"seconds": deadline - monotonic()})
-                while turn and "page" not in turn:
-                    turn = await self._call("answer", await self._answer(turn))
+                message = await self._call("start", options | {"seconds": deadline - monotonic()})
+                while message and "page" not in message:
+                    message = await self._call("answer", await self._answer(message))
             except PlaywrightError as error:
-                if page is self._arrival() and not any(sign in error.message for sign in DOCUMENT_GONE):
+                if page is self._checked_document() and not any(sign in error.message for sign in DOCUMENT_GONE):
                     raise
                 continue
-            if turn and page is self._arrival():
-                captured: dict[str, Any] = json.loads(turn["page"])
-                if captured.get("starved"):
+            if message and page is self._checked_document():
+                captured: dict[str, Any] = json.loads(message["page"])
+                if captured.get("timedOut"):
                     raise TimeoutError
                 return captured | {"page": page}
 
     async def _answer(self, question: dict[str, Any]) -> dict[str, Any]:
         if "idle" in question:
             return await self._traffic.idle(**question["idle"])
-        return {"status": self._traffic.status(**question["judge"]), "incomplete": self._traffic.abandon()}
+        return {"status": self._traffic.status(**question["status"]), "incomplete": self._traffic.finish()}
 
     async def _call(self, name: str, argument: dict[str, Any]) -> Any:
-        """Playwright's own calls and bindings break on a page that defines its own Map or Promise."""
+        """Calls a function of the page script. Playwright's own calls break on a page that redefines Map or Promise."""
         expression = f"__webtoskill.{name}({json.dumps(json.dumps(argument))})"
         reply = await self._devtools.send(
             "Runtime.evaluate", {"expression": expression, "awaitPromise": True, "returnByValue": True}
@@ -154,11 +154,11 @@ class Tab:
             if "interrupted by another navigation" not in error.message:
                 if self._traffic.page:
                     self._traffic.page.error = self._traffic.page.error or error.message.partition("\n")[0]
-                    self._arrival()
+                    self._checked_document()
                 raise
 
     def _arrival(self) -> Load:
-        """The tab's latest document, if it can still become a page."""
+        """Returns the request for the tab's latest document, or raises the reason why that cannot become a page."""
         page = self._traffic.page
         if page is None:
             raise BrowserError("The browser made no request.")
@@ -194,14 +194,14 @@ class Tab:
         return HtmlResponse(url, status=captured["status"], headers=headers, body=body, encoding="utf-8", flags=flags)
 
     def _on_end(self, page: Page) -> None:
-        self._has_ended = True
-        self._traffic.hopeless.set()
+        self._has_crashed = True
+        self._traffic.failed.set()
 
     def _on_network(self, name: str, event: Event) -> None:
         getattr(self._traffic, name)(event)
 
     async def _on_paused(self, event: Event) -> None:
-        """Skips fonts and media, hands over a known document once, and adds credentials, which follow no redirect."""
+        """Answers a paused request: skips fonts and media, serves HTML that is here already, or adds credentials."""
         answer = {"requestId": event["requestId"]}
         with suppress(Exception):  # The tab may be gone.
             if event["resourceType"] in SKIPPED_TYPES:

@@ -31,7 +31,7 @@ class Load:
     kind: str
     key: str  # the same for repeats of one request
     is_page: bool
-    is_read: bool  # a GET, so not a report that the page sends home
+    is_get: bool  # other methods mostly send statistics, whose failure costs no content
     started: float = field(default_factory=monotonic)
     status: int = 0
     headers: dict[str, str] = field(default_factory=dict)
@@ -58,25 +58,25 @@ class Load:
 
 
 class Traffic:
-    """The requests of one page. `endless` holds those that outlasted an earlier page, and is added to."""
+    """The requests of one page. `long_polls` names requests that never ended on earlier pages, and is added to."""
 
-    def __init__(self, main_frame: str, max_bytes: int, endless: set[str]) -> None:
+    def __init__(self, main_frame: str, max_bytes: int, long_polls: set[str]) -> None:
         self.page: Load | None = None
         self.oversized = False
-        self.hopeless = asyncio.Event()  # set when no page can come of this
-        self._main_frame, self._max_bytes, self._endless = main_frame, max_bytes, endless
+        self.failed = asyncio.Event()  # set when the navigation cannot give a page
+        self._main_frame, self._max_bytes, self._long_polls = main_frame, max_bytes, long_polls
         self._pending: dict[str, Load] = {}
-        self._failed: list[Load] = []
+        self._lost: list[Load] = []
         self._fetched: set[str] = set()
         self._repeats: Counter[str] = Counter()
         self._shapes: Counter[str] = Counter()
         self._growths = self._documents = 0
-        self._news = False  # something has arrived since the page last asked
+        self._new_data = False  # something has arrived since the page last asked
         self._progress = asyncio.Event()
 
     def requestWillBeSent(self, event: Event) -> None:
         request, kind = event["request"], event.get("type", "")
-        # A worker's script ends out of this session's sight.
+        # The end of a worker's request is reported to another DevTools session.
         if not event["loaderId"] or not request["url"].startswith("http"):
             return
         is_page = kind == "Document" and event.get("frameId") == self._main_frame
@@ -89,8 +89,8 @@ class Traffic:
             self.page = load
             self._documents += 1
             if self._documents > MAX_DOCUMENTS:
-                self.hopeless.set()
-            self._failed.clear()
+                self.failed.set()
+            self._lost.clear()
             self._pending.clear()
             self._repeats.clear()
         self._repeats[key] += 1
@@ -102,7 +102,7 @@ class Traffic:
             response = event["response"]
             load.status, load.headers, load.mime = response["status"], response["headers"], response["mimeType"]
             if load.is_page and load.is_file:
-                self.hopeless.set()
+                self.failed.set()
             # A script seldom reads the body of an error, and an unread body never finishes.
             if not load.is_page and (load.status == 204 or load.status >= 400 or load.mime == "text/event-stream"):
                 self.loadingFinished(event)
@@ -112,78 +112,80 @@ class Traffic:
             load.size += event["dataLength"]
             if 0 < self._max_bytes < load.size and load.kind in CONTENT_TYPES:
                 self.oversized = True
-                self.hopeless.set()
+                self.failed.set()
 
     def loadingFinished(self, event: Event) -> None:
         if load := self._pending.pop(event["requestId"], None):
             load.error = event.get("errorText", "")
             broke = load.error and not event.get("canceled")
             if load.is_page and broke:
-                self.hopeless.set()
+                self.failed.set()
             lost = broke or load.status >= 400
-            if lost and load.is_read and load.kind in {"Script", "XHR", "Fetch"} and self._is_own(load.url):
-                self._failed.append(load)
+            if lost and load.is_get and load.kind in {"Script", "XHR", "Fetch"} and self._is_own(load.url):
+                self._lost.append(load)
             elif load.is_data and not lost:
                 self._fetched.add(urlsplit(load.url).path)
-            self._news |= self._is_news(load) and (load.kind in CONTENT_TYPES or load.awaited)
+            self._new_data |= self._may_bring_content(load) and (load.kind in CONTENT_TYPES or load.awaited)
             self._progress.set()
 
     loadingFailed = loadingFinished
 
-    async def idle(self, seconds: float, desperate: bool, images: bool, growths: int) -> dict[str, bool]:
-        """Waits at most `seconds` for what may bring content. A `desperate` page shows none yet, and waits for all."""
+    async def idle(self, seconds: float, blank: bool, images: bool, growths: int) -> dict[str, bool]:
+        """Waits at most `seconds` for what may bring content. A `blank` page waits for every request."""
         if growths != self._growths:
             self._growths = growths
             self._shapes.clear()
         end = monotonic() + seconds
         while True:
-            until = max((self._give_up_at(load, desperate, images) for load in self._pending.values()), default=0)
+            until = max((self._give_up_at(load, blank, images) for load in self._pending.values()), default=0)
             if min(until, end) <= monotonic():
                 refused = self.page is not None and self.page.status >= 400
-                news, self._news = self._news, False
-                return {"news": news, "busy": until > monotonic(), "refused": refused}
+                new_data, self._new_data = self._new_data, False
+                return {"newData": new_data, "busy": until > monotonic(), "refused": refused}
             self._progress.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._progress.wait(), min(until, end) - monotonic())
 
     def status(self, url: str, state: str) -> int:
-        """The document's status or, if the page at `url` is empty or an error notice, that of its failed data."""
+        """The page's HTTP status. An app that shows nothing, or an error notice, gets that of its failed request."""
         status = (self.page and self.page.status) or 200
         name = url.partition("?")[0].rstrip("/").rpartition("/")[2]
-        # A page whose own file arrived may well be about errors.
+        # If the file named after the page arrived, words like "not found" are its subject and no notice.
         has_own_file = any(name in path for path in self._fetched)
-        lost = {PurePosixPath(urlsplit(load.url).path).stem for load in self._failed if load.is_data}
-        # A hash route is nothing but its file, whatever the words of the notice.
+        lost = {PurePosixPath(urlsplit(load.url).path).stem for load in self._lost if load.is_data}
+        # If the file named after a hash route is missing, so is the page, whatever the notice says.
         lost_own_file = name in lost and "#" in url
         is_notice = not has_own_file and (state == "error" or (state == "brief" and lost_own_file))
         if status == 200 and (is_notice or state == "empty"):
-            return max(self._outages() or [load.status for load in self._failed if is_notice] or [status])
+            return max(self._outages() or [load.status for load in self._lost if is_notice] or [status])
         return status
 
-    def abandon(self) -> bool:
-        """Ends the page, and says whether an answer that might hold content failed or never came."""
-        waiting = [load for load in self._pending.values() if load.kind in CONTENT_TYPES and self._is_news(load)]
-        self._endless.update(load.key for load in waiting if monotonic() - load.started >= PATIENCE_SECONDS)
+    def finish(self) -> bool:
+        """Notes the long polls, and returns whether a request that might hold content failed or never ended."""
+        waiting = [
+            load for load in self._pending.values() if load.kind in CONTENT_TYPES and self._may_bring_content(load)
+        ]
+        self._long_polls.update(load.key for load in waiting if monotonic() - load.started >= PATIENCE_SECONDS)
         return bool(self._outages()) or any(self._is_own(load.url) for load in waiting)
 
     def _outages(self) -> list[int]:
-        """The failures that another try may not meet; no answer at all counts as 503."""
-        codes = [load.status if load.status >= 400 else 503 for load in self._failed]
+        """The statuses of the requests that failed for a passing reason. No answer at all counts as 503."""
+        codes = [load.status if load.status >= 400 else 503 for load in self._lost]
         return [code for code in codes if code == 429 or code >= 500]
 
-    def _give_up_at(self, load: Load, desperate: bool, images: bool) -> float:
+    def _give_up_at(self, load: Load, blank: bool, images: bool) -> float:
         if load.kind == "Image":
-            load.awaited = images and self._is_news(load)
+            load.awaited = images and self._may_bring_content(load)
             return load.started + IMAGE_PATIENCE_SECONDS if load.awaited else 0
         if load.kind not in CONTENT_TYPES:
             return 0
-        if load.is_page or (desperate and self._repeats[load.key] <= POLL_REPEATS):
+        if load.is_page or (blank and self._repeats[load.key] <= POLL_REPEATS):
             return float("inf")
-        return load.started + PATIENCE_SECONDS if self._is_news(load) else 0
+        return load.started + PATIENCE_SECONDS if self._may_bring_content(load) else 0
 
-    def _is_news(self, load: Load) -> bool:
+    def _may_bring_content(self, load: Load) -> bool:
         polls = self._repeats[load.key] > POLL_REPEATS or self._shapes[load.shape] > NUMBERED_POLL_REPEATS
-        return not polls and load.key not in self._endless
+        return not polls and load.key not in self._long_polls
 
     def _is_own(self, url: str) -> bool:
         return self.page is not None and urlsplit(url).netloc == urlsplit(self.page.url).netloc

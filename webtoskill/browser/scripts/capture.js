@@ -6,15 +6,15 @@ const KEPT_SHARE = 0.9;
 const platformHooks = [];
 
 function snapshot() {
-  const twins = new Map(wish.explore ? menus().map((menu) => [menu, null]) : []);
-  const root = copy(document.documentElement, twins);
-  return { root, twins, url: location.href, changes: shared.changes, state: contentState() };
+  const copies = new Map(options.explore ? menus().map((menu) => [menu, null]) : []);
+  const root = copy(document.documentElement, copies);
+  return { root, copies, url: location.href, changes: shared.changes, state: contentState() };
 }
 
 function lengthOf({ root }) {
   // Beside a long tree, the loss of a short body would not show.
-  if (wish.block_key && wish.body.length) {
-    const body = wish.body.map((selector) => root.querySelector(selector)).find(Boolean);
+  if (options.block_key && options.body.length) {
+    const body = options.body.map((selector) => root.querySelector(selector)).find(Boolean);
     return body ? textOf(body).length : 0;
   }
   const unread = [...root.querySelectorAll("head, body script, body style")];
@@ -22,8 +22,8 @@ function lengthOf({ root }) {
 }
 
 /** From here on the tab stays on this document, whatever a click or a timer tries. */
-function pin() {
-  shared.pinned = true;
+function lockNavigation() {
+  shared.locked = true;
   navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
 }
 
@@ -46,22 +46,22 @@ async function attempt(step) {
 }
 
 async function capture(json) {
-  wish = JSON.parse(json, (name, value) => (Array.isArray(value) ? value.filter(isSelector) : value));
-  wish.deadline = real.now() + wish.seconds * 1000;
+  options = JSON.parse(json, (name, value) => (Array.isArray(value) ? value.filter(isSelector) : value));
+  options.deadline = real.now() + options.seconds * 1000;
   if (document.readyState === "loading")
     await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve, true));
   for (const frame of findAll("iframe[loading=lazy]")) frame.loading = "eager";
   let early = null;
   // A virtual body unmounts its blocks, so there a later copy is not always the better one.
   const hasShrunk = (later) =>
-    Boolean(wish.block_key) && early?.url === later.url && lengthOf(later) < lengthOf(early) * KEPT_SHARE;
+    Boolean(options.block_key) && early?.url === later.url && lengthOf(later) < lengthOf(early) * KEPT_SHARE;
   const remember = () => {
     if (early?.changes === shared.changes || showsNothing()) return;
     const now = snapshot();
     if (!hasShrunk(now)) early = now;
   };
-  if (!(await settleLoad(remember))) return JSON.stringify({ starved: true });
-  pin();
+  if (!(await settleLoad(remember))) return JSON.stringify({ timedOut: true });
+  lockNavigation();
 
   let best = early?.changes === shared.changes && early.url === location.href ? early : snapshot();
   // A script that fails late can wipe a page that was whole.
@@ -80,12 +80,12 @@ async function capture(json) {
   const incomplete = partial || !unfolded || !arrived || (shrunk && best === early) || best.state === "loading";
 
   // The body is copied by now, so a click that changes the route cannot harm it.
-  const network = await ask({ judge: { url: best.url, state: best.state } });
+  const network = await ask({ status: { url: best.url, state: best.state } });
   const report = { passes: 1, clicks: 0, truncated: false, hasNamelessPages: false };
-  for (const [menu, find, twin] of [...best.twins].map(([menu, twin]) => [menu, tracker(menu), twin])) {
+  for (const [menu, find, menuCopy] of [...best.copies].map(([menu, menuCopy]) => [menu, tracker(menu), menuCopy])) {
     const finished = await attempt(async () => {
       const explored = find() && (await exploreMenu(find(), report));
-      if (explored && twin) twin.replaceWith(explored);
+      if (explored && menuCopy) menuCopy.replaceWith(explored);
       else if (explored) best.root.querySelector("body").append(explored);
     });
     report.truncated ||= !finished;
@@ -93,7 +93,7 @@ async function capture(json) {
   report.truncated ||= report.hasNamelessPages;
   partial = incomplete || network.incomplete;
   const html = await serialize(best.root, best.url);
-  const exploration = wish.explore && {
+  const exploration = options.explore && {
     passes: report.passes,
     converged: !report.truncated,
     truncated: report.truncated,

@@ -27,10 +27,10 @@ const shared = (() => {
     channels: new Set(), // sockets and workers that have not spoken yet
     roots: new Set(), // documents and shadow roots
     changes: 0,
-    changedAt: new WeakMap(), // the last change in each element, kept once the page is pinned
+    changedAt: new WeakMap(), // the last change in each element, kept once the page is locked
     awaited: new WeakSet(), // elements that the page waits to see on screen
     blobs: new Map(),
-    pinned: false,
+    locked: false,
     onOpen: null, // told the address of a window that the page would open
   };
 })();

@@ -40,8 +40,8 @@ function copyShell(element) {
   return shell;
 }
 
-/** `twins` is told the copy of each live element that is among its keys. */
-function copy(node, twins) {
+/** `copies` is told the copy of each live element that is among its keys. */
+function copy(node, copies) {
   if (!isElement(node)) return node.nodeType === Node.COMMENT_NODE ? "" : (node.data ?? "");
   const foreign = node.ownerDocument !== document || (node.localName === "style" && node.getRootNode().host);
   if (node.localName === "noscript" || node.localName === "noframes" || (foreign && UNREAD.has(node.localName)))
@@ -50,9 +50,9 @@ function copy(node, twins) {
   let result = substitutes.get(node)?.cloneNode(true);
   if (!result) {
     result = node.localName === "slot" ? inert().createDocumentFragment() : copyShell(node);
-    for (const child of childrenOf(node)) result.append(copy(child, twins));
+    for (const child of childrenOf(node)) result.append(copy(child, copies));
   }
-  if (twins?.has(node)) twins.set(node, result);
+  if (copies?.has(node)) copies.set(node, result);
   return result;
 }
 

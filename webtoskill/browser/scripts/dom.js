@@ -8,10 +8,10 @@ const CONTENT = "main, article, [role=main]";
 const UNREAD = new Set(["script", "style", "noscript", "template", "head"]);
 
 /** What the crawler asked for: the profile's selectors and the deadline. Set by `capture`. */
-let wish = {};
+let options = {};
 /** True once the page may be incomplete. */
 let partial = false;
-const timeLeft = () => wish.deadline - real.now();
+const timeLeft = () => options.deadline - real.now();
 
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
 const isFrame = (element) => element.localName === "iframe" || element.localName === "frame";
@@ -35,10 +35,10 @@ function findAll(selector) {
 }
 
 function isMenu(element) {
-  if (matchesAny(element, wish.navigation)) return true;
+  if (matchesAny(element, options.navigation)) return true;
   if (element.localName === "body" || element.localName === "html" || !element.matches(MENUS)) return false;
   // A class such as "has-sidebar" also sits on wrappers of the content.
-  if (element.matches(CONTENT) || element.querySelector([CONTENT, ...wish.body].join())) return false;
+  if (element.matches(CONTENT) || element.querySelector([CONTENT, ...options.body].join())) return false;
   if (element.matches("nav, aside")) return true;
   return !element.querySelector("h1, pre") && !(element.offsetWidth > innerWidth / 2 && element.querySelector("p"));
 }
@@ -77,7 +77,7 @@ function tracker(element) {
 
 function markChanged(node) {
   shared.changes++;
-  for (; shared.pinned && node; node = parentOf(node)) shared.changedAt.set(node, shared.changes);
+  for (; shared.locked && node; node = parentOf(node)) shared.changedAt.set(node, shared.changes);
 }
 
 const watcher = new MutationObserver((records) => new Set(records.map((record) => record.target)).forEach(markChanged));
@@ -103,9 +103,9 @@ IntersectionObserver.prototype.observe = function (target) {
 };
 
 // Nobody looks at the page, and drawing it takes a sixth of the time. Its layout is the same.
-const unpainted = new CSSStyleSheet();
-unpainted.replaceSync(":root { opacity: 0 !important }");
-document.adoptedStyleSheets = [unpainted];
+const transparent = new CSSStyleSheet();
+transparent.replaceSync(":root { opacity: 0 !important }");
+document.adoptedStyleSheets = [transparent];
 
 window.open = (url) => (url && shared.onOpen?.(new URL(url, document.baseURI).href), null);
 window.print = () => {};

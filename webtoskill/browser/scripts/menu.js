@@ -1,4 +1,4 @@
-// Exploring menus: opening collapsed groups and scrolling virtual trees, while a ledger keeps every row seen.
+// Exploring menus: opening collapsed groups and scrolling virtual trees, while a recorder keeps every row seen.
 
 const MAX_CLICKS = 3000;
 const MAX_PASSES = 5;
@@ -19,15 +19,15 @@ const ROW = "a[href], [role=treeitem], [data-node-uid]";
 /** The outermost menus. */
 function menus() {
   const found = [];
-  const isNamed = (element) => isMenu(element) || matchesAny(element, wish.navigation_scroller);
+  const isNamed = (element) => isMenu(element) || matchesAny(element, options.navigation_scroller);
   if (document.body) walk(document.body, (element) => !(isNamed(element) && found.push(element)));
   // A profile's control may sit in a tree that looks like no menu.
-  for (const control of findAll(wish.expand.join())) {
+  for (const control of findAll(options.expand.join())) {
     if (found.some((menu) => isInside(control, menu))) continue;
     let tree = control.parentElement;
     while (
       tree.parentElement !== document.body &&
-      !tree.parentElement.querySelector([CONTENT, "h1", ...wish.body].join())
+      !tree.parentElement.querySelector([CONTENT, "h1", ...options.body].join())
     )
       tree = tree.parentElement;
     found.push(tree);
@@ -57,7 +57,7 @@ function isBareArrow(element) {
 function collapsedControls(menu) {
   const found = [];
   walk(menu, (element) => {
-    const named = matchesAny(element, wish.expand);
+    const named = matchesAny(element, options.expand);
     if (
       !named &&
       (element === menu || !(element.matches(COLLAPSED) || isBareArrow(element)) || element.ariaExpanded === "true")
@@ -92,7 +92,7 @@ async function open(control) {
   const label = labelOf(control);
   const labelled = (element) => (element && [...element.children].find((child) => labelOf(child) === label)) ?? null;
   let target = control;
-  if (!control.matches("button, summary, a") && !matchesAny(control, wish.expand)) {
+  if (!control.matches("button, summary, a") && !matchesAny(control, options.expand)) {
     while (label && labelled(target)) target = labelled(target);
     const arrow = [...control.querySelectorAll(`button, ${ARROW}`)].find((element) => !element.closest("a[href]"));
     if (arrow) target = arrow;
@@ -101,7 +101,7 @@ async function open(control) {
 }
 
 async function treeScroller(menu) {
-  const [named] = findAll(wish.navigation_scroller.join()).filter((box) => isInside(box, menu) || isInside(menu, box));
+  const [named] = findAll(options.navigation_scroller.join()).filter((box) => isInside(box, menu) || isInside(menu, box));
   if (named) return named;
   const boxes = [];
   walk(menu, (element) => void (element.matches("a, svg, span") || (isScrollable(element) && boxes.unshift(element))));
@@ -127,14 +127,14 @@ async function exploreMenu(menu, report) {
   if (!scroller && !collapsedControls(menu).length && !linklessRows(menu).length) return null;
   const routes = new RouteFinder(find, report);
   const opened = new Set();
-  let ledger = null;
+  let recorder = null;
   // Always the first control not yet opened: so an accordion's group is finished before the next one closes it.
   const openAll = async () => {
     for (;;) {
       if (!find()) return;
-      if (ledger) ledger.update();
-      else ledger = new Ledger(find(), scroller ?? document.createElement("div"), true);
-      if (await routes.clickRows(ledger, scroller)) continue;
+      if (recorder) recorder.update();
+      else recorder = new Recorder(find(), scroller ?? document.createElement("div"), true);
+      if (await routes.clickRows(recorder, scroller)) continue;
       const control = collapsedControls(find()).find((control) => !opened.has(identity(control, find(), scroller)));
       if (!control || !mayClick(report)) return;
       opened.add(identity(control, find(), scroller));
@@ -145,15 +145,15 @@ async function exploreMenu(menu, report) {
     report.passes = Math.max(report.passes, passes);
     const clicks = report.clicks;
     if (!scroller) await openAll();
-    else if (!(await sweep(scroller, openAll))) report.truncated = true;
-    if (report.truncated || !ledger || !find()) break;
+    else if (!(await scrollThrough(scroller, openAll))) report.truncated = true;
+    if (report.truncated || !recorder || !find()) break;
     // A tree may turn out to be virtual only once it has outgrown its box.
-    if (!scroller && (scroller = await treeScroller(find()))) ledger = null;
+    if (!scroller && (scroller = await treeScroller(find()))) recorder = null;
     else if (!scroller || clicks === report.clicks) break;
     if (passes === MAX_PASSES) report.truncated = true;
     if (report.truncated) break;
   }
   // Rows that change the body but not the address are pages that cannot be fetched.
   report.hasNamelessPages ||= routes.changesBody && !routes.found;
-  return ledger?.toElement();
+  return recorder?.toElement();
 }

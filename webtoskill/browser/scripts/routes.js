@@ -4,7 +4,7 @@ const MENU_ITEM = "[role=menuitem], [role=treeitem], li, [class*=item i], [class
 const LINK = "a[href]:not([href=''], [href='#'], [href^=javascript i])";
 const NO_ROUTE = `${LINK}, form, header, [aria-disabled=true], [disabled]`;
 // A menu is left alone once this many rows have led nowhere and none has led anywhere.
-const MAX_DUDS = 4;
+const MAX_IDLE_CLICKS = 4;
 
 const GROUP_NAME = /group|folder|categor|section|parent|toggle|expand|caret|has-?(child|sub)/i;
 const GROUP_LABEL =
@@ -53,30 +53,30 @@ async function routeOf(row) {
   return address;
 }
 
-/** Clicks the rows of one menu, each once, and gives their addresses to its ledger. */
+/** Clicks the rows of one menu, each once, and gives their addresses to its recorder. */
 class RouteFinder {
   constructor(find, report) {
-    Object.assign(this, { find, report, tried: new Set(), found: 0, duds: 0, changesBody: false });
+    Object.assign(this, { find, report, tried: new Set(), found: 0, idleClicks: 0, changesBody: false });
   }
 
-  /** Returns whether it clicked a row. Stops early when a click changes the menu, so that the ledger sees that. */
-  async clickRows(ledger, scroller) {
+  /** Returns whether it clicked a row. Stops early when a click changes the menu, so that the recorder sees that. */
+  async clickRows(recorder, scroller) {
     const menu = this.find();
     const [text, clicks] = [menu.textContent, this.report.clicks];
     // A profile that names its tree's rows has a source that reads them.
-    for (const row of menu.checkVisibility() && !wish.expand.length ? linklessRows(menu) : []) {
-      if (!this.found && this.duds >= MAX_DUDS) break;
+    for (const row of menu.checkVisibility() && !options.expand.length ? linklessRows(menu) : []) {
+      if (!this.found && this.idleClicks >= MAX_IDLE_CLICKS) break;
       const name = identity(row, menu, scroller);
       if (this.tried.has(name)) continue;
       if (!mayClick(this.report)) break;
       this.tried.add(name);
-      const [entry, shown] = [ledger.entryOf(row), contentStart(SHORT_TEXT)];
+      const [entry, shown] = [recorder.entryOf(row), contentStart(SHORT_TEXT)];
       const address = await routeOf(row);
       if (address && entry) entry.address = address;
       const hasChanged = !row.isConnected || menu.textContent !== text;
       if (address || this.find()?.textContent.length > text.length) this.found++;
       else if (this.find()?.textContent === text) {
-        this.duds++;
+        this.idleClicks++;
         this.changesBody ||= contentStart(SHORT_TEXT) !== shown;
       }
       if (hasChanged) break;

@@ -45,7 +45,7 @@ function scrollersIn(root) {
 }
 
 /** Scrolls from top to bottom, calling `visit` at each stop. Returns whether it got there. */
-async function sweep(scroller, visit) {
+async function scrollThrough(scroller, visit) {
   if (scroller.scrollTop) await act(() => scrollTo(scroller, 0));
   for (let steps = 0, extensions = 0; steps < MAX_STEPS && extensions < MAX_EXTENSIONS && timeLeft() > 0; steps++) {
     await visit();
@@ -69,7 +69,7 @@ function waitsToBeSeen(element) {
 }
 
 /** The texts in a scroller that is at its top, and the screens further down that hold placeholders. */
-function survey(scroller) {
+function scanScroller(scroller) {
   const [texts, screens] = [new Map(), new Set()];
   const top = scrollsWindow(scroller) ? 0 : scroller.getBoundingClientRect().top;
   walk(contentOf(scroller), (element) => {
@@ -87,7 +87,7 @@ function survey(scroller) {
 /** Whether scrolling changes what a box holds. A look at its placeholders and its end tells, so few are swept. */
 async function mountsOnScroll(scroller) {
   if (scroller.scrollTop) await act(() => scrollTo(scroller, 0));
-  const [before, changes] = [survey(scroller), shared.changes];
+  const [before, changes] = [scanScroller(scroller), shared.changes];
   const hasChanged = () => shared.changedAt.get(contentOf(scroller)) > changes;
   for (const screen of before.screens) {
     await act(() => scrollTo(scroller, screen * windowHeight(scroller)));
@@ -95,7 +95,7 @@ async function mountsOnScroll(scroller) {
   }
   await act(() => scrollTo(scroller, scroller.scrollHeight));
   if (!hasChanged()) return false;
-  const after = survey(scroller).texts;
+  const after = scanScroller(scroller).texts;
   const lost = [...before.texts].filter(([node, text]) => after.get(node) !== text);
   // One changed text is a clock or a progress label.
   return after.size > before.texts.size || lost.length > 1;
@@ -105,16 +105,16 @@ async function unfoldScrollers(root) {
   for (const scroller of scrollersIn(root)) {
     if (scrolled.has(scroller) || !scroller.isConnected) continue;
     scrolled.add(scroller);
-    if (!matchesAny(scroller, wish.body_scroller) && !(await mountsOnScroll(scroller))) continue;
+    if (!matchesAny(scroller, options.body_scroller) && !(await mountsOnScroll(scroller))) continue;
     const content = contentOf(scroller);
-    let ledger;
-    const finished = await sweep(scroller, async () => {
+    let recorder;
+    const finished = await scrollThrough(scroller, async () => {
       await unfoldWidgets(content);
       await unfoldScrollers(content);
-      if (ledger) ledger.update();
-      else ledger = new Ledger(content, scroller, false);
+      if (recorder) recorder.update();
+      else recorder = new Recorder(content, scroller, false);
     });
     partial ||= !finished;
-    if (ledger) substitute(content, ledger.toElement());
+    if (recorder) substitute(content, recorder.toElement());
   }
 }

@@ -81,8 +81,8 @@ const nextTurn = (resume) => new Promise((resolve, reject) => (Object.assign(tur
 const ask = (question) => new Promise((answer) => ((turns.answer = answer), turns.resolve(question)));
 
 /** Waits for the network; a page with nothing to show waits longer than one that may just be polling. */
-const networkIdle = (desperate = false) =>
-  ask({ idle: { seconds: timeLeft() / 1000, desperate, images: shared.pinned, growths } });
+const networkIdle = (blank = false) =>
+  ask({ idle: { seconds: timeLeft() / 1000, blank, images: shared.locked, growths } });
 
 /**
  * Returns when the page is at rest, or out of time. Only timers born at `since` or later are run early.
@@ -107,7 +107,7 @@ async function settle(limits, since, onQuiet) {
     finishAnimations();
     await nextFrame();
     const changed = isNews();
-    if ((await networkIdle()).news) skippedAtNews = skipped;
+    if ((await networkIdle()).newData) skippedAtNews = skipped;
     else if (shared.channels.size) rounds--;
     else if (!changed && !isNews()) {
       if (shared.frames > frames && framesAhead++ < FRAMES_AHEAD) continue;
@@ -156,9 +156,9 @@ async function settleLoad(onQuiet) {
   const isBlankBesideMenu = () => contentState() === "empty" && menus().some((menu) => menu.querySelector(ROW));
   for (const began = real.now(); showsNothing();) {
     const giveUp = began + (isBlankBesideMenu() ? BLANK_BESIDE_MENU_MS : EMPTY_PAGE_MS);
-    const { news, busy, refused } = await networkIdle(true);
+    const { newData, busy, refused } = await networkIdle(true);
     if (busy) return false;
-    if (timeLeft() <= 0 || (!news && (refused || real.now() > giveUp))) break;
+    if (timeLeft() <= 0 || (!newData && (refused || real.now() > giveUp))) break;
     await settle(AFTER_LOAD, 0, onQuiet);
     if (!showsNothing()) await settle(AFTER_LOAD, 0, onQuiet);
   }

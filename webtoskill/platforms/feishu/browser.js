@@ -25,8 +25,8 @@ function plainBlock(block) {
 
 /** Adds the model to the copied page once all its blocks have arrived. Returns false if some never did. */
 async function copyModel(root) {
-  const find = () => wish.block_model.split(".").reduce((holder, name) => holder?.[name], window);
-  if (!wish.block_model || !find()) return true;
+  const find = () => options.block_model.split(".").reduce((holder, name) => holder?.[name], window);
+  if (!options.block_model || !find()) return true;
   const giveUp = real.now() + Math.min(MODEL_PATIENCE_MS, timeLeft());
   while (hasPending(find()) && real.now() < giveUp) await new Promise((resolve) => real.setTimeout(resolve, 50));
   const json = JSON.stringify(plainBlock(find())).replaceAll("<", "\\u003c");

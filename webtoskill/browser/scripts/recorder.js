@@ -1,4 +1,4 @@
-// A ledger remembers all that an element has held, in order and once each, while its children come and go.
+// A recorder remembers all that an element has held, in order and once each, while its children come and go.
 
 const KEYS = [
   "data-record-id",
@@ -12,7 +12,7 @@ const KEYS = [
 const WHOLE = "pre, p, tr, svg, h1, h2, h3, h4, h5, h6, a, button";
 
 function keyOf(node) {
-  const name = isElement(node) && [wish.block_key, ...KEYS].find((name) => name && node.hasAttribute(name));
+  const name = isElement(node) && [options.block_key, ...KEYS].find((name) => name && node.hasAttribute(name));
   return name ? `${name}=${node.getAttribute(name)}` : null;
 }
 
@@ -37,7 +37,7 @@ const overlaps = (a, b) => overlapOf(a, b) > Math.min(heightOf(a), heightOf(b)) 
 const isSpacer = (entry) =>
   entry.name === "DIV" && !childrenOf(entry.node).length && (heightOf(entry) > 100 || !heightOf(entry));
 
-class Ledger {
+class Recorder {
   /**
    * In a body, rows stay in their place, and an entry keeps its fullest form. In a menu, rows move as groups
    * open and close, so they are known by their labels.
@@ -86,7 +86,7 @@ class Ledger {
   /** Whether to follow an element's children one by one, rather than keep it whole. */
   holdsRows({ node, top, bottom }) {
     if (!isElement(node) || substitutes.has(node) || isFrame(node) || node.matches(WHOLE)) return false;
-    if (this.isMenu || (wish.block_key && node.querySelector(`[${CSS.escape(wish.block_key)}]`))) return true;
+    if (this.isMenu || (options.block_key && node.querySelector(`[${CSS.escape(options.block_key)}]`))) return true;
     if ([...node.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim())) return false;
     return (
       Math.max(bottom - top, node.scrollHeight) > this.height / 2 || (!node.clientHeight && node.childElementCount > 0)

@@ -120,3 +120,13 @@ def test_without_a_browser_the_error_says_how_to_get_one(site, env, advice):
         assert result.error == "BrowserMissing"
         assert advice in result.message
         assert downloader.get(site.url()).status == 200
+
+
+def test_a_crash_does_not_hang_the_threaded_loop_of_windows(site):
+    with Downloader([site.url()], settings={"_PLAYWRIGHT_THREADED_LOOP": True}) as downloader:
+        assert downloader.render(site.url()).status == 200
+        for process in processes(downloader, "--remote-debugging-pipe"):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+            until(lambda process=process: has_ended(process))
+        assert downloader.render(site.url()).status == 200
