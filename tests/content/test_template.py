@@ -1,7 +1,8 @@
 import pytest
 
-from webtoskill.content.clean.template import Template, learn
+from webtoskill.content.clean.template import Template
 from webtoskill.content.dom.document import parse
+from webtoskill.content.learning import learn
 from webtoskill.profiles import Profile
 
 from support.content import PROSE, URL, page_of

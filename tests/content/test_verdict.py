@@ -101,3 +101,16 @@ def test_visible_text_is_the_body_alone():
 @pytest.mark.parametrize(("inside", "is_awaited"), [("", True), ("graph LR", False)])
 def test_empty_place_for_a_diagram_is_noticed(inside, is_awaited):
     assert has_placeholder(parse(f'{PROSE}<div class="mermaid">{inside}</div>', URL)) == is_awaited
+
+
+@pytest.mark.parametrize(
+    ("html", "most"),
+    [
+        ('<p>{}</p><iframe src="text.html"></iframe>', 39),
+        (f'<div>{{}}</div><div class="spinner"></div>{SCRIPT}', 99),
+        (f"<p>Loading…</p><p>{{}}</p>{SCRIPT}", 198),
+    ],
+)
+def test_a_shell_has_little_text(html, most):
+    verdicts = [judge(parse(html.format("x" * length), URL), Profile()).verdict for length in (most, most + 1)]
+    assert verdicts == ["shell", "ok"]

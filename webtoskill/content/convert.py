@@ -6,26 +6,26 @@ from urllib.parse import unquote, urlsplit
 from webtoskill import urls
 from webtoskill.content import fingerprint, keywords, self_check
 from webtoskill.content.clean import title
-from webtoskill.content.clean.body import extract
 from webtoskill.content.clean.template import Template
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Survey
 from webtoskill.content.dom.tree import Element, holds, link_size, text_of
+from webtoskill.content.passes import clean
 from webtoskill.content.write import markdown, snapshot
 from webtoskill.content.write.simplify import ADDRESS, simplify
 from webtoskill.items import Page
 from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
+from webtoskill.text import script_shares
 
 LONGEST_DESCRIPTION = 300
-_SCRIPTS = (("ja", "[\u3040-\u30ff]"), ("ko", "[\uac00-\ud7af]"), ("zh", "[\u3400-\u9fff]"), ("ru", "[а-я]"))
-_OTHER_SCRIPT = re.compile("|".join(letter for _, letter in _SCRIPTS))
+_LANGUAGE_SAMPLE = 4000  # characters
+_TELLING_SHARE = 0.05  # of a page's characters in one script; technical pages are mostly Latin code and names
 
 
 def convert(document: Document, profile: Profile, template: Template) -> Page:
     """Changes the document."""
-    body = extract(document, profile, template.frame)
-    template.remove_from(body)
+    body = clean(document, profile, template)
     title.put_first(body.root, body.heading, document.title or name_in(document.url))
     return write_page(document, body.root, body.found, profile, body.notes)
 
@@ -96,7 +96,5 @@ def _language(document: Document, text: str) -> str:
     declared = (document.root.get("lang") or document.root.get("xml:lang") or "").strip().replace("_", "-")
     if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z\d]{1,8}){0,3}", declared):
         return declared
-    if not _OTHER_SCRIPT.search(text, 0, 4000):
-        return ""
-    sample = "".join(text[:4000].split())
-    return next((code for code, letter in _SCRIPTS if len(re.findall(letter, sample)) * 20 > len(sample)), "")
+    shares = script_shares("".join(text[:_LANGUAGE_SAMPLE].split()))
+    return next((language for language, share in shares if share > _TELLING_SHARE), "")

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
+from webtoskill.portable.cjk import HAN, KATAKANA, UNSPACED
+
 MOST_KEYWORDS = 12
 MOST_CANDIDATES = 30
 NOISE_SHARE = 0.3
@@ -13,12 +15,9 @@ FEWEST_PAGES_FOR_NOISE = 4
 # The opening of a long page tells its subject, and its headings stand for the rest.
 _READ_LENGTH = 4000
 _LONGEST = 40
-_HAN = re.compile("[\u3400-\u9fff]{2,}")
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_HAN = re.compile(f"[{HAN}]{{2,}}")
 # A name such as `os.path` or `c++`, or a run of katakana, which is how Japanese spells its technical terms.
-_WORD = re.compile(
-    rf"[^\W\d{_UNSPACED}][^\W{_UNSPACED}]*(?:[.-][a-z_][a-z\d_]+)*(?:\+\+|#)?|[\u30a1-\u30fa\u30fc]{{3,}}"
-)
+_WORD = re.compile(rf"[^\W\d{UNSPACED}][^\W{UNSPACED}]*(?:[.-][a-z_][a-z\d_]+)*(?:\+\+|#)?|[{KATAKANA}]{{3,}}")
 _COMMON_WORDS = """
     about above after again all allow allows also always and another any are aren't available because been before
     being below between both but called can cannot case could did different does doesn doing don done down during e.g

@@ -4,12 +4,12 @@ import re
 import string
 from collections import Counter
 
+from webtoskill.text import words
+
 _SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _NO_LETTERS = (string.punctuation + string.whitespace).encode()
 # One pattern each, since a fixed start makes the search quick.
 _WORDY_MARKUP = tuple(map(re.compile, (r"\]\([^()]*\)", r"```\w+", r"\n *\d+\. ", r"<(?:br|/?su[bp])>")))
-# Chinese and Japanese have no spaces, so each character counts.
-_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]|[^\\W\u3040-\u30ff\u3400-\u9fff]+")
 # Each look at a doubtful word reads the whole page.
 _MOST_LOOKS = 200
 
@@ -28,7 +28,7 @@ def lost_words(text: str, markdown: str) -> int:
     lost = {word: count - joined.count(word) for word, count in doubtful[:_MOST_LOOKS]}
     if len(doubtful) > _MOST_LOOKS and any(count > 0 for count in lost.values()):
         lost |= {word: count - found[word] for word, count in doubtful[_MOST_LOOKS:]}
-    return sum(count * len(_WORD.findall(word.decode())) for word, count in lost.items() if count > 0)
+    return sum(count * len(words(word.decode())) for word, count in lost.items() if count > 0)
 
 
 def _without_markup(markdown: str) -> str:

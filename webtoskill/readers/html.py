@@ -1,9 +1,10 @@
 """What a worker does with a response: one parse for the verdict, the links and the page."""
 
 from webtoskill.content.classify.verdict import judge, visible_text
-from webtoskill.content.clean.template import Template, learn
+from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import parse
+from webtoskill.content.learning import learn
 from webtoskill.discovery.survey import survey
 from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile

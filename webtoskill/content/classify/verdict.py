@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from webtoskill.content.classify import shells, walls
-from webtoskill.content.clean.body import extract_from_copy
 from webtoskill.content.dom.document import FROM_SOURCE, Document
 from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
 from webtoskill.content.dom.tree import Element, holds, link_size, select, text_of
+from webtoskill.content.passes import clean_copy
 from webtoskill.items import Verdict
 from webtoskill.profiles import Profile
 
@@ -27,7 +27,7 @@ def judge(document: Document, profile: Profile) -> Judgement:
         return Judgement(Verdict.BLOCKED, "the site shows a login, a check or a removal notice; open it in a browser")
     if _is_plainly_a_page(document.body):
         return Judgement(Verdict.OK)
-    body = extract_from_copy(document, profile).root
+    body = clean_copy(document, profile).root
     if select(body, f"[{FROM_SOURCE}]"):
         return Judgement(Verdict.OK)
     lines = [line for piece in body.itertext() if (line := " ".join(piece.split()))]
@@ -42,7 +42,7 @@ def judge(document: Document, profile: Profile) -> Judgement:
 
 def visible_text(document: Document, profile: Profile) -> str:
     """The text of the page's body, with a space wherever it had a tag."""
-    return " ".join(" ".join(extract_from_copy(document, profile).root.itertext()).split())
+    return " ".join(" ".join(clean_copy(document, profile).root.itertext()).split())
 
 
 def _is_plainly_a_page(body: Element) -> bool:

@@ -1,14 +1,15 @@
-"""Finds the part of a document that its author wrote, and clears it of everything else."""
+"""Finds the part of a page that its author wrote, and its title."""
 
-from collections.abc import Mapping
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 
 from lxml import etree
 
-from webtoskill import plugins
-from webtoskill.content.clean import boilerplate, controls, hidden, title
+from webtoskill.content.clean import controls, title
+from webtoskill.content.clean.template import Template
+from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.layout import Layout
 from webtoskill.content.dom.roles import Role, Survey, survey
@@ -24,82 +25,86 @@ from webtoskill.content.dom.tree import (
     size,
     within,
 )
-from webtoskill.content.elements import code, formulas, listings, media, tabs
+from webtoskill.content.elements import media
 from webtoskill.profiles import Profile
 
 _MAIN_ROLE = etree.XPath("descendant::*/@role[. = 'main']/..")
 
 
-@dataclass(frozen=True)
-class Frame:
-    """How a site's other pages are laid out."""
-
-    site_name: str = ""  # the heading that they all have in place of a title
-    margins: tuple[tuple[str, int], ...] = ()  # their content's wrappers, each with the length of the prose around it
-
-
 @dataclass
 class Body:
-    root: Element
-    heading: Element | None  # the page's title, which may stand outside `root`
-    found: Survey
-    notes: list[str]
-    wrappers: list[tuple[Element, Element]]  # each that the body was narrowed to, with the one around it
+    """A page while it is being cleaned: what the passes read and change."""
+
+    document: Document
+    profile: Profile
+    template: Template
+    root: Element  # starts as the whole `body`, and narrows to the content
+    heading: Element | None = None  # the page's title, which may stand outside `root`
+    found: Survey = field(default_factory=lambda: defaultdict(list))
+    notes: list[str] = field(default_factory=list)  # for the log
+    wrappers: list[tuple[Element, Element]] = field(default_factory=list)  # each narrowed to, with the one around it
+    is_selected: bool = False  # a profile's selector chose `root`
+    has_typesetter: bool = False
+    layout: Layout = field(init=False)  # of the main content, once its title is known
 
 
-def extract(document: Document, profile: Profile, frame: Frame) -> Body:
-    """Changes the document."""
-    for name in profile.steps:
-        plugins.repair_step(name)(document)
-    has_typesetter = formulas.has_typesetter(document.root)
-    formulas.rescue_scripts(document.body)
-    listings.rescue_scripts(document.body)
-    hidden.apply_style_sheets(document.root)
-    media.rescue_fallbacks(document.body)
-    _remove_inert(document.body)
-    if frame.site_name:
-        document.title = title.remove_site_name(document.body, document.title, frame.site_name)
-    named_title = _first_match(document.root, profile.title)
-    chosen = _first_match(document.body, profile.body)
-    notes = []
+def site_name(body: Body) -> None:
+    if body.template.site_name:
+        body.document.title = title.remove_site_name(body.root, body.document.title, body.template.site_name)
+
+
+def choose_root(body: Body) -> None:
+    """Narrows the page to what the profile selects, else to its `main` landmark."""
+    profile = body.profile
+    body.heading = _first_match(body.document.root, profile.title)
+    chosen = _first_match(body.root, profile.body)
     if profile.body and chosen is None:
-        notes.append(f"no content matches {', '.join(profile.body)!r}, so the body was found without it")
-    root = _landmark(document.body) if chosen is None else chosen
-    for css in profile.drop:
-        for element in select(document.body, css):
-            if element is not root and not is_inside(root, element):
-                discard(element)
-
-    code.tidy_blocks(root)
-    found = survey(root)
-    code.tidy_boxes(found[Role.CODE])
-    formulas.tidy(found[Role.FORMULA])
-    if has_typesetter:
-        formulas.mark_delimited(root)
-    tabs.unfold(root, found)
-    hidden.remove(root, found)
-    media.tidy(root)
-    controls.remove_controls(root, found)
-
-    heading = title.find_heading(root, document.title) if named_title is None else named_title
-    layout = Layout(root, heading)
-    boilerplate.remove(layout, found)
-    wrappers = _wrappers(layout, found, dict(frame.margins)) if chosen is None else []
-    root = wrappers[-1][0] if wrappers else root
-    boilerplate.remove_stock_phrases(
-        Layout(root, heading), may_have_imprint=layout.is_bare and root not in found[Role.ARTICLE]
-    )
-    if heading is None and root is not document.body:
-        heading = _heading_outside(document, root)
-    return Body(root, heading, found, notes, wrappers)
+        body.notes.append(f"no content matches {', '.join(profile.body)!r}, so the body was found without it")
+    body.root, body.is_selected = (_landmark(body.root), False) if chosen is None else (chosen, True)
 
 
-def extract_from_copy(document: Document, profile: Profile) -> Body:
-    """The body as the page alone shows it. The document stays as it is."""
-    return extract(replace(document, root=deepcopy(document.root)), profile, Frame())
+def dropped(body: Body) -> Iterator[Decision]:
+    for css in body.profile.drop:
+        for element in select(body.document.body, css):
+            if element is not body.root and not is_inside(body.root, element):
+                yield Decision(element, "drop", f"it matches {css}")
 
 
-def _remove_inert(body: Element) -> None:
+def find_roles(body: Body) -> None:
+    body.found = survey(body.root)
+
+
+def find_title(body: Body) -> None:
+    if body.heading is None:
+        body.heading = title.find_heading(body.root, body.document.title)
+    body.layout = Layout(body.root, body.heading)
+
+
+def narrow(body: Body) -> None:
+    """Narrows the main content to the innermost wrapper that has nearly all of it."""
+    if not body.is_selected:
+        body.wrappers = _wrappers(body.layout, body.found, dict(body.template.margins))
+        body.root = body.wrappers[-1][0] if body.wrappers else body.root
+
+
+def find_title_outside(body: Body) -> Iterator[Decision]:
+    """Where the content has no title, an H1 elsewhere on the page may be it."""
+    document, root = body.document, body.root
+    if body.heading is not None or root is document.body:
+        return
+    heading = title.find_heading(document.body, document.title)
+    if heading is None or heading.tag != "h1" or is_inside(heading, root) or is_inside(root, heading):
+        return
+    if document.title and not title.agrees(heading, document.title) and heading.getnext() is not root:
+        return
+    yield from controls.controls(heading, survey(heading))
+    media.tidy(heading)
+    body.heading = heading
+
+
+def strip_inert(page: Body) -> None:
+    """Removes the elements that a browser never shows as text."""
+    body = page.root
     for element in list(body.iter("template", "style", "title")):
         if element.get("shadowrootmode"):
             element.tag = "div"
@@ -181,14 +186,3 @@ def _has_all(wrapper: Element, root: Element) -> bool:
     if any((other.tag, other.get("class")) == kind and holds(other, "p") for other in wrapper.itersiblings()):
         return False
     return len(list(wrapper.iter("pre", "th"))) == len(list(root.iter("pre", "th")))
-
-
-def _heading_outside(document: Document, root: Element) -> Element | None:
-    heading = title.find_heading(document.body, document.title)
-    if heading is None or heading.tag != "h1" or is_inside(heading, root) or is_inside(root, heading):
-        return None
-    if document.title and not title.agrees(heading, document.title) and heading.getnext() is not root:
-        return None
-    controls.remove_controls(heading, survey(heading))
-    media.tidy(heading)
-    return heading

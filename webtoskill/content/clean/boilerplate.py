@@ -1,10 +1,13 @@
 """Removes a site's furniture from one page. No single sign is enough: a name needs a place or a shape as well."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from webtoskill.content.clean import pagination
+from webtoskill.content.clean.body import Body
 from webtoskill.content.clean.controls import COOKIE_NOTICE
+from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.layout import (
     PARAGRAPH,
     SENTENCE,
@@ -18,7 +21,6 @@ from webtoskill.content.dom.roles import Role, Survey, roles_of
 from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
-    discard,
     holds,
     link_size,
     prose_size,
@@ -45,25 +47,34 @@ _PROMPT = re.compile(
 )
 
 
-def remove(layout: Layout, found: Survey) -> None:
-    for role, is_chrome in _RULES:
-        # From the end, so that each element is judged without the furniture after it.
+def named_blocks(layout: Layout, found: Survey) -> Iterator[Decision]:
+    """Blocks that are named as a menu, a footer or the like, and whose place or shape agrees."""
+    for role, is_boilerplate in _RULES:
+        # From the end, so that each element is judged without the boilerplate after it.
         for element in reversed(found[role]):
-            if layout.may_go(element) and is_chrome(element, layout) and not _is_section(element, layout):
-                _discard_with_label(element)
+            if layout.may_go(element) and is_boilerplate(element, layout) and not _is_section(element, layout):
+                for part in _with_label(element):
+                    yield Decision(part, role.name.lower(), "its name and its place say so")
+
+
+def search_columns(layout: Layout, found: Survey) -> Iterator[Decision]:
     searches = (box for box in found[Role.MARGIN] if "search" in f"{box.get('id')} {box.get('class')}".lower())
     for column in dict.fromkeys(box.getparent() for box in searches):
         if column is not None and _is_side_column(column) and layout.may_go(column):
-            discard(column)
-    pagination.remove(layout)
+            yield Decision(column, "sidebar", "a search box and links stand beside the text")
+
+
+def top_menus(layout: Layout) -> Iterator[Decision]:
     banners = [e for e in layout.spine[1:] if layout.is_bare and e.tag == "header" and not within(e, "article")]
     for block in [*layout.leading, *(child for banner in banners for child in banner)]:
         if layout.may_go(block) and _is_top_menu(block, layout):
-            discard(block)
+            yield Decision(block, "menu", "it is mostly links, and stands above the title")
 
 
-def remove_stock_phrases(layout: Layout, may_have_imprint: bool) -> None:
+def stock_phrases(body: Body) -> Iterator[Decision]:
     """Short lines at either end, such as "Was this helpful?"."""
+    layout = Layout(body.root, body.heading)
+    may_have_imprint = body.layout.is_bare and body.root not in body.found[Role.ARTICLE]
     for block in [*layout.leading, *layout.trailing()]:
         if block in layout.protected or _is_paragraph(block, layout) or len(raw_text(block)) > 10 * PARAGRAPH:
             continue
@@ -74,7 +85,7 @@ def remove_stock_phrases(layout: Layout, may_have_imprint: bool) -> None:
             is_prompt = None  # a sentence that merely starts like one
         is_small_print = is_imprint and not holds(block, *HEADINGS) and not _has_footnotes(block)
         if (is_prompt or is_small_print) and layout.may_go(block):
-            discard(block)
+            yield Decision(block, "stock-phrase", "it is a usual prompt or imprint, at one end of the page")
 
 
 def _is_paragraph(block: Element, layout: Layout) -> bool:
@@ -116,11 +127,11 @@ def _is_whole_page(element: Element, layout: Layout) -> bool:
     return size(layout.root) - size(element) - size(layout.spine[0]) < 3
 
 
-def _discard_with_label(element: Element) -> None:
+def _with_label(element: Element) -> list[Element]:
     label = element.getprevious()
     if label is not None and len(label) < 3 and label.tag not in HEADINGS[:3] and _LABEL.fullmatch(text_of(label)):
-        discard(label)
-    discard(element)
+        return [label, element]
+    return [element]
 
 
 def _is_top_menu(block: Element, layout: Layout) -> bool:

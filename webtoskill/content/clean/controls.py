@@ -1,14 +1,15 @@
 """Removes what is not there to be read: form controls, cookie notices and permalink marks."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from webtoskill.content.clean.hidden import is_disclosure
+from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.roles import Role, Survey
 from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
-    discard,
     has_few,
     holds,
     raw_text,
@@ -28,9 +29,9 @@ _LONGEST_NOTICE = 800
 _MOST_LINKS = 200  # in one heading
 
 
-def remove_controls(root: Element, found: Survey) -> None:
+def controls(root: Element, found: Survey) -> Iterator[Decision]:
     for button in [button for button in root.iter("button") if _CONSENT.match(text_of(button))]:
-        _remove_cookie_notice(button, root)
+        yield from _cookie_notice(button, root)
     for control in list(root.iter("button", "input", "select", "textarea")):
         if control.get("type") == "checkbox" and _is_task(control):
             rewrite(control, "x-task", "[ ]" if control.get("checked") is None else "[x]")
@@ -41,18 +42,18 @@ def remove_controls(root: Element, found: Survey) -> None:
         elif control.tag == "select" and _is_in_sentence(control):
             rewrite(control, "span", " / ".join(map(text_of, control.iter("option"))))
         elif control.tag != "button" or not _is_text(control):
-            discard(control)
+            yield Decision(control, "control", "it is a form control")
     for label in list(root.iter("label")):
         if label.get("for") and re.search("button|btn", label.get("class", "")) and size(label) < 20:
-            discard(label)
+            yield Decision(label, "control", "it is a label styled as a button")
     for mark in found[Role.PERMALINK]:
         if _is_mark(mark, _SIGNS | _WORDS):
-            discard(mark)
+            yield _permalink(mark)
     for line in list(root.iter(*HEADINGS, "dt")):
-        _remove_permalinks(line)
+        yield from _permalinks(line)
 
 
-def _remove_cookie_notice(button: Element, root: Element) -> None:
+def _cookie_notice(button: Element, root: Element) -> Iterator[Decision]:
     for box in [] if within(button, "p", "li", "td") else islice(button.iterancestors(), 4):
         if (
             box is root
@@ -62,11 +63,15 @@ def _remove_cookie_notice(button: Element, root: Element) -> None:
         ):
             return
         if COOKIE_NOTICE.search(text):
-            discard(box)
+            yield Decision(box, "cookie-notice", "it speaks of cookies and has a button to accept them")
             return
 
 
-def _remove_permalinks(line: Element) -> None:
+def _permalink(mark: Element) -> Decision:
+    return Decision(mark, "permalink", "it only links to its own heading")
+
+
+def _permalinks(line: Element) -> Iterator[Decision]:
     for link in list(line.iter("a"))[-_MOST_LINKS:] if len(line) else ():
         address = link.get("href", "")
         if "#" not in address:
@@ -74,12 +79,12 @@ def _remove_permalinks(line: Element) -> None:
         is_own = address[1:] == line.get("id") and not (link.tail or "").strip() and size(link) < size(line)
         is_toggle = address == "#" and "toggle" in link.get("class", "") and size(link) < size(line)
         if _is_mark(link, _SIGNS) or is_toggle or (is_own and _PERMALINK.fullmatch(text_of(link))):
-            discard(link)
+            yield _permalink(link)
         elif len(link) and link[0].tag == "span" and not link.text and text_of(link[0]) in ("#", "¶"):
-            discard(link[0])
+            yield _permalink(link[0])
     after = line.getnext()
     if after is not None and after.tag == "a" and after.get("href", "")[:1] == "#" and _is_mark(after, _SIGNS):
-        discard(after)
+        yield _permalink(after)
 
 
 def _is_task(box: Element) -> bool:

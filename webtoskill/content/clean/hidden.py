@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
+from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.roles import OPENING_ATTRIBUTES, Role, Survey, roles_of
 from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
-    discard,
     has_few,
     holds,
     is_inside,
@@ -39,10 +40,10 @@ def apply_style_sheets(root: Element) -> None:
             element.set("hidden", "")
 
 
-def remove(root: Element, found: Survey) -> None:
+def hidden_text(root: Element, found: Survey) -> Iterator[Decision]:
     for element in found[Role.SPOKEN]:
         if not holds(element, "pre") and element.tag not in ("h1", "pre", "x-tex") and not _speaks_for_cell(element):
-            discard(element)
+            yield Decision(element, "screen-reader", "it is not shown on a screen")
     if not found[Role.HIDDEN]:
         return
     mentions = " ".join(opener.get(name, "") for opener in found[Role.OPENER] for name in OPENING_ATTRIBUTES)
@@ -52,7 +53,7 @@ def remove(root: Element, found: Survey) -> None:
         if element.tag in ("td", "th") and "visibility" in element.get("style", ""):
             set_text(element, "")  # it still takes up its column
         elif not (_is_page(element, root, whole) or element.get("id") in opened or _is_panel(element)):
-            discard(element)
+            yield Decision(element, "hidden", "it is hidden, and no control opens it")
 
 
 def _speaks_for_cell(element: Element) -> bool:

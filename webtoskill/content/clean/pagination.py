@@ -1,10 +1,12 @@
 """Removes the rows of links that lead to the previous and next page, or to other languages."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
+from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.layout import SENTENCE, Layout, follows_heading
-from webtoskill.content.dom.tree import HEADINGS, Element, discard, holds, lineage, raw_text
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, lineage, raw_text
 
 _STEP = re.compile(
     r"[\s<«‹←\[-]*(next|prev(ious)?|up|[上下]一[页頁篇节章步]|[前次](へ|のページ)|이전|다음|zurück|weiter|précédent|suivant"
@@ -15,16 +17,16 @@ _STEP = re.compile(
 _LONGEST_LABEL = 24
 
 
-def remove(layout: Layout) -> None:
+def bars(layout: Layout) -> Iterator[Decision]:
     for link in steps_in(layout.root):
         is_declared = _is_declared(link)
         bar = _bar_around(link, layout, SENTENCE if is_declared else SENTENCE // 4, most_links=16)
         if bar is not None and (is_declared or _is_furniture(bar, link, layout)):
-            discard(bar)
+            yield Decision(bar, "pagination", "its links lead to the previous, next or parent page")
     for link in layout.root.findall(".//a[@hreflang]"):
         bar = _bar_around(link, layout, SENTENCE // 2, most_links=100)
         if bar is not None and _is_switcher(bar, link):
-            discard(bar)
+            yield Decision(bar, "language-switcher", "each of its links declares another language")
 
 
 def steps_in(element: Element) -> list[Element]:

@@ -8,8 +8,9 @@ from lxml import etree
 
 from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
 from webtoskill.content.dom.tree import HEADINGS, Element, discard, holds, is_inside, lineage, prepend, text_of, within
+from webtoskill.text import split_title
 
-_SEPARATOR = re.compile(r" [|·•—–»:-]{1,2} |\s?[|｜]\s?| \((?=.{8,}\)$)")
+_MANUAL_IN_BRACKETS = re.compile(r" \((?=.{8,}\)$)")  # Texinfo writes "Node (Name of the manual)"
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _FRAGMENT = re.compile(r"#(?!!?/$)")  # `#/` is the home of a site with routes
@@ -51,7 +52,7 @@ def _repeats_title(line: Element, page_title: str) -> bool:
 
 def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
     """Removes it as a heading, unless the page has no other name. Gives the `title` without it."""
-    parts = _SEPARATOR.split(page_title)
+    parts = _parts(page_title)
     own = [part for part in parts if not _letters(part).startswith(_letters(site_name))]
     if not any(map(_letters, own)):
         return page_title
@@ -87,8 +88,12 @@ def _agreement(text: str, page_title: str) -> float:
 @lru_cache(maxsize=4)
 def _names_in(page_title: str) -> tuple[str, frozenset[str]]:
     """The letters of the whole `title`, and of each part that may be the page's own name."""
-    parts = (_SEPARATOR.split(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
+    parts = (_parts(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
     return _letters(page_title), frozenset(map(_letters, (page_title, *parts))) - {""}
+
+
+def _parts(page_title: str) -> list[str]:
+    return split_title(_MANUAL_IN_BRACKETS.sub(" | ", page_title))
 
 
 def _letters(text: str) -> str:
@@ -107,7 +112,7 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
     if any(not _FRAGMENT.search(link.get("href", "#")) and _letters(text_of(link)) == _letters(text) for link in links):
         return 0.3
-    ends_title = _letters(text) in map(_letters, _SEPARATOR.split(page_title)[1:])
+    ends_title = _letters(text) in map(_letters, _parts(page_title)[1:])
     for element in islice(lineage(heading, root), 4):
         roles = roles_of(element)
         if ends_title and Role.MARGIN in roles:
