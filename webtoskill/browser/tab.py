@@ -157,7 +157,7 @@ class Tab:
                     self._checked_document()
                 raise
 
-    def _arrival(self) -> Load:
+    def _checked_document(self) -> Load:
         """Returns the request for the tab's latest document, or raises the reason why that cannot become a page."""
         page = self._traffic.page
         if page is None:
