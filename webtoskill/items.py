@@ -58,6 +58,7 @@ class Page:
     fingerprint: str  # equal for the same content at another address
     lost_words: int = 0  # words of the body that the Markdown lacks
     notes: list[str] = field(default_factory=list)  # for the log, such as a selector that missed
+    missing: list[str] = field(default_factory=list)  # a phrase for each thing not saved, such as "embedded sheet"
 
 
 class SourceKind(StrEnum):

@@ -5,10 +5,14 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from webtoskill.errors import WebToSkillError
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 TRACKING = re.compile(
@@ -23,7 +27,11 @@ _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
-def path_segments(url: str) -> tuple[str, ...]:
+Segments = tuple[str, ...]
+
+
+@lru_cache(maxsize=1 << 12)
+def path_segments(url: str) -> Segments:
     """The folders and then the file of a URL, a hash route's included. A folder's own file is ""."""
     parts = urlsplit(url)
     path = INDEX_FILE.sub("", parts.path)
@@ -89,6 +97,47 @@ def origin(url: str) -> str:
 def site(url: str) -> str:
     """The host and port of a cleaned address, with or without `www.`."""
     return url.split("/", 3)[2].removeprefix("www.")
+
+
+def with_origin(url: str, origin: str) -> str:
+    """A cleaned URL on another scheme and host."""
+    return origin + url[url.index("/", len("https://")) :]
+
+
+def folder_url(origin: str, folder: Segments) -> str:
+    return f"{origin}/" + "".join(f"{quote(name)}/" for name in folder)
+
+
+def domain(url: str) -> str:
+    """The registrable domain, such as `example.com.cn`. An IP address or `localhost` has none, and gives its `site`."""
+    return _public_suffixes()(url).top_domain_under_public_suffix or site(url)
+
+
+@cache
+def _public_suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract  # slow to import
+
+    # The bundled list, with no download. Private suffixes keep the sites on `github.io` apart.
+    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
+
+
+def is_route(fragment: str) -> bool:
+    """Whether a fragment selects a page of an app, as `#/guide` does, rather than a place on the page."""
+    return fragment.startswith(("/", "!/"))
+
+
+def matches(url: str, patterns: tuple[str, ...]) -> bool:
+    """For `--include` and `--exclude`. A pattern with `*` must match the whole path or URL; any other, a part."""
+    if not patterns:
+        return False
+    whole = unquote(url)
+    path = with_origin(whole, "")
+    return any(
+        any(fnmatchcase(whole, form) or fnmatchcase(path, form) for form in (pattern, f"*/{pattern.lstrip('/')}"))
+        if "*" in pattern
+        else pattern in (whole if "://" in pattern else path)
+        for pattern in map(unquote, patterns)
+    )
 
 
 def credentials(text: str) -> dict[str, tuple[str, str]]:
@@ -174,7 +223,7 @@ def _is_noise(pair: str, private: tuple[str, ...]) -> bool:
 
 def _route(fragment: str) -> str:
     """The part of a fragment that selects a page; `?id=` and a second `#` only select a heading."""
-    if not fragment.startswith(("/", "!/")):
+    if not is_route(fragment):
         return ""
     path, _, query = fragment.partition("#")[0].partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair and not _is_noise(pair, ("id", "anchor")))

@@ -1,9 +1,14 @@
 import pytest
 
 from webtoskill.content.dom.document import parse
-from webtoskill.discovery.scope import Place, Scope, matches
-from webtoskill.discovery.survey import survey
+from webtoskill.content.navigation.links import survey
+from webtoskill.discovery.editions import Editions
+from webtoskill.discovery.refusals import Refusal
+from webtoskill.discovery.root import find_root
+from webtoskill.discovery.scope import ManualScope
+from webtoskill.plan import Options
 from webtoskill.profiles import Profiles
+from webtoskill.urls import matches
 
 from support.server import page
 
@@ -14,7 +19,14 @@ def scope_of(path, menu=(), links=(), head="", lang="en", bar=""):
     body = "<p>Some text.</p>" + "".join(f'<p><a href="{link}">more</a></p>' for link in links)
     html = page("Title", body, menu, head, lang).replace("<body>", f"<body>{bar}")
     document, profile = parse(html, SITE + path), Profiles.load().match(SITE + path, html)
-    return Scope(document, survey(document, profile), profile, lang, None)
+    found = survey(document, profile)
+    root = find_root(document, found, profile)
+    return ManualScope(document.url, root, Editions(document, found, profile, lang, root), Options())
+
+
+def refusal(scope, path):
+    refused = scope.refusal(SITE + path)
+    return refused and refused.reason
 
 
 MENU = ["/docs/", "/docs/guide/a", "/docs/guide/b", "/docs/api/c", "/", "/blog/", "/fr/docs/", "/pricing"]
@@ -54,30 +66,30 @@ MENU = ["/docs/", "/docs/guide/a", "/docs/guide/b", "/docs/api/c", "/", "/blog/"
     ],
 )
 def test_the_manual_that_a_page_belongs_to(start, page_has, root):
-    assert str(scope_of(start, **page_has)) == SITE + root
+    assert scope_of(start, **page_has).root_url == SITE + root
 
 
 @pytest.mark.parametrize(
-    ("path", "place"),
+    ("path", "reason"),
     [
-        ("/docs/go/intro", Place.INSIDE),
-        ("/docs/guide/en/x", Place.INSIDE),
-        ("/docs/blog", Place.INSIDE),
-        ("/docs/page?id=4", Place.INSIDE),
-        ("/docs/blog/post", Place.OUTSIDE),
-        ("/docs/zh-CN/a", Place.OUTSIDE),
-        ("/docs/ja", Place.OUTSIDE),
-        ("/docs/1.4/a", Place.OUTSIDE),
-        ("/docs/v2/a", Place.OUTSIDE),
-        ("/docs/a?lang=fr", Place.OUTSIDE),
-        ("/docs/a.fr.html", Place.DOUBTFUL),
-        ("/docs-old/a", Place.OUTSIDE),
-        ("/docs/next/a", Place.DOUBTFUL),
-        ("/docs/it/a", Place.DOUBTFUL),
+        ("/docs/go/intro", None),
+        ("/docs/guide/en/x", None),
+        ("/docs/blog", None),
+        ("/docs/page?id=4", None),
+        ("/docs/blog/post", Refusal.BLOG),
+        ("/docs/zh-CN/a", Refusal.OTHER_EDITION),
+        ("/docs/ja", Refusal.OTHER_EDITION),
+        ("/docs/1.4/a", Refusal.OTHER_EDITION),
+        ("/docs/v2/a", Refusal.OTHER_EDITION),
+        ("/docs/a?lang=fr", Refusal.OTHER_EDITION),
+        ("/docs/a.fr.html", Refusal.UNDECIDED),
+        ("/docs-old/a", Refusal.OUT_OF_SCOPE),
+        ("/docs/next/a", Refusal.UNDECIDED),
+        ("/docs/it/a", Refusal.UNDECIDED),
     ],
 )
-def test_other_editions_stay_out(path, place):
-    assert scope_of("/docs/", MENU).place(SITE + path) is place
+def test_other_editions_stay_out(path, reason):
+    assert refusal(scope_of("/docs/", MENU), path) is reason
 
 
 @pytest.mark.parametrize(
@@ -93,18 +105,18 @@ def test_other_editions_stay_out(path, place):
 )
 def test_tabs_join_sections_that_have_menus_of_their_own(folder, tabs, head, root):
     bar = "".join(f'<a href="{folder}{tab}">{tab}</a>' for tab in tabs)
-    assert str(scope_of(f"{folder}pumps/a", ["b", "c"], head=head, bar=f"<header>{bar}</header>")) == SITE + root
+    assert scope_of(f"{folder}pumps/a", ["b", "c"], head=head, bar=f"<header>{bar}</header>").root_url == SITE + root
 
 
 def test_a_chooser_leads_into_its_own_language():
     scope = scope_of("/docs/", links=["de/", "zh-cn/", "en/"], lang="zh")
-    assert [code for code in ("de", "zh-cn", "en") if scope.place(f"{SITE}/docs/{code}/a") is Place.INSIDE] == ["zh-cn"]
+    assert [code for code in ("de", "zh-cn", "en") if refusal(scope, f"/docs/{code}/a") is None] == ["zh-cn"]
 
 
 def test_the_language_in_file_names_is_kept():
     scope = scope_of("/docs/index.ja.html", links=["ch1.ja.html", "index.en.html"])
-    assert scope.place(f"{SITE}/docs/ch1.ja.html") is Place.INSIDE
-    assert scope.place(f"{SITE}/docs/ch1.en.html") is Place.OUTSIDE
+    assert refusal(scope, "/docs/ch1.ja.html") is None
+    assert refusal(scope, "/docs/ch1.en.html") is Refusal.OTHER_EDITION
 
 
 @pytest.mark.parametrize(

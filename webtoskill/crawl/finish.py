@@ -5,7 +5,6 @@ from collections import Counter
 from webtoskill import urls
 from webtoskill.crawl.publish import publish
 from webtoskill.crawl.run import Run
-from webtoskill.discovery.scope import matches
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Saved, Skipped
 from webtoskill.store.crawl import RunDone
@@ -60,7 +59,9 @@ def protect_last_crawl(run: Run) -> None:
         )
     # Counted, not matched: a site that only moved its pages has lost none. Nor has it lost what the options leave out.
     addresses = (row["url"] for row in run.previous.values())
-    wanted = sum(matches(url, options.include or ("*",)) and not matches(url, options.exclude) for url in addresses)
+    wanted = sum(
+        urls.matches(url, options.include or ("*",)) and not urls.matches(url, options.exclude) for url in addresses
+    )
     if run.plan.task and not options.fresh and not options.debug and 2 * fresh < min(wanted, run.plan.max_pages):
         raise WebToSkillError(
             f"Only {fresh} of the last run's {len(run.previous)} pages could be read, so the last skill was kept; "

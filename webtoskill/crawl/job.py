@@ -15,8 +15,8 @@ from webtoskill.crawl.route_context import route_context
 from webtoskill.crawl.run import Run
 from webtoskill.crawl.visits import Reader
 from webtoskill.crawl.workers import Workers
-from webtoskill.discovery.routes.listed import Route
-from webtoskill.discovery.routes.manual import Manual
+from webtoskill.discovery.routes.base import Route
+from webtoskill.discovery.routes.manual import ManualRoute
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Outcome, Saved
 from webtoskill.plan import Plan
@@ -101,7 +101,7 @@ def _routes(run: Run) -> list[Route]:
         route = run.plan.route(context)
         run.may_follow = route.may_redirect
         return [route]
-    return [Manual(context, url) for url in run.plan.urls] if run.plan.discover else [Route(run.plan.urls)]
+    return [ManualRoute(context, url) for url in run.plan.urls] if run.plan.discover else [Route(run.plan.urls)]
 
 
 def _write_given(plan: Plan) -> None:

@@ -8,7 +8,7 @@ from webtoskill.crawl.hosts import Host
 from webtoskill.crawl.probes import Probes
 from webtoskill.crawl.run import Run
 from webtoskill.crawl.visits import Reader
-from webtoskill.discovery.routes.listed import Route
+from webtoskill.discovery.routes.base import Route
 from webtoskill.items import Duplicate, Outcome, Saved, Visit
 from webtoskill.readers import html as html_reader
 

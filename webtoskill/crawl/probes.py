@@ -7,7 +7,7 @@ from webtoskill.content.classify.shells import is_loading_a_part
 from webtoskill.crawl.hosts import PROBES, Host, gains_from_scripts, is_content
 from webtoskill.crawl.run import Run
 from webtoskill.crawl.visits import Reader
-from webtoskill.discovery.routes.listed import Route
+from webtoskill.discovery.routes.base import Route
 from webtoskill.items import Failed, Reason, Saved, Visit
 
 FEWEST_PAGES = 10

@@ -22,7 +22,7 @@ class LinkTable:
     def find(self, link: str) -> tuple[str, str, str] | None:
         """For a link to a saved page: that page's address, the id that the link names, and its Markdown fragment."""
         address, _, fragment = link.partition("#")
-        if fragment.startswith(("/", "!/")) and (found := self._page(link)):
+        if urls.is_route(fragment) and (found := self._page(link)):
             route, _, after = fragment.partition("#")
             query = parse_qs(route.partition("?")[2])
             name = after or (query.get("id") or query.get("anchor") or [""])[0]

@@ -1,28 +1,43 @@
 """Pages that only repeat others: print editions, and variants that name a canonical page."""
 
-from webtoskill import urls
-from webtoskill.crawl.hosts import words
-from webtoskill.discovery import non_pages
-from webtoskill.discovery.context import Context
-from webtoskill.items import Saved
+import re
+from collections import Counter
 
-SAME_TEXT = 0.9  # share of its words that a copy has in common with its canonical page
+from webtoskill import urls
+from webtoskill.discovery import non_pages
+from webtoskill.discovery.context import Outcomes
+from webtoskill.items import Page, Saved
+from webtoskill.portable.headings import headings
+from webtoskill.text import words
+
+# The share of its words that a variant has in common with its original; the rest is a banner or a date.
+SAME_TEXT = 0.9
+_LINK_TARGET = re.compile(r"\]\([^)\n]*\)")
 
 
 def names_another(url: str, canonical: str) -> bool:
-    """Sites that link to `a.html` and call `a` canonical do so on every page; fetching both would double the job."""
+    """Whether `canonical` is another page. Many sites link to `a.html` and call `a` canonical on every page."""
     return urls.page_key(url).removesuffix(".html") != urls.page_key(canonical).removesuffix(".html")
 
 
-def is_variant(context: Context, saved: Saved, canonical: str) -> bool:
-    """Many sites name a wrong canonical page, so the text decides."""
-    if not (original := context.saved_page(canonical)) or original.title != saved.page.title:
+def is_variant(page: Page, original: Page | None) -> bool:
+    """Whether the page has the title and nearly the text of the original. Many sites name a wrong canonical page."""
+    if not original or original.title != page.title:
         return False
-    own = words(saved.page.markdown)
-    return (own & words(original.markdown)).total() >= SAME_TEXT * own.total()
+    own = word_counts(page.markdown)
+    return (own & word_counts(original.markdown)).total() >= SAME_TEXT * own.total()
 
 
-def is_print_edition(context: Context, saved: Saved) -> bool:
-    return non_pages.may_be_all_in_one(saved.final_url) and non_pages.is_all_in_one(
-        saved.page, [other.page.title for other in context.results.all(Saved)]
-    )
+def is_print_edition(saved: Saved, results: Outcomes) -> bool:
+    """Whether it is named like the whole manual on one page, and has most other pages' titles as headings."""
+    if not non_pages.may_be_all_in_one(saved.final_url):
+        return False
+    own = {text for _, _, text, _ in headings(saved.page.markdown.split("\n"))}
+    titles = [other.page.title for other in results.all(Saved)]
+    repeated = sum(title in own for title in titles)
+    return repeated > 1 and 2 * repeated >= len(titles)
+
+
+def word_counts(markdown: str) -> Counter[str]:
+    """The words that a reader sees, without those in link targets."""
+    return Counter(words(_LINK_TARGET.sub(" ", markdown)))

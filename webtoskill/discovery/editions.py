@@ -1,61 +1,134 @@
-"""Folder and file names that stand for a language or a version of a manual."""
+"""Tells the start page's edition of a manual from its other languages and versions.
+
+A folder such as `fr/` or `v2.1/` is another edition by its name. One such as `it/` or `next/` may be a topic, so it
+stays undecided until the manual's own pages are known, and is then judged by whether it repeats their names.
+"""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+from enum import Enum
+from urllib.parse import quote
 
-_SURE_LANGUAGES = "en|zh|cn|tw|ja|jp|ko|kr|fr|de|es|pt|ru|uk|ua|nl|tr|vi|th|sv|fi|da|nb|hu|ro|bg|fa|he|zhs|zht"
-# These are also ordinary folder names: IT, IDs, C#, machine learning, Perl, AR.
-_OTHER_LANGUAGES = "it|id|cs|ml|pl|ar|no|hi|el|ca|sk|sl|sr|hr|lt|lv|et|ms|bn|ta|te|ur|eo|eu|gl|is|ka|az|br|hk"
-_REGION = (
-    "[-_](?:han[st]|latn|419|us|gb|uk|au|ca|cn|tw|hk|sg|jp|kr|br|pt|es|mx|fr|de|it|ru|ua|nl|pl|tr|vn|th|se|no|dk|fi"
-    "|cz|gr|ir|il|in|id|ma|sa|ro|hu)"
-)
-_SURE_LANGUAGE = re.compile(rf"{_SURE_LANGUAGES}|(?:{_SURE_LANGUAGES}|{_OTHER_LANGUAGES})(?:{_REGION})+")
-_OTHER_LANGUAGE = re.compile(_OTHER_LANGUAGES)
-_SURE_VERSION = re.compile(
-    r"(?:v|ver|version|release)?[-_]?\d+(?:\.(?:\d+|x))+(?:[-.]?(?:alpha|beta|rc|dev)\.?\d*)?|v\d+"
-)
-_OTHER_VERSION = re.compile(r"latest|stable|current|next|dev|devel|nightly|canary|beta|master|main|legacy|\d{1,2}")
-_SUFFIX = re.compile(r"\.([a-z]{2}(?:[-_][a-zA-Z]{2,4})?)\.x?html?$|\.html\.([a-z-]{2,5})$")
-_NAMES = {
-    **{"english": "en", "chinese": "zh", "japanese": "ja", "korean": "ko", "french": "fr", "german": "de"},
-    **{"spanish": "es", "russian": "ru", "cn": "zh", "tw": "zh", "hk": "zh", "jp": "ja", "kr": "ko", "ua": "uk"},
-}
-# A language in an address, with its region and encoding, as in `/ja_JP.UTF-8` or `-cn`.
-_WORD = re.compile(rf"[-_./]([a-z]{{2}}|{'|'.join(_NAMES)})(?:{_REGION})*(?:\.utf-?8)?(?![a-z0-9])", re.IGNORECASE)
-ARCHIVE = re.compile(r"versions?|archived?|archives|releases?|old|previous|v", re.IGNORECASE)  # holds versions
+from webtoskill import languages, urls
+from webtoskill.content.dom.document import Document
+from webtoskill.content.navigation.links import link_reader
+from webtoskill.discovery import edition_names as names
+from webtoskill.discovery.edition_names import Kind
+from webtoskill.items import Survey
+from webtoskill.profiles import Profile
+from webtoskill.urls import Segments, path_segments
 
-LANGUAGE, VERSION = "language", "version"
-PARAMETERS = {
-    **dict.fromkeys(("lang", "language", "locale", "hl", "lng", "uselang"), LANGUAGE),
-    **dict.fromkeys(("version", "ver"), VERSION),
-}
+# With fewer pages, a shared name may be chance and a new name may be a renamed page.
+FEWEST_PAGES_TO_JUDGE = 3
 
 
-def kind(name: str) -> str:
-    """What a folder may stand for, or ""."""
-    name = name.lower()
-    if _SURE_LANGUAGE.fullmatch(name) or _OTHER_LANGUAGE.fullmatch(name):
-        return LANGUAGE
-    return VERSION if _SURE_VERSION.fullmatch(name) or _OTHER_VERSION.fullmatch(name) else ""
+class Edition(Enum):
+    OWN = "own"
+    OTHER = "other"
+    UNDECIDED = "undecided"
 
 
-def is_sure(name: str) -> bool:
-    return bool(_SURE_LANGUAGE.fullmatch(name.lower()) or _SURE_VERSION.fullmatch(name.lower()))
+class Editions:
+    def __init__(self, document: Document, survey: Survey, profile: Profile, language: str, root: Segments) -> None:
+        self._start, self._root = document.url, root
+        self.language = languages.primary(language)
+        self._kinds_in_root = set(map(names.kind, root)) - {None}
+        self._own_query = names.in_query(self._start)
+        self._menu_entries = Counter(self._folder(entry.url) for entry in set(survey.menu) if entry.url)
+        self._translations = _declared_translations(document, profile, self.language)
+        self._decided = {self._folder(url): Edition.OTHER for url in self._translations if self._folder(url)}
+        self._has_twin = defaultdict[Segments, dict[str, bool]](dict)  # by folder, then by URL
+        self._file_twins = defaultdict[str, set[str]](set)  # by the language in their file names
+        self._file_language = names.file_language(self._start) or self._usual_file_language(survey.addresses)
+        self._own_folders = self._find_own_folders(survey.addresses)
+
+    def of(self, url: str) -> Edition:
+        """Which edition a URL below the root belongs to."""
+        file_language = names.file_language(url)
+        has_other_suffix = file_language not in ("", self._file_language)
+        if url in self._translations or (has_other_suffix and self._file_language) or self._has_other_query(url):
+            return Edition.OTHER
+        if not (folder := self._folder(url)) or folder in self._own_folders:
+            return Edition.UNDECIDED if has_other_suffix else Edition.OWN
+        return self._decided.get(folder) or (Edition.OTHER if self._is_other_by_name(folder) else Edition.UNDECIDED)
+
+    def names_own_language(self, url: str) -> bool:
+        """Whether the URL says that it is in the manual's language, whatever its page declares."""
+        if self._file_language and names.file_language(url) == self._file_language:
+            return True
+        folder = self._folder(url)
+        return Kind.LANGUAGE in map(names.kind, self._root + (folder if folder in self._own_folders else ()))
+
+    def decide(self, undecided: Iterable[str], known: Container[str]) -> None:
+        """Judges undecided URLs by their twins: the `known` page keys that differ only in the edition's name."""
+        for url in undecided:
+            self._look_for_twin(url, known)
+        for folder, has_twin in self._has_twin.items():
+            if 2 * sum(has_twin.values()) > len(has_twin):
+                self._decided[folder] = Edition.OTHER
+            elif len(has_twin) >= FEWEST_PAGES_TO_JUDGE:
+                self._decided[folder] = Edition.OWN
+        for code, copies in self._file_twins.items():
+            # A few names such as `user.id.html` beside `user.html` are members of an API.
+            if names.is_unambiguous(code) or len(copies) >= FEWEST_PAGES_TO_JUDGE:
+                self._translations |= copies
+
+    def _look_for_twin(self, url: str, known: Container[str]) -> None:
+        if code := names.file_language(url):
+            if urls.page_key(re.sub(rf"(?i)\.{code}(?=\.\w+$|$)", "", url)) in known:
+                self._file_twins[code].add(url)
+            return
+        folder = self._folder(url)
+        name = quote("/".join(folder) if names.is_archive(folder) else folder[-1])
+        is_front_page = path_segments(url)[len(self._root + folder) :] in ((), ("",))
+        if not is_front_page:
+            self._has_twin[folder][url] = urls.page_key(url.replace(f"/{name}/", "/", 1)) in known
+
+    def _folder(self, url: str) -> Segments:
+        """The language and version folders right below the root. A kind that the root names is not looked for."""
+        below, kinds = path_segments(url)[len(self._root) :], set(self._kinds_in_root)
+        if names.is_archive(below):
+            return below[:2]
+        for count, name in enumerate(below):
+            is_folder = count < len(below) - 1 or names.is_unambiguous(name)
+            if not is_folder or not (kind := names.kind(name)) or kind in kinds:
+                return below[:count]
+            kinds.add(kind)
+        return below
+
+    def _is_other_by_name(self, folder: Segments) -> bool:
+        """The menu can overrule the name: one entry makes `v2/` a chapter, and two make `es/` a product."""
+        if names.is_archive(folder) or not names.is_unambiguous(folder[-1]):
+            return False
+        entries_of_a_chapter = 1 if names.kind(folder[-1]) is Kind.VERSION else 2
+        return self._menu_entries[folder] < entries_of_a_chapter
+
+    def _has_other_query(self, url: str) -> bool:
+        return "?" in url and any(self._own_query.get(kind) != value for kind, value in names.in_query(url).items())
+
+    def _find_own_folders(self, linked: list[str]) -> set[Segments]:
+        """The start page's edition. A landing page or language chooser stands for the one that it links most."""
+        counts = Counter(self._folder(url) for url in linked if path_segments(url)[: len(self._root)] == self._root)
+        own = self._folder(self._start)
+        plain_pages = counts.pop((), 0)
+        if not own and counts:
+            best = max(counts, key=lambda folder: (languages.primary(folder[0]) == self.language, counts[folder]))
+            own = best if counts[best] > plain_pages else ()
+        return {own[:end] for end in range(1, len(own) + 1)}
+
+    def _usual_file_language(self, linked: list[str]) -> str:
+        """`index.html` is often a copy of `index.en.html`, or only offers the languages."""
+        counts = Counter(map(names.file_language, linked))
+        return max(counts, key=lambda code: (counts[code], languages.primary(code) == self.language), default="")
 
 
-def file_language(path: str) -> str:
-    """The language in a name such as `ch01.zh-cn.html`."""
-    found = _SUFFIX.search(path)
-    code = (found[1] or found[2]).lower() if found else ""
-    return code if kind(code) == LANGUAGE else ""
-
-
-def primary(code: str) -> str:
-    first = re.split(r"[-_]", code.lower())[0]
-    return _NAMES.get(first, first)
-
-
-def originals(url: str, language: str, wanted: str) -> list[str]:
-    """Where the page would be in the `wanted` language, if a word in its address names its `language`."""
-    words = (word for word in _WORD.finditer(url, url.index("/", 8)) if primary(word[1]) == language)
-    return [url[: word.start()] + part + url[word.end() :] for word in words for part in ("", word[0][0] + wanted)]
+def _declared_translations(document: Document, profile: Profile, language: str) -> set[str]:
+    """The URLs that the page links with the `hreflang` of another language."""
+    read_link = link_reader(document, profile)
+    found = {
+        read_link(link.get("href", ""))
+        for link in document.root.iter("link", "a")
+        if languages.primary(link.get("hreflang") or language) not in (language, "x")
+    }
+    return {url for url in found if url and urls.page_key(url) != urls.page_key(document.url)}

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from webtoskill import urls
 from webtoskill.items import MenuEntry, Survey
 
-DEEPEST_TRAIL = 6
+DEEPEST_TRAIL = 6  # deeper pages stand beside their parent, so that a chain of links gives no endless trail
+MOST_PAGER_LINKS = 4  # previous, next, up and home; a page with more links may be a table of contents
 _GROUP = "group\n"  # starts the key of a menu label that has no page
 
 
@@ -53,7 +54,7 @@ class Hierarchy:
 
         in_menu = {key: number for number, key in enumerate(self._menu_parent)}
         trails: dict[str, list[str]] = {}
-        for top in (start, *nodes):  # what a cycle of parents cuts off follows at the top level
+        for top in (start, *nodes):  # pages in a cycle of parents follow at the top level
             stack: list[tuple[str, list[str]]] = [(top, [])]
             while stack:
                 key, trail = stack.pop()
@@ -73,6 +74,7 @@ class Hierarchy:
         return {key: trail for key, trail in trails.items() if key in titles}
 
     def _parent(self, key: str, start: str, pages: Mapping[str, str]) -> str:
+        """From the menu, else the `up` link, else the folder above, else the page that first linked it."""
         in_menu = self._menu_parent.get(key)
         if in_menu and (in_menu in pages or in_menu.startswith(_GROUP)):
             return in_menu
@@ -87,5 +89,5 @@ class Hierarchy:
             return folder
         # A page that is known from one neighbour's "next" link is not below that neighbour.
         referrer = self._referrer.get(key, start)
-        is_contents = in_menu is None and referrer in pages and len(self._links[referrer]) > 4
+        is_contents = in_menu is None and referrer in pages and len(self._links[referrer]) > MOST_PAGER_LINKS
         return referrer if is_contents and not self._up else start

@@ -1,11 +1,10 @@
 """Addresses and responses that are not pages of a manual."""
 
 import re
-from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from webtoskill.items import Page
-from webtoskill.portable.headings import headings, plain
+from webtoskill.portable.headings import plain
 
 _FILE = re.compile(
     r"\.(pdf|epub|mobi|chm|ps|docx?|xlsx?|pptx?|od[tsp]|rtf|zip|t?gz|bz2|xz|zst|tar|7z|rar|jar|war|whl|egg|deb|rpm|apk"
@@ -39,13 +38,15 @@ _APOLOGY = re.compile(
     r"looking for|you requested|sorry|home ?page|go (back )?home|try (the |a )?search|返回首页|抱歉|您访问|你访问",
     re.IGNORECASE,
 )
-_NOTICE_LENGTH = 400
-_BARE_NOTICE_LENGTH = 100
-_SEARCH_FORM_LENGTH = 300
+# In characters of text. A page with more says something of its own.
+LONGEST_APOLOGY = 400
+LONGEST_BARE_NOTICE = 100
+LONGEST_SEARCH_PROMPT = 300
+LONGEST_BARE_SEARCH_FORM = 30
 
 
 def is_file(url: str, start: str = "") -> bool:
-    """A site whose `start` page is called `intro.md` serves pages under such names."""
+    """Whether the URL ends like a file. An ending that the `start` page has too, as in `intro.md`, does not count."""
     parts = urlsplit(url)
     found = None if parts.fragment else _FILE.search(parts.path)
     return found is not None and not urlsplit(start).path.endswith(found[0])
@@ -73,31 +74,25 @@ def is_search_address(url: str) -> bool:
 
 
 def is_search_form(url: str, page: Page) -> bool:
-    """A manual may also have a page about searching, which says more."""
-    if not is_search_address(url) or "```" in page.markdown or len(text := _text(page)) > _SEARCH_FORM_LENGTH:
+    """Whether the page is only a search box. A page about searching has the same name, but says more."""
+    if not is_search_address(url) or "```" in page.markdown or len(text := _text(page)) > LONGEST_SEARCH_PROMPT:
         return False
     asks = re.search(
         r"results?|type|enter|javascript|keywords?|search the|searching for|结果|输入|关键", text, re.IGNORECASE
     )
-    return bool(asks) or len(text) < 30
+    return bool(asks) or len(text) < LONGEST_BARE_SEARCH_FORM
 
 
 def may_be_all_in_one(url: str) -> bool:
     return bool(_ALL_IN_ONE.search(urlsplit(url).path))
 
 
-def is_all_in_one(page: Page, other_titles: Collection[str]) -> bool:
-    own = {text for _, _, text, _ in headings(page.markdown.split("\n"))}
-    repeated = sum(title in own for title in other_titles)
-    return repeated >= 2 and 2 * repeated >= len(other_titles)
-
-
 def says_not_found(page: Page) -> bool:
-    """A page about the status 404 explains more than a notice does, and does not apologise."""
+    """Whether the page is a "not found" notice. A page about the status 404 is longer, and does not apologise."""
     if not _NOT_FOUND_TITLE.fullmatch(page.title[:200]) or "```" in page.markdown:
         return False
     text = _text(page)
-    return len(text) < (_NOTICE_LENGTH if _APOLOGY.search(text) else _BARE_NOTICE_LENGTH)
+    return len(text) < (LONGEST_APOLOGY if _APOLOGY.search(text) else LONGEST_BARE_NOTICE)
 
 
 def _text(page: Page) -> str:

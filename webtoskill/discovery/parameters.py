@@ -4,17 +4,17 @@ from collections import defaultdict
 
 from webtoskill import urls
 
-FEWEST_SIGNS = 3  # different pages, and different values, that gave only copies
+FEWEST_COPIES = 3  # on different pages and with different values, before a parameter is ignored
 
 
 class IdleParameters:
-    """Without this, a menu whose links carry such a parameter costs the square of the site's size."""
+    """Learns which parameters give only copies. A menu with one in each link would cost pages × pages requests."""
 
     def __init__(self) -> None:
-        self._signs = defaultdict[str, set[tuple[str, str]]](set)  # name -> (address without it, its value)
+        self._copies = defaultdict[str, set[tuple[str, str]]](set)  # name -> (address without it, its value)
         self._idle: set[str] = set()
         self._selecting: set[str] = set()
-        self._pages: dict[str, str] = {}  # a page's address, and the same less any one parameter -> that page
+        self._pages: dict[str, str] = {}  # a page's key, also without any one parameter -> the page's URL
         self._asked: dict[str, str] = {}  # address without idle parameters -> its first spelling
 
     def note_page(self, url: str) -> None:
@@ -29,8 +29,8 @@ class IdleParameters:
             rest = _without(url, {name})
             if rest != _without(original, {name}) or name in self._selecting or name in self._idle:
                 continue
-            self._signs[name].add((rest, value))
-            if all(len(set(column)) >= FEWEST_SIGNS for column in zip(*self._signs[name], strict=True)):
+            self._copies[name].add((rest, value))
+            if all(len(set(column)) >= FEWEST_COPIES for column in zip(*self._copies[name], strict=True)):
                 self._idle.add(name)
                 self._asked = {_without(first, self._idle): first for first in reversed(self._asked.values())}
 

@@ -1,174 +1,90 @@
-"""Which addresses belong to the manual: those under its root, in its language and version, outside its blog."""
+"""Which URLs belong to a manual: those under its root, in its language and version, outside its blog."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Container
-from enum import Enum
-from fnmatch import fnmatchcase
-from functools import cache
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from collections.abc import Container, Iterable
+from typing import TYPE_CHECKING
 
 from webtoskill import urls
-from webtoskill.content.dom.document import Document
-from webtoskill.discovery import editions
-from webtoskill.discovery.root import Steps, address_of, find_root, steps
-from webtoskill.discovery.survey import address_reader
-from webtoskill.items import Survey
-from webtoskill.profiles import Profile
+from webtoskill.discovery import non_pages
+from webtoskill.discovery.editions import Edition, Editions
+from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.urls import Segments, path_segments
 
-FEWEST_SIGNS = 3  # pages that tell an edition from a topic by their names alone
+if TYPE_CHECKING:
+    from webtoskill.plan import Options
+
 _BLOG = re.compile(r"blogs?", re.IGNORECASE)
 
 
-class Place(Enum):
-    INSIDE = "inside"
-    OUTSIDE = "outside"
-    DOUBTFUL = "doubtful"  # in a folder such as `it/` or `next/`, which may be a topic or an edition
+class ManualScope:
+    def __init__(self, start: str, root: Segments, editions: Editions, options: "Options") -> None:
+        self.start, self.root, self.editions = start, root, editions
+        self.origin = urls.origin(start)
+        self.root_url = _root_url(start, root)
+        self.is_closed = False  # whether a table of contents has named all pages
+        self._include, self._exclude = options.include, options.exclude
+        self._contents: set[str] = set()  # page keys
+        self._waited: set[str] = set()  # URLs that are requested even if their edition is still undecided
 
+    def close_with(self, contents: Iterable[str]) -> None:
+        """Takes these pages as the whole manual, wherever on the site they are."""
+        self._contents = {urls.page_key(self.request_url(url)) for url in contents}
+        self.is_closed = True
 
-class Scope:
-    def __init__(self, document: Document, survey: Survey, profile: Profile, language: str, root: Steps | None) -> None:
-        self.start = document.url
-        self.origin = urls.origin(self.start)
-        self.language = editions.primary(language)
-        self.root = find_root(document, survey, profile) if root is None else root
-        self._settled = {editions.kind(name) for name in self.root if editions.kind(name)}
-        self._parameters = _edition_parameters(self.start)
-        self._menu_pages = Counter(self._folder(entry.url) for entry in set(survey.menu) if entry.url)
-        self._translations = _translations(document, profile, self.language)
-        self._decided = {self._folder(url): Place.OUTSIDE for url in self._translations if self._edition(url)}
-        self._twins = defaultdict[Steps, dict[str, bool]](dict)  # by folder: whether each page has one outside it
-        self._file_twins = defaultdict[str, set[str]](set)  # by the language in their names
-        linked = survey.addresses
-        self._file_language = editions.file_language(urlsplit(self.start).path) or self._usual_file_language(linked)
-        self._own_editions = self._find_own_editions(linked)
-        self.place = cache(self._place)
+    def request_url(self, link: str) -> str:
+        return urls.with_origin(link, self.origin)
 
-    def __str__(self) -> str:
-        if "#" in self.start:
-            page = self.start.partition("#")[0]
-            return page + "#/" + "".join(f"{name}/" for name in self.root[len(steps(page + "#/")) - 1 :])
-        return address_of(self.origin, self.root)
+    def refusal(self, url: str) -> Refused | None:
+        if urls.matches(url, self._exclude):
+            return Refused(url, Refusal.EXCLUDED)
+        reason = self._why_outside(url)
+        if reason is Refusal.UNDECIDED and url in self._waited:
+            reason = None
+        if reason in (None, Refusal.UNDECIDED) and non_pages.is_tool(url):
+            reason = Refusal.TOOL
+        return Refused(url, reason, self.root_url) if reason else None
 
-    def adopted(self, url: str) -> str:
-        """The address on the start page's scheme and host."""
-        return self.origin + url[url.index("/", 8) :]
-
-    def is_in_own_language(self, url: str) -> bool:
-        """Whether the address says so. The start page itself may be a chooser, or not translated yet."""
-        names = self._folder(url) if self._edition(url) in self._own_editions else self.root
-        is_in_name = bool(self._file_language) and editions.file_language(urlsplit(url).path) == self._file_language
-        return is_in_name or editions.LANGUAGE in map(editions.kind, names)
-
-    def _place(self, url: str) -> Place:
-        path = steps(url)
-        if path[: len(self.root)] != self.root or self._is_other_edition(url):
-            return Place.OUTSIDE
-        below = path[len(self.root) :]
-        if below and _BLOG.fullmatch(below[0]) and (len(below) > 1 or not self.root):
-            return (
-                Place.INSIDE if steps(self.start)[: len(self.root) + 1] == path[: len(self.root) + 1] else Place.OUTSIDE
-            )
-        if not (edition := self._edition(url)) or edition in self._own_editions:
-            has_suffix = editions.file_language(urlsplit(url).path) not in ("", self._file_language)
-            return Place.DOUBTFUL if has_suffix else Place.INSIDE
-        return self._decided.get(self._folder(url)) or (Place.OUTSIDE if self._is_sure(url) else Place.DOUBTFUL)
-
-    def settle(self, doubtful: list[str], known: Container[str]) -> None:
-        """A folder is another edition if its pages repeat the names of the manual's own."""
-        for url in doubtful:
-            if code := editions.file_language(urlsplit(url).path):  # `a.fr.html` beside `a.html`, or a name with a dot
-                if urls.page_key(re.sub(rf"(?i)\.{code}(?=\.\w+$|$)", "", url)) in known:
-                    self._file_twins[code].add(url)
-                continue
-            edition = self._edition(url)
-            name = quote("/".join(edition) if self._is_archived(edition) else edition[-1])
-            if steps(url)[len(self._folder(url)) :] not in ((), ("",)):
-                self._twins[self._folder(url)][url] = urls.page_key(url.replace(f"/{name}/", "/", 1)) in known
-        for folder, twins in self._twins.items():
-            if 2 * sum(twins.values()) > len(twins):
-                self._decided[folder] = Place.OUTSIDE
-            elif len(twins) >= FEWEST_SIGNS:  # an edition's first pages may have been renamed
-                self._decided[folder] = Place.INSIDE
-        for code, copies in self._file_twins.items():
-            if editions.is_sure(code) or len(copies) >= FEWEST_SIGNS:  # else perhaps a member, as in `user.id.html`
-                self._translations |= copies
-        self.place.cache_clear()
-
-    def _edition(self, url: str) -> Steps:
-        """The language and version folders right below the root that the root leaves open."""
-        below, kinds = steps(url)[len(self.root) :], set(self._settled)
-        if self._is_archived(below):
-            return below[:2]
-        for count, name in enumerate(below):
-            is_folder = count < len(below) - 1 or editions.is_sure(name)
-            if not is_folder or not (kind := editions.kind(name)) or kind in kinds:
-                return below[:count]
-            kinds.add(kind)
-        return below
-
-    @staticmethod
-    def _is_archived(path: Steps) -> bool:
-        """`archive/1.0/` may be an old manual, or only its release notes."""
-        return (
-            len(path) > 1 and bool(editions.ARCHIVE.fullmatch(path[0])) and editions.kind(path[1]) == editions.VERSION
-        )
-
-    def _folder(self, url: str) -> Steps:
-        return self.root + self._edition(url)
-
-    def _is_sure(self, url: str) -> bool:
-        """A menu may have such a folder as a chapter: `v2/` of an API, or with several pages `es/` for a product."""
-        if self._is_archived(edition := self._edition(url)):
+    def wants(self, url: str) -> bool:
+        """Whether a page at this URL is one to save. With `--include`, others are read only for their links."""
+        if urls.site(url) != urls.site(self.start) or urls.matches(url, self._exclude):
             return False
-        name = edition[-1]
-        fewest_entries = 1 if editions.kind(name) == editions.VERSION else 2
-        return editions.is_sure(name) and self._menu_pages[self._folder(url)] < fewest_entries
+        if self._include:
+            return urls.matches(url, self._include)
+        return self.is_closed or self._why_not_in_folder(url) in (None, Refusal.UNDECIDED)
 
-    def _find_own_editions(self, linked: list[str]) -> set[Steps]:
-        """A landing page or a language chooser leads into the edition that it links most."""
-        counts = Counter(self._edition(url) for url in linked if steps(url)[: len(self.root)] == self.root)
-        own = self._edition(self.start)
-        plain_pages = counts.pop((), 0)
-        if not own and counts:
-            best = max(counts, key=lambda edition: (editions.primary(edition[0]) == self.language, counts[edition]))
-            own = best if counts[best] > plain_pages else ()
-        return {own[:end] for end in range(1, len(own) + 1)}
+    def is_undecided(self, url: str) -> bool:
+        return self._why_not_in_folder(url) is Refusal.UNDECIDED
 
-    def _usual_file_language(self, linked: list[str]) -> str:
-        """`index.html` is often a copy of `index.en.html`, or only offers the languages."""
-        counts = Counter(editions.file_language(urlsplit(url).path) for url in linked)
-        return max(counts, key=lambda code: (counts[code], editions.primary(code) == self.language), default="")
+    def decide_editions(self, undecided: list[str], known: Container[str]) -> None:
+        """Judges these URLs by the `known` page keys. Those that stay undecided are let in, for their text to tell."""
+        self.editions.decide((url for url in undecided if not non_pages.is_file(url, self.start)), known)
+        self._waited.update(undecided)
 
-    def _is_other_edition(self, url: str) -> bool:
-        in_name = self._file_language and editions.file_language(urlsplit(url).path)
-        if url in self._translations or in_name not in ("", self._file_language):
-            return True
-        return any(self._parameters.get(kind) != value for kind, value in _edition_parameters(url).items())
+    def _why_outside(self, url: str) -> Refusal | None:
+        if self.is_closed:
+            return None if urls.page_key(url) in self._contents else Refusal.OUT_OF_SCOPE
+        return None if urls.matches(url, self._include) else self._why_not_in_folder(url)
 
+    def _why_not_in_folder(self, url: str) -> Refusal | None:
+        path, depth = path_segments(url), len(self.root)
+        if path[:depth] != self.root:
+            return Refusal.OUT_OF_SCOPE
+        if (edition := self.editions.of(url)) is Edition.OTHER:
+            return Refusal.OTHER_EDITION
+        if self._is_in_blog(path):
+            return Refusal.BLOG
+        return Refusal.UNDECIDED if edition is Edition.UNDECIDED else None
 
-def matches(url: str, patterns: tuple[str, ...]) -> bool:
-    """A pattern with `*` is matched against the whole path or address; any other may stand anywhere in it."""
-    address = unquote(url)
-    path = address[address.index("/", 8) :]
-    return any(
-        any(fnmatchcase(address, form) or fnmatchcase(path, form) for form in (pattern, f"*/{pattern.lstrip('/')}"))
-        if "*" in pattern
-        else pattern in (address if "://" in pattern else path)
-        for pattern in map(unquote, patterns)
-    )
+    def _is_in_blog(self, path: Segments) -> bool:
+        """`/docs/blog` alone may be a page about blogs, and whoever starts in the blog wants it."""
+        depth = len(self.root)
+        if len(path) == depth or not _BLOG.fullmatch(path[depth]) or (self.root and len(path) == depth + 1):
+            return False
+        return path_segments(self.start)[: depth + 1] != path[: depth + 1]
 
 
-def _edition_parameters(url: str) -> dict[str, str]:
-    pairs = ((editions.PARAMETERS.get(name.lower()), value) for name, value in parse_qsl(urlsplit(url).query))
-    return {kind: value for kind, value in pairs if kind and editions.kind(value) == kind}
-
-
-def _translations(document: Document, profile: Profile, language: str) -> set[str]:
-    address = address_reader(document, profile)
-    found = {
-        address(link.get("href", ""))
-        for link in document.root.iter("link", "a")
-        if editions.primary(link.get("hreflang") or language) not in (language, "x")
-    }
-    return {url for url in found if url and urls.page_key(url) != urls.page_key(document.url)}
+def _root_url(start: str, root: Segments) -> str:
+    if "#" not in start:
+        return urls.folder_url(urls.origin(start), root)
+    app = start.partition("#")[0] + "#/"
+    return app + "".join(f"{name}/" for name in root[len(path_segments(app)) - 1 :])

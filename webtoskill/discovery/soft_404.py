@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from webtoskill.crawl.hosts import words
 from webtoskill.discovery.context import Context, Download
+from webtoskill.discovery.copies import word_counts
 from webtoskill.items import Page, Saved
 
-LONGEST_NOTICE = 2000
+LONGEST_NOTICE = 2000  # characters; a longer answer is a real page, such as the front page
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,17 @@ class CatchAll:
 
     @classmethod
     async def of(cls, context: Context, response: Download, start: Saved) -> "CatchAll | None":
-        """From the answer for a text file that is not there."""
+        """From the HTML that came for a text file that is not there. None if it is the start page or no notice."""
         found = await context.read(response)
         if not found or not found.page or len(found.page.markdown) > LONGEST_NOTICE:
             return None
         return None if (notice := cls(found.page)).answered(start) else notice
 
     def answered(self, saved: Saved) -> bool:
-        """The notice may quote the address."""
+        """Whether the page is this notice, which may quote the URL that was asked for."""
         if saved.page.title != self.page.title or len(saved.page.markdown) > 2 * LONGEST_NOTICE:
             return False
-        known = words(self.page.markdown).keys() | words(f"{saved.final_url} {unquote(saved.final_url)}").keys()
-        return words(saved.page.markdown).keys() <= known and set(saved.page.images) <= set(self.page.images)
+        known = (
+            word_counts(self.page.markdown).keys() | word_counts(f"{saved.final_url} {unquote(saved.final_url)}").keys()
+        )
+        return word_counts(saved.page.markdown).keys() <= known and set(saved.page.images) <= set(self.page.images)

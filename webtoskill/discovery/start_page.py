@@ -1,58 +1,57 @@
-"""What discovery finds out from the start page before it sets off."""
+"""What the start page tells about its manual: where it lies, and whether a platform lists its pages."""
 
 from dataclasses import dataclass
 
 from webtoskill import urls
 from webtoskill.content.dom.document import parse
-from webtoskill.discovery.context import Context, RobotsRules
-from webtoskill.discovery.root_search import Climb, Rung
-from webtoskill.discovery.scope import Scope
-from webtoskill.discovery.site_lists import SiteLists
-from webtoskill.discovery.sitemaps import sitemap_pages
-from webtoskill.discovery.soft_404 import CatchAll
-from webtoskill.errors import WebToSkillError
+from webtoskill.discovery.context import Context
+from webtoskill.discovery.editions import Editions
+from webtoskill.discovery.lists.site_lists import SiteLists
+from webtoskill.discovery.lists.sitemaps import sitemap_pages
+from webtoskill.discovery.root_search import ParsedPage, RootSearch
+from webtoskill.discovery.routes.base import start_failure
+from webtoskill.discovery.scope import ManualScope
 from webtoskill.items import Failed, Reason, Saved, Skipped, Visit
 from webtoskill.platforms.base import Platform, StartPage, TableOfContents, platform_for
+from webtoskill.urls import Segments
 
 
 @dataclass(frozen=True)
-class Bearings:
-    scope: Scope
-    robots: RobotsRules
-    source: Platform
-    directory: TableOfContents | None
-    catch_all: CatchAll | None
+class Manual:
+    scope: ManualScope
+    platform: Platform
+    contents: TableOfContents | None
 
 
-def start_failure(outcome: Failed | Saved | Skipped) -> WebToSkillError:
-    if isinstance(outcome, Skipped):
-        return WebToSkillError(f"{outcome.url} was skipped after too many timeouts; try again later.")
-    why = outcome.stale if isinstance(outcome, Saved) else str(outcome)
-    step = "" if ";" in why else "; check the address in a browser and try again"
-    return WebToSkillError(f"The start page {outcome.url} failed: {why}{step}.")
-
-
-async def take_bearings(context: Context, visit: Visit, lists: SiteLists) -> Bearings:
-    outcome = visit.outcome
-    has_links = isinstance(outcome, Failed) and outcome.reason == Reason.EMPTY and bool(visit.survey.addresses)
-    if (isinstance(outcome, Failed | Skipped) and not has_links) or (isinstance(outcome, Saved) and outcome.stale):
-        raise start_failure(outcome)
-    start = outcome.final_url if isinstance(outcome, Saved) else visit.final_url or outcome.url
+async def find_manual(context: Context, visit: Visit, lists: SiteLists) -> Manual:
+    """The manual that the start page belongs to. Raises if the page failed."""
+    start = _final_url(visit)
     profile = context.profiles.match(start, visit.html)
-    source = platform_for(profile)
+    platform = platform_for(profile)
     robots = await context.robots(urls.origin(start))
 
-    async def sitemap_urls(folder: tuple[str, ...]) -> list[str]:
+    async def sitemap_urls(folder: Segments) -> list[str]:
         return await sitemap_pages(urls.origin(start), folder, (), lists.get, lambda _: None)
 
-    directory = await source.contents(StartPage(start, visit.html, lists.get, sitemap_urls))
+    contents = await platform.contents(StartPage(start, visit.html, lists.get, sitemap_urls))
+    page = ParsedPage(parse(visit.html, start), visit.survey, profile)
+    if (root := platform.root(start)) is None:
+        root = page.root if contents else await RootSearch(context, robots, page).root()
+    language = visit.outcome.page.language if isinstance(visit.outcome, Saved) else ""
+    scope = ManualScope(start, root, Editions(page.document, page.survey, profile, language, root), context.options)
+    if contents:
+        scope.close_with(entry.url for entry in contents.menu if entry.url)
+    context.report.log("scope", "prepare", url=start, scope=contents.scope if contents else scope.root_url)
+    return Manual(scope, platform, contents)
 
-    document, root = parse(visit.html, start), source.root(start)
-    if root is None and not directory:
-        root = await Climb(context, robots, Rung(document, visit.survey, profile)).root()
-    scope = Scope(document, visit.survey, profile, outcome.page.language if isinstance(outcome, Saved) else "", root)
-    context.report.log("scope", "prepare", url=start, scope=directory.scope if directory else str(scope))
 
-    answer = None if directory else await lists.read_llms_txt(scope, visit.survey.addresses)
-    catch_all = await CatchAll.of(context, answer, outcome) if answer and isinstance(outcome, Saved) else None
-    return Bearings(scope, robots, source, directory, catch_all)
+def _final_url(visit: Visit) -> str:
+    """Where the start page is. One with links and no text will do."""
+    match outcome := visit.outcome:
+        case Saved() if not outcome.stale:
+            return outcome.final_url
+        case Failed(reason=Reason.EMPTY) if visit.survey.addresses:
+            return visit.final_url or outcome.url
+        case Saved() | Failed() | Skipped():
+            raise start_failure(outcome)
+    return visit.final_url or outcome.url

@@ -6,19 +6,19 @@ from urllib.parse import urlsplit
 from webtoskill import urls
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import text_of
-from webtoskill.discovery import editions
 from webtoskill.items import Page
+from webtoskill.languages import is_surely_code, primary
 
 _SWITCH_LABELS = {"english": "en", "en": "en", "українська": "uk", "укр": "uk", "ua": "uk"}
 
 
 def language_of(page: Page, url: str) -> str:
-    """As the page declares or its script shows, else as its address says, else English."""
-    language = editions.primary(page.language)
+    """The language that the page declares or its script shows, else the one in its URL, else English."""
+    language = primary(page.language)
     # Cyrillic that declares nothing is taken for Russian, whose alphabet lacks these letters.
     if language == "ru" and len(re.findall("[іїєґ]", page.markdown)) > len(re.findall("[ыэъё]", page.markdown)):
         return "uk"
-    return language or editions.primary(_language_folder(url)) or "en"
+    return language or primary(_language_folder(url)) or "en"
 
 
 def translations(document: Document) -> dict[str, str]:
@@ -29,7 +29,7 @@ def translations(document: Document) -> dict[str, str]:
     found: dict[str, str] = {}
     for link, code in declared + labelled:
         if code and code != "x-default" and (url := urls.clean(resolve(link.get("href")))):
-            found.setdefault(url, editions.primary(code))
+            found.setdefault(url, primary(code))
     return found
 
 
@@ -46,4 +46,4 @@ def candidates(url: str, named: dict[str, str], language: str) -> list[str]:
 
 def _language_folder(url: str) -> str:
     folders = urlsplit(url).path.split("/")[:-1]
-    return next((name for name in folders if editions.kind(name) == editions.LANGUAGE and editions.is_sure(name)), "")
+    return next((name for name in folders if is_surely_code(name)), "")

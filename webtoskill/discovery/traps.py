@@ -1,4 +1,4 @@
-"""Endless address spaces. A trap shows itself by pages of one shape that lead to more and say nothing new."""
+"""Crawler traps, such as calendars: endless URLs of one shape, whose pages lead to more and say nothing new."""
 
 import re
 from collections import Counter
@@ -10,9 +10,9 @@ from webtoskill import urls
 MOST_REPEATS = 20  # pages that say nothing new, under addresses with dates, tokens or repeated folders
 MOST_QUERY_REPEATS = 100  # the same under any other query
 LONGEST_CHAIN = 150  # pages of one shape, each known only from the one before
-MOST_EQUAL_FOLDERS = 4
-LONGEST_ADDRESS = 2000
-_SHORT_PAGE = 20_000
+MOST_EQUAL_FOLDERS = 4  # in one path, as a relative link to `more/` on every page gives
+LONGEST_URL = 2000  # many servers refuse longer ones
+LONGEST_TRAP_PAGE = 20_000  # characters; longer pages are not compared, which saves time
 _DATE = re.compile(
     r"(?<!\d)(1[89]|2\d)\d\d[-/_]?[01]?\d(?!\d)|calendar|[?&](year|month|week|day|date)=|(?<!\d)\d{8}(?!\d)"
 )
@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"|[0-9a-f]{4,}(-[0-9a-f]{4,}){2,}"
 )
 _LAST_NUMBER = re.compile(r"(?<![%\d])\d+(?=\D*$)")
-_FAR = 1_000_003
+_FAR = 1_000_003  # added to a page number, to get one that no real series reaches
 _CALENDAR_WORD = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
     r"|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
@@ -43,7 +43,7 @@ class Traps:
         if shape == url:
             return
         is_repeat = False
-        if len(markdown) < _SHORT_PAGE:
+        if len(markdown) < LONGEST_TRAP_PAGE:
             echoed = set(_words(unquote(url)))
             text = hash(tuple(word for word in _words(markdown) if word not in echoed))
             is_repeat = text in self._texts
@@ -55,11 +55,11 @@ class Traps:
             self._chain |= {link: self._chain.get(url, 0) + 1 for link in links if shape_of(link) == shape}
 
     def trust(self, listed: Iterable[str]) -> None:
-        """A site's own lists are finite."""
+        """Exempts URLs that the site lists itself, since a list has an end."""
         self._listed.update(map(urls.page_key, listed))
 
     async def look_for_end(self, url: str, is_gone: Callable[[str], Awaitable[bool]]) -> None:
-        """Real pages may differ only in numbers too, but then the site has none with a far higher number."""
+        """Asks for a far higher page number, once for each shape. If the site has no such page, the series is real."""
         far = _LAST_NUMBER.sub(lambda number: str(int(number[0][:9]) + _FAR), _path(url))
         if shape_of(url) not in self._has_end and far != _path(url) and not _is_suspicious(url):
             self._has_end[shape_of(url)] = await is_gone(urls.origin(url) + far)
@@ -67,7 +67,7 @@ class Traps:
     def is_endless(self, url: str) -> bool:
         if urls.page_key(url) in self._listed or (self._has_end and self._has_end.get(shape_of(url))):
             return False
-        if len(url) > LONGEST_ADDRESS or _most_equal_folders(url) > MOST_EQUAL_FOLDERS:
+        if len(url) > LONGEST_URL or _most_equal_folders(url) > MOST_EQUAL_FOLDERS:
             return True
         most_repeats = MOST_REPEATS if _is_suspicious(url) else MOST_QUERY_REPEATS
         if url in self._from_repeat and self._repeats[shape_of(url)] >= most_repeats:
@@ -104,6 +104,6 @@ def _most_equal_folders(url: str) -> int:
 
 
 def _words(text: str) -> list[str]:
-    """Without what a trap varies: addresses, tokens, numbers, and the names of months and days."""
+    """The words of a text, without what a trap varies: URLs, tokens, numbers, and names of months and days."""
     words = re.findall(r"[^\W\d_]+", _TOKEN.sub(" ", re.sub(r"\]\([^)\n]*\)", " ", text)).lower())
     return [word for word in words if not _CALENDAR_WORD.fullmatch(word)]

@@ -8,11 +8,11 @@ from pathlib import Path
 from webtoskill import urls
 from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
-from webtoskill.discovery.root import steps
 from webtoskill.items import Saved
 from webtoskill.outputs.folders import LinkedPages, Names
 from webtoskill.plan import Plan
 from webtoskill.store import files
+from webtoskill.urls import path_segments
 
 # Other tools write the same front matter, so only a record can tell which files are ours and unedited.
 RECORD = ".webtoskill-mirror.json"
@@ -53,7 +53,7 @@ def _own_files(folder: Path) -> Record:
 
 def _stems(page: Saved) -> list[str]:
     """The heading's slug, else the address's; then the same with the parent folder's."""
-    *folders, last = ["", *(name for name in steps(page.final_url) if name)]
+    *folders, last = ["", *(name for name in path_segments(page.final_url) if name)]
     stem = urls.slug(page.page.title)
     if not re.search("[a-z]{2}", stem) and not (stem and page.page.title.isascii()):
         stem = urls.slug(re.sub(r"\.x?html?$", "", last or "index")) or urls.file_stem(page.final_url)

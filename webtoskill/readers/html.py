@@ -5,7 +5,7 @@ from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import parse
 from webtoskill.content.learning import learn
-from webtoskill.discovery.survey import survey
+from webtoskill.content.navigation.links import survey
 from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
 

@@ -8,7 +8,8 @@ import click
 from webtoskill.cli.display.progress import printable, say
 from webtoskill.cli.display.summary import counted, show_notes
 from webtoskill.crawl.result import Result
-from webtoskill.discovery.routes.levels import ROBOTS, Levels
+from webtoskill.discovery.refusals import Refusal
+from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute
 from webtoskill.discovery.routes.section import SectionRoute
 from webtoskill.outputs.docs.write import Written
 
@@ -18,7 +19,7 @@ def show_collection(folder: Path, route: SectionRoute, written: Written, result:
     _list("Kept", written.kept)
     _list("Removed", written.removed)
     _list("Failed", (f"{url}: {why}" for url, why in route.failures.items()))
-    _list("Skipped", (f"{url}: {why}" for url, why in route.skipped.items()))
+    _list("Skipped", (f"{refused.url}: {refused}" for refused in route.skipped))
     click.echo(printable("\n".join([f"{folder}/", *_tree(written)])))
     pages, images = counted(len(written.pages), "page"), counted(len(written.images), "image")
     click.echo(f"Saved {pages} and {images}; {len(route.failures)} failed.")
@@ -31,10 +32,10 @@ def show_collection(folder: Path, route: SectionRoute, written: Written, result:
     _show_route_notes(route, result)
 
 
-def show_mirror(folder: Path, route: Levels, names: Mapping[str, str], result: Result) -> None:
+def show_mirror(folder: Path, route: BreadthFirstRoute, names: Mapping[str, str], result: Result) -> None:
     _list("Pages", (f"{url} -> {folder / name}" for url, name in names.items()))
     _list("Failed", (f"{url}: {why}" for url, why in route.failures.items()))
-    _list("Skipped", (f"{url}: {why}" for url, why in route.skipped.items()))
+    _list("Skipped", (f"{refused.url}: {refused}" for refused in route.skipped))
     counts = f"{len(names)} fetched, {len(route.failures)} failed, {len(route.skipped)} skipped"
     click.echo(f"{counts}; {route.waiting} still queued.")
     if route.outside and not route.has_links:
@@ -42,10 +43,10 @@ def show_mirror(folder: Path, route: Levels, names: Mapping[str, str], result: R
     _show_route_notes(route, result)
 
 
-def _show_route_notes(route: Levels, result: Result) -> None:
+def _show_route_notes(route: BreadthFirstRoute, result: Result) -> None:
     if route.waiting:
         say(f"The page limit was reached with {counted(route.waiting, 'link')} left; raise --max-pages for the rest.")
-    if excluded := sum(why == ROBOTS for why in route.skipped.values()):
+    if excluded := sum(refused.reason is Refusal.ROBOTS for refused in route.skipped):
         say(f"robots.txt excludes {counted(excluded, 'page')}; if the site is yours, pass --ignore-robots.")
     for _, page in route.pages:
         if page.partial:

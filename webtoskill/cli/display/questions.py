@@ -14,7 +14,7 @@ import click
 
 from webtoskill import urls
 from webtoskill.cli.display.progress import Progress, say
-from webtoskill.discovery.routes.levels import Stop
+from webtoskill.discovery.routes.breadth_first import Node
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.text import clip
 from webtoskill.scratch import STOPPED
@@ -69,8 +69,8 @@ class Asker:
         say(f"{url} redirects to another host: {target}")
         return self._ask("Follow it? yes or no", lambda text: _one_of(text, "yes", "no"), default="no") == "yes"
 
-    def select(self, found: list[Stop]) -> list[Stop]:
-        language, depth = found[0].area.language, found[0].depth
+    def select(self, found: list[Node]) -> list[Node]:
+        language, depth = found[0].scope.language, found[0].depth
         if self._selections or not self._is_terminal:
             selection = self._selections[depth - 1] if depth <= len(self._selections) else "all"
             # Numbers mean the first list, not links that the browser adds later.
@@ -81,9 +81,9 @@ class Asker:
         else:
             self._progress.clear()
             say(f"Links found at depth {depth} ({language}):")
-            for number, stop in enumerate(found, 1):
-                path = unquote(stop.url.removeprefix(urls.origin(stop.url))).rstrip("/") or "/"
-                say(f"{number:>4}. {clip(path, 200)}  {clip(stop.text, 80)}".rstrip())
+            for number, node in enumerate(found, 1):
+                path = unquote(node.url.removeprefix(urls.origin(node.url))).rstrip("/") or "/"
+                say(f"{number:>4}. {clip(path, 200)}  {clip(node.text, 80)}".rstrip())
             numbers = self._ask("Select (1,3,5-8, all or none)", lambda text: numbers_in(text, len(found)), "all")
         return [found[number - 1] for number in numbers]
 

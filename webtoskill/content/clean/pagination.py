@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from webtoskill import urls
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.layout import SENTENCE, Layout, follows_heading
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, lineage, raw_text
@@ -55,7 +56,7 @@ def _is_furniture(bar: Element, link: Element, layout: Layout) -> bool:
         return False
     steps = len(steps_in(bar))
     page, _, fragment = link.get("href", "").partition("#")
-    is_place = bool(fragment) and not fragment.startswith(("/", "!/")) and (not page or steps == 1)
+    is_place = bool(fragment) and not urls.is_route(fragment) and (not page or steps == 1)
     return steps > 2 or (not is_place and (layout.is_before(bar) or layout.is_last(bar)))
 
 

@@ -1,30 +1,37 @@
-"""The route of `mirror`: everything under the start page's path, except the usual noise."""
+"""The route of `mirror`: everything under the start page's path, except folders that seldom hold documentation."""
 
 import re
 
 from webtoskill import urls
-from webtoskill.discovery.root import steps
-from webtoskill.discovery.routes.levels import Area, Levels, Stop, start_folder
-from webtoskill.discovery.start_page import start_failure
+from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.discovery.routes.base import start_failure
+from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute, FolderScope, Node, start_folder
 from webtoskill.items import Saved, Visit
+from webtoskill.urls import path_segments
 
 SKIPPED_FOLDERS = frozenset({"api", "auth", "login", "signup", "download", "changelog"})
 _PAGE_FILE = re.compile(r"\.(x?html?|shtml|php|aspx?|jsp)$", re.IGNORECASE)
 
 
-class MirrorRoute(Levels):
-    def started(self, start: Stop, visit: Visit) -> None:
+class MirrorScope(FolderScope):
+    def request_url(self, link: str) -> str:
+        return urls.with_origin(link, self.origin) if urls.site(link) == urls.site(self.start) else link
+
+    def refusal(self, url: str) -> Refused | None:
+        if not self.holds(url):
+            return self.outside(url)
+        skipped = SKIPPED_FOLDERS.difference(map(str.lower, path_segments(self.start)))
+        name = next((name for name in path_segments(url) if name.lower() in skipped), None)
+        return Refused(url, Refusal.SKIPPED_FOLDER, name) if name else None
+
+
+class MirrorRoute(BreadthFirstRoute):
+    def __init__(self, depth: int) -> None:
+        super().__init__(depth, MirrorScope())
+
+    def started(self, start: Node, visit: Visit) -> None:
         if not isinstance(page := visit.outcome, Saved):
             raise start_failure(page)  # type: ignore[arg-type]
-        here = steps(page.final_url)
-        start.area.origin = urls.origin(page.final_url)
-        start.area.folder = start_folder(start.url, page.final_url, is_folder=not _PAGE_FILE.search(here[-1]))
-        self._noise = SKIPPED_FOLDERS - {name.lower() for name in here}
-
-    def spelled(self, url: str, area: Area) -> str:
-        return area.origin + url[url.index("/", 8) :] if urls.site(url) == urls.site(f"{area.origin}/") else url
-
-    def why_skipped(self, url: str, area: Area) -> str:
-        if noise := next((name for name in steps(url) if name.lower() in self._noise), None):
-            return f"in /{noise}/"
-        return super().why_skipped(url, area)
+        is_folder = not _PAGE_FILE.search(path_segments(page.final_url)[-1])
+        start.scope.start, start.scope.origin = page.final_url, urls.origin(page.final_url)
+        start.scope.folder = start_folder(start.url, page.final_url, is_folder)

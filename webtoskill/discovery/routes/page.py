@@ -4,7 +4,7 @@ import re
 from typing import Self
 
 from webtoskill.discovery.context import Context
-from webtoskill.discovery.routes.listed import Route
+from webtoskill.discovery.routes.base import Route
 from webtoskill.items import Failed, Outcome, Reason, Saved, Visit
 
 _TEXT = re.compile(r"text/(plain|(x-)?markdown)", re.IGNORECASE)

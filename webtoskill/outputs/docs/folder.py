@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.discovery.root import steps
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.headings import headings
+from webtoskill.urls import path_segments
 
 README = "README.md"
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}")
@@ -71,7 +71,7 @@ def old_pages(folder: Path) -> list[OldPage]:
 
 def file_stem(url: str, title: str, start_folder: tuple[str, ...]) -> str:
     """The address without the folders that it shares with the start page's."""
-    names = [name for name in steps(url) if name]
+    names = [name for name in path_segments(url) if name]
     for shared in start_folder:
         if names[:1] != [shared]:
             break

@@ -9,17 +9,17 @@ from pathlib import Path
 from webtoskill import urls
 from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
-from webtoskill.discovery.anchors import with_pagination_only
-from webtoskill.discovery.root import steps
-from webtoskill.discovery.routes.levels import Stop, start_folder
+from webtoskill.discovery.link_texts import with_pagination_only
+from webtoskill.discovery.routes.breadth_first import Node, start_folder
 from webtoskill.items import Saved
 from webtoskill.outputs.docs import index
 from webtoskill.outputs.docs.folder import README, OldPage, file_stem, is_language, language_folder, old_pages
 from webtoskill.outputs.folders import LinkedPages, Names
 from webtoskill.plan import Plan
 from webtoskill.store import files
+from webtoskill.urls import path_segments
 
-Pages = list[tuple[Stop, Saved]]  # the start page first
+Pages = list[tuple[Node, Saved]]  # the start page first
 
 
 @dataclass
@@ -81,15 +81,15 @@ class Writer:
     def _write_pages(self, code: str, pages: Pages, linked: LinkedPages) -> list[index.Entry]:
         """Returns the index's entries; a page at depth 2 stands under the page that led to it."""
         top: list[index.Entry] = []
-        entries: dict[Stop | None, index.Entry] = {}
-        for stop, page in pages:
+        entries: dict[Node | None, index.Entry] = {}
+        for node, page in pages:
             if (path := self._paths[url := page.final_url]) in self._written.pages:
                 markdown = linked.markdown(url, lambda address: self._image(code, address))
                 fields = {"source": url, "fetched": self._date, "lang": code}
                 files.write(self._folder / path, front_matter(fields) + markdown)
-                entries[stop] = index.Entry(Path(path).name, _title(stop, page), index.excerpt(markdown))
-                parent = entries.get(stop.parent) if stop.depth > 1 else None
-                (parent.children if parent else top).append(entries[stop])
+                entries[node] = index.Entry(Path(path).name, _title(node, page), index.excerpt(markdown))
+                parent = entries.get(node.parent) if node.depth > 1 else None
+                (parent.children if parent else top).append(entries[node])
         return top
 
     def _image(self, code: str, address: str) -> str:
@@ -123,10 +123,10 @@ class Writer:
         self._written.indexes.append(path)
 
 
-def _title(stop: Stop, page: Saved) -> str:
+def _title(node: Node, page: Saved) -> str:
     """A page without a title is named after its address, and the link to it says more."""
-    is_untitled = not page.site_title and page.page.title in steps(page.final_url)
-    return stop.text if is_untitled and stop.text else page.page.title
+    is_untitled = not page.site_title and page.page.title in path_segments(page.final_url)
+    return node.text if is_untitled and node.text else page.page.title
 
 
 def _without_query(link: str) -> str:

@@ -1,9 +1,8 @@
 """OpenClaw Docs: one manual for each language, whose sidebar shows only the current tab."""
 
-from webtoskill import urls
+from webtoskill import languages, urls
 from webtoskill.content.dom.tree import text_of
 from webtoskill.content.markdown_to_html import to_html
-from webtoskill.discovery import editions
 from webtoskill.platforms.base import Download, Platform
 from webtoskill.platforms.embedded import article, first_with_content, from_json, parse_leniently, text_at
 from webtoskill.platforms.markup import pick
@@ -13,7 +12,7 @@ from webtoskill.platforms.openclaw.repairs import BODY
 class OpenClaw(Platform):
     def root(self, url: str) -> tuple[str, ...]:
         first = urls.path_segments(url)[:1]
-        return first if editions.kind(first[0]) == editions.LANGUAGE else ()
+        return first if languages.may_be_code(first[0]) else ()
 
     async def page_html(self, url: str, html: str, download: Download) -> str:
         """The page's source stands in for a body that is empty."""

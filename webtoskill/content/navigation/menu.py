@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from webtoskill import urls
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, first, link_size, prose_size, raw_text, select, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
-FEWEST_ENTRIES = 2
+FEWEST_ENTRIES = 2  # beside the previous, next and parent pages
+# A box with fewer links than this and more text than that is a note in the margin, although it is named "sidebar".
 MANY_ENTRIES = 20
 SHORTEST_TEXT = 40
-DEEPEST_MARKUP = 100
+DEEPEST_MARKUP = 100  # keeps recursion within Python's limit
 LONGEST_LABEL = 120
 _NAMED_AS_MENU = re.compile(
     r"side-?_?(bar|nav)|menu|nav(?!head|foot)|book-summary|catalog|tree(?!-wrapper)", re.IGNORECASE
@@ -24,7 +26,7 @@ _NOT_THE_TREE = re.compile(
 _SILENT = frozenset({"script", "style", "svg", "select", "form", "input", "img", "template", "noscript"})
 _LISTS = frozenset({"ul", "ol", "dl", "dd", "nav"})
 _ITEMS = frozenset({"li", "dt", "a"})
-# How deep each may lie and still lay out the page.
+# Tags that lay out a page, and down to which depth a menu is looked for inside them.
 _FRAMES = {**dict.fromkeys(("div", "main", "table", "tbody", "tr", "td"), 8), "section": 3}
 _REMEMBERED = 64
 
@@ -41,7 +43,7 @@ _known: dict[tuple[str, ...], list[MenuEntry]] = {}
 
 
 def find_menu(
-    document: Document, profile: Profile, address: Callable[[str], str], neighbours: set[str]
+    document: Document, profile: Profile, read_link: Callable[[str], str], neighbours: set[str]
 ) -> list[MenuEntry]:
     """The entries of the box that leads to the most pages. One that only turns to `neighbours` is no menu."""
     named = (box for css in profile.navigation for box in select(document.root, css))
@@ -49,8 +51,7 @@ def find_menu(
         best, best_links = None, tuple[str, ...]()
         for box in boxes:
             hrefs = (link.get("href", "#") for link in box.iter("a"))
-            links = tuple(filter(None, map(address, filter(_leaves_page, hrefs))))
-            # A sidebar in a book's sense.
+            links = tuple(filter(None, map(read_link, filter(_leaves_page, hrefs))))
             is_text = 0 < len(links) < MANY_ENTRIES and prose_size(box) > max(2 * link_size(box), SHORTEST_TEXT)
             if len(set(links)) > len(set(best_links)) and not is_text:
                 best, best_links = box, links
@@ -59,13 +60,13 @@ def find_menu(
             if key not in _known:
                 if len(_known) == _REMEMBERED:
                     _known.clear()
-                _known[key] = _flattened(_nodes(best, address, 0))
+                _known[key] = _flattened(_nodes(best, read_link, 0))
             return _known[key]
     return []
 
 
 def _leaves_page(href: str) -> bool:
-    return not href.startswith("#") or href.startswith(("#/", "#!/"))
+    return not href.startswith("#") or urls.is_route(href[1:])
 
 
 def _likely_boxes(body: Element) -> Iterator[Element]:
@@ -97,36 +98,52 @@ def _is_tree(tag: str, *names: str | None) -> bool | None:
     return True if tag in ("nav", "aside") or _NAMED_AS_MENU.search(name) else None
 
 
-def _nodes(element: Element, address: Callable[[str], str], depth: int) -> list[_Node]:
+def _nodes(element: Element, read_link: Callable[[str], str], depth: int) -> list[_Node]:
     if element.tag in _SILENT or depth > DEEPEST_MARKUP:
         return []
     if element.tag == "a" or element.find(".//a") is None:
-        href, label = element.get("href", "#"), text_of(element)[:LONGEST_LABEL]
-        url = address(href) if _leaves_page(href) else ""
-        is_other_link = not url and element.tag == "a" and href != "#" and not href.startswith("javascript:")
-        return [_Node(url, label)] if (url or label) and not is_other_link else []
+        return _leaf(element, read_link)
 
     own_label = " ".join((element.text or "").split())[:LONGEST_LABEL]
     nodes = [_Node("", own_label)] if own_label else []
     head, head_markup = (nodes[0] if nodes else None), ""
     for child in element:
-        found = _nodes(child, address, depth + 1)
-        if not found or (
-            head and len(found) == 1 and not found[0].url and found[0].label == head.label and not found[0].children
-        ):
+        found = _nodes(child, read_link, depth + 1)
+        is_lone = len(found) == 1 and not found[0].children
+        repeats_head = head is not None and _is_label_of(found, head)
+        if not found or (repeats_head and is_lone):
             continue
         markup = f"{child.tag!s} {child.get('class', '').partition(' ')[0]}"
-        is_lone = len(found) == 1 and not found[0].children
-        is_label = is_lone and not found[0].url
-        is_sublist = child.tag in _LISTS or (child.tag not in _ITEMS and markup != head_markup and not is_lone)
-        if head and not is_label and (is_sublist or (not head.url and markup != head_markup)):
-            # Some themes repeat a section's name at the top of its list.
-            repeats_head = len(found) == 1 and not found[0].url and found[0].label == head.label
+        if head and _belongs_below(head, child, found, looks_like_head=markup == head_markup):
             head.children += found[0].children if repeats_head else found
         else:
             nodes += found
             head, head_markup = (found[0] if is_lone else None), markup
     return nodes
+
+
+def _leaf(element: Element, read_link: Callable[[str], str]) -> list[_Node]:
+    """The entry for a link or a label. A link to another site or to a heading gives none."""
+    href, label = element.get("href", "#"), text_of(element)[:LONGEST_LABEL]
+    if url := read_link(href) if _leaves_page(href) else "":
+        return [_Node(url, label)]
+    is_label = element.tag != "a" or href == "#" or href.startswith("javascript:")
+    return [_Node("", label)] if label and is_label else []
+
+
+def _is_label_of(found: list[_Node], head: _Node) -> bool:
+    """Some themes repeat a section's name at the top of its list."""
+    return len(found) == 1 and not found[0].url and found[0].label == head.label
+
+
+def _belongs_below(head: _Node, element: Element, found: list[_Node], looks_like_head: bool) -> bool:
+    """Whether the entries `found` in an element are children of `head`, the single entry before them."""
+    is_lone = len(found) == 1 and not found[0].children
+    if is_lone and not found[0].url:
+        return False
+    if element.tag in _LISTS:
+        return True
+    return not looks_like_head and (not head.url or not (is_lone or element.tag in _ITEMS))
 
 
 def _flattened(nodes: list[_Node]) -> list[MenuEntry]:

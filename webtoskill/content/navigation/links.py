@@ -1,4 +1,4 @@
-"""The addresses on a page."""
+"""Reads the links of a page."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from webtoskill import urls
 from webtoskill.content.classify.shells import has_placeholder
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, within
-from webtoskill.discovery.menu import find_menu
+from webtoskill.content.navigation.menu import find_menu
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile
 
@@ -16,14 +16,14 @@ _SEQUENCE = ("next", "prev", "up")
 
 
 def survey(document: Document, profile: Profile) -> Survey:
-    root, address = document.root, address_reader(document, profile)
+    root, read_link = document.root, link_reader(document, profile)
     hrefs: dict[str, None] = {}
     related: dict[str, str] = {}
     unwanted = {"", urls.clean(document.url)}
     for element in root.iter("a", "area", "link", "frame", "iframe"):
         href = element.get("href") or element.get("src") or ""
         # Most links differ only in their fragment, and those that are no route need resolving once.
-        is_route = ("#/" in href or "#!" in href) and not _opens_section(element)
+        is_route = urls.is_route(href.partition("#")[2]) and not _opens_section(element)
         href = href if is_route else href.partition("#")[0]
         if not href or (element.tag == "iframe" and not _is_shown(element)):
             continue
@@ -31,22 +31,22 @@ def survey(document: Document, profile: Profile) -> Survey:
         if relation:
             related.setdefault(relation, href)
         if relation == "search" or (element.tag == "a" and _PRINTS_ALL.match(element.get("title", ""))):
-            unwanted.add(address(href))
+            unwanted.add(read_link(href))
         if element.tag != "link" or relation in _SEQUENCE:
             hrefs[href] = None
 
-    menu = find_menu(document, profile, address, {address(related[name]) for name in _SEQUENCE if name in related})
+    menu = find_menu(document, profile, read_link, {read_link(related[name]) for name in _SEQUENCE if name in related})
     unwanted.update(entry.url for entry in menu)
     scripts = _scripts(root)
     return Survey(
         title=document.title,
         menu=menu,
-        links=[url for url in dict.fromkeys(map(address, hrefs)) if url not in unwanted],
-        up=address(related["up"]) if "up" in related else "",
-        canonical=address(related["canonical"]) if "canonical" in related else "",
+        links=[url for url in dict.fromkeys(map(read_link, hrefs)) if url not in unwanted],
+        up=read_link(related["up"]) if "up" in related else "",
+        canonical=read_link(related["canonical"]) if "canonical" in related else "",
         scripts=scripts,
         has_frames=any(
-            address(frame.get("src", "")) not in unwanted
+            read_link(frame.get("src", "")) not in unwanted
             for frame in root.iter("iframe")
             if frame.get("src") and _is_shown(frame)
         ),
@@ -61,7 +61,7 @@ def _scripts(root: Element) -> str:
 
 
 def _opens_section(link: Element) -> bool:
-    """API references give each operation a route that shows the same page."""
+    """Whether the link only unfolds a section. API references give each operation such a route."""
     return any(button.get("aria-expanded") for button in link.iterancestors("button"))
 
 
@@ -69,21 +69,21 @@ def _is_shown(frame: Element) -> bool:
     return not within(frame, "noscript")
 
 
-def address_reader(document: Document, profile: Profile) -> Callable[[str], str]:
-    """Turns an href into a cleaned address on the page's own site, else ""."""
+def link_reader(document: Document, profile: Profile) -> Callable[[str], str]:
+    """A function that turns an href into a cleaned URL on the page's own site, else into ""."""
     resolve, site = urls.resolver(document.base_url), urls.site(document.url)
     anchors: list[set[str]] = []
 
-    def address(href: str) -> str:
+    def read_link(href: str) -> str:
         target, mark, fragment = href.partition("#")
         if fragment.startswith("/") and not target:
             anchors[:] = anchors or [set(document.root.xpath("//@id[starts-with(., '/')]"))]
             mark = "" if fragment in anchors[0] else mark  # API references name their headings after paths
-        is_route = mark and fragment.startswith(("/", "!/"))
+        is_route = mark and urls.is_route(fragment)
         url = urls.clean(resolve(href if is_route else target), profile.private_parameters)
         return url if url and urls.site(url) == site else ""
 
-    return address
+    return read_link
 
 
 def _relation(element: Element) -> str:

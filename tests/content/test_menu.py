@@ -1,7 +1,7 @@
 import pytest
 
 from webtoskill.content.dom.document import parse
-from webtoskill.discovery.survey import survey
+from webtoskill.content.navigation.links import survey
 from webtoskill.profiles import Profile
 
 A, B, C = (f'<a href="{name.lower()}">{name}</a>' for name in "ABC")

@@ -7,7 +7,8 @@ from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Container, Iterable
 
 from webtoskill import urls
-from webtoskill.discovery.root import address_of, shared, steps
+from webtoskill.discovery.root import common_folder
+from webtoskill.urls import path_segments
 
 Get = Callable[[str], Awaitable[bytes]]  # gives b"" for a file that is not there
 
@@ -22,7 +23,7 @@ _IS_HTML = re.compile(r"\s*<(!doctype html|html|head|body)", re.IGNORECASE)
 
 def places(origin: str, root: tuple[str, ...], name: str) -> list[str]:
     """Where a file of this name may be: at the manual's root and in each folder above."""
-    return [address_of(origin, root[:end]) + name for end in range(len(root), -1, -1)]
+    return [urls.folder_url(origin, root[:end]) + name for end in range(len(root), -1, -1)]
 
 
 async def sitemap_pages(
@@ -35,7 +36,7 @@ async def sitemap_pages(
     rare = [*places(origin, root, "sitemap.xml.gz")[:1], f"{origin}/sitemap_index.xml", f"{origin}/sitemap-index.xml"]
     for queue in (deque(usual), deque(rare)):
         while queue and len(seen) < MOST_SITEMAPS:
-            if not (url := urls.clean(queue.popleft())) or (moved := _moved(url, origin)) in seen:
+            if not (url := urls.clean(queue.popleft())) or (moved := urls.with_origin(url, origin)) in seen:
                 continue
             seen.add(moved)
             body = await get(moved) or (await get(url) if moved != url and _is_sibling(url, origin) else b"")
@@ -46,10 +47,10 @@ async def sitemap_pages(
             if "sitemapindex" in text[:2000]:
                 queue += entries
             else:
-                pages += (_moved(page, origin) for page in map(urls.clean, entries) if page)
+                pages += (urls.with_origin(page, origin) for page in map(urls.clean, entries) if page)
         if queue:
             reached_limit(f"The site has more than {MOST_SITEMAPS} sitemaps; the others were not read.")
-        if any(page.startswith(address_of(origin, root)) for page in pages):
+        if any(page.startswith(urls.folder_url(origin, root)) for page in pages):
             break
     return pages
 
@@ -62,7 +63,7 @@ def rebased(listed: list[str], root: str, known: Container[str]) -> list[str]:
 
     if len(listed) < 2 or matches(listed):
         return listed
-    folder = shared(steps(url)[:-1] for url in listed)
+    folder = common_folder(path_segments(url)[:-1] for url in listed)
     moves = ([root + url.split("/", 3 + depth)[-1] for url in listed] for depth in range(len(folder) + 1))
     best = max(moves, key=matches)
     return best if matches(best) > 1 else listed
@@ -94,7 +95,7 @@ def _own_links(text: str, url: str) -> list[str]:
     links = [link for link in written if link]
     sites = Counter(map(urls.site, links))
     own = max(sites, key=lambda site: (site == urls.site(url), sites[site]), default="")
-    return [_moved(link, urls.origin(url)) for link in links if urls.site(link) == own]
+    return [urls.with_origin(link, urls.origin(url)) for link in links if urls.site(link) == own]
 
 
 def _unpacked(body: bytes) -> tuple[str, bool]:
@@ -113,11 +114,6 @@ def _entries(text: str) -> list[str]:
     return [re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), url).strip() for url in _LOCATION.findall(text)]
 
 
-def _moved(url: str, origin: str) -> str:
-    return origin + url[url.index("/", 8) :]
-
-
 def _is_sibling(url: str, origin: str) -> bool:
     """Whether both hosts are under one domain, as a site and its CDN are."""
-    first, second = (urls.site(address + "/").split(".")[-2:] for address in (url, origin))
-    return first == second and urls.site(url) != urls.site(origin + "/")
+    return urls.domain(url) == urls.domain(origin) and urls.site(url) != urls.site(origin + "/")

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Sequence
 
-from webtoskill.discovery import sitemaps
 from webtoskill.discovery.context import Context, Download
-from webtoskill.discovery.scope import Scope
+from webtoskill.discovery.lists import sitemaps
+from webtoskill.discovery.scope import ManualScope
 from webtoskill.items import Failed, Reason
 
 
@@ -28,15 +28,15 @@ class SiteLists:
             self._html_answer = self._html_answer or response
         return response.body if isinstance(response, Download) else b""
 
-    async def read_llms_txt(self, scope: Scope, linked: list[str]) -> Download | None:
+    async def read_llms_txt(self, scope: ManualScope, linked: list[str]) -> Download | None:
         """Returns the page that came in its place, on a site that answers every address."""
         self._html_answer = None
         suffix = ".html" if 2 * sum(url.endswith(".html") for url in linked) > len(linked) else ""
         self._in_llms_txt = await sitemaps.llms_pages(scope.origin, scope.root, suffix, self.get)
         return self._html_answer
 
-    async def pages(self, scope: Scope, named: Sequence[str], known: Container[str]) -> list[str]:
+    async def pages(self, scope: ManualScope, named: Sequence[str], known: Container[str]) -> list[str]:
         """Those of the `named` sitemaps, of the sitemaps in the usual places, and of `llms.txt`."""
         reached_limit = self._context.report.reached_limit
         listed = await sitemaps.sitemap_pages(scope.origin, scope.root, named, self.get, reached_limit)
-        return [url for found in (listed, self._in_llms_txt) for url in sitemaps.rebased(found, str(scope), known)]
+        return [url for found in (listed, self._in_llms_txt) for url in sitemaps.rebased(found, scope.root_url, known)]

@@ -7,7 +7,7 @@ from lxml import etree
 
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import text_of
-from webtoskill.discovery.survey import address_reader
+from webtoskill.content.navigation.links import link_reader
 from webtoskill.profiles import Profile
 
 _BARE_URL = re.compile(r"https?://[^\s<>\"'`{}|\\^，。；：！？、（）【】《》“”‘’]+", re.IGNORECASE)
@@ -17,9 +17,9 @@ _TEXT = etree.XPath(
 )
 
 
-def anchors(document: Document, profile: Profile) -> dict[str, str]:
+def link_texts(document: Document, profile: Profile) -> dict[str, str]:
     """Each address on the page's own site, with the first text that names it."""
-    address = address_reader(document, profile)
+    address = link_reader(document, profile)
     found: dict[str, str] = {}
     for link in document.root.iterfind(".//a[@href]"):
         if (url := address(link.get("href", ""))) and not found.get(url):

@@ -1,0 +1,1 @@
+"""The lists that a site publishes of its own pages."""
