@@ -30,6 +30,11 @@ class Role(Enum):
     FORMULA = auto()
     TABLE = auto()
     CODE = auto()  # may be a code block, although it is no `pre`
+    LINE = auto()  # may be one line of such a block
+    TREE = auto()
+    ICON = auto()
+    PICTURE = auto()  # may show an image, although it is no `img`
+    TOOLTIP = auto()  # has text in an attribute
     ROW = auto()  # its style sets its children apart
     BLOCK = auto()  # an inline tag that is styled as a block
 
@@ -97,6 +102,8 @@ _ANY_NAMES = {
     Role.LABEL: r"(admonition|custom-block|callout|(.*-)?alert|sidebar|topic|(.*-)?aside)-(title|heading)(-.*)?"
     r"|rubric|(sd-)?tab-label|tabbed-label",
     Role.SIGNATURE: r"sig",
+    Role.LINE: r"(.*-)?line",
+    Role.ICON: r"(.*-)?icons?(-.*)?|(ant|glyph)icon|iconify|fa[srlb]?|bi|mdi|(material|google)-symbols.*",
     Role.FORMULA: r"katex(-display)?|math(-(inline|display|block|tex))?|arithmatex|mwe-math-element",
 }
 _PATTERNS = {
@@ -114,6 +121,7 @@ _TAGS = {
     "dialog": Role.WIDGET,
     "math": Role.FORMULA,
     "mjx-container": Role.FORMULA,
+    "iconify-icon": Role.ICON,
 }
 _ARIA = {
     "navigation": Role.MENU,
@@ -133,9 +141,24 @@ _ARIA = {
     "tabpanel": Role.PANEL,
     "table": Role.TABLE,
     "grid": Role.TABLE,
+    "tree": Role.TREE,
+    "img": Role.PICTURE,
 }
 OPENING_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "onclick")
-_TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", "data-as", "data-tex", *OPENING_ATTRIBUTES})
+TOOLTIP_ATTRIBUTES = (
+    *("data-bs-content", "data-content", "data-tippy-content", "data-tooltip", "data-tooltip-content", "data-tip"),
+    *("data-footnote", "data-note", "data-bs-title", "data-bs-original-title", "data-original-title", "title"),
+)
+# Attributes that suggest a role whatever their value.
+_ATTRIBUTES = {
+    **dict.fromkeys(OPENING_ATTRIBUTES, Role.OPENER),
+    **dict.fromkeys(TOOLTIP_ATTRIBUTES, Role.TOOLTIP),
+    **dict.fromkeys(("data-src", "data-bg", "data-background", "data-background-image"), Role.PICTURE),
+    "data-tex": Role.FORMULA,
+    "data-line": Role.LINE,
+}
+# Thousands of links have a `title`, which only describes their target.
+_TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", "data-as", *_ATTRIBUTES}) - {"title"}
 _INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
 _NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
@@ -151,7 +174,8 @@ def survey(root: Element) -> Survey:
     found: Survey = defaultdict(list)
     for element in root.iterdescendants():
         roles = _named(str(element.tag), element.get("class"))
-        if not _TELLING.isdisjoint(element.keys()):
+        names = element.keys()
+        if not _TELLING.isdisjoint(names) or ("title" in names and element.tag != "a"):
             roles = roles_of(element)
         for role in roles:
             found[role].append(element)
@@ -169,12 +193,10 @@ def roles_of(element: Element) -> frozenset[Role]:
             roles.update(_styled(value, element.tag in _INLINE, len(element) > 0))
         elif name == "data-as" and value == "p":  # Mintlify's paragraphs
             roles.add(Role.BLOCK)
-        elif name == "data-tex":
-            roles.add(Role.FORMULA)
         elif name == "itemprop" and value == "articleBody":
             roles.add(Role.ARTICLE)
-        elif name in OPENING_ATTRIBUTES:
-            roles.add(Role.OPENER)
+        elif name in _ATTRIBUTES:
+            roles.add(_ATTRIBUTES[name])
         elif name == "id" and element.tag in _NAMED_BY_ID and (named := _named("div", value) & _BY_ID):
             roles |= set() if _is_section(element, value) else named
     return frozenset(roles)
