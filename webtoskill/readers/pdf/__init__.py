@@ -1,0 +1,1 @@
+"""Reads a PDF. `read.py` lists the steps; importing it loads PDFium."""

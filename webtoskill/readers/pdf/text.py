@@ -1,0 +1,172 @@
+"""Reads the lines of a page from PDFium, with their fonts and links."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from webtoskill.readers.pdf.fonts import Font
+from webtoskill.readers.pdf.model import Box, Line, Span
+
+# All in ems. A space of a code font is 0.6 at most, so a wider gap is layout.
+WIDEST_SPACE = 0.75
+NARROWEST_SPACE = 0.15
+LINE_SHIFT = 0.55  # a superscript stays nearer to the baseline than this
+LINE_END_HYPHEN = "\x02"  # PDFium's mark for one; no line break follows it
+_WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+_SPELLINGS = {
+    **dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], "\ufffd"),
+    **{2: "-", 0xAD: "-", 0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl", 0xFB03: "ffi", 0xFB04: "ffl"},
+}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_text_object = ctypes.CFUNCTYPE(ctypes.c_void_p, raw.FPDF_TEXTPAGE, ctypes.c_int)(
+    ctypes.cast(raw.FPDFText_GetTextObject, ctypes.c_void_p).value or 0
+)  # returns a plain number, which can be compared
+
+
+class Frame(NamedTuple):
+    """Turns PDF coordinates into those of the page as it is read."""
+
+    bounds: tuple[float, float, float, float]  # left, bottom, right, top
+    turns: int
+
+    def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        x0, y0, x1, y1 = self.bounds
+        if self.turns == 0:
+            return Box(left - x0, y1 - top, right - x0, y1 - bottom)
+        if self.turns == 1:
+            return Box(bottom - y0, left - x0, top - y0, right - x0)
+        if self.turns == 2:
+            return Box(x1 - right, bottom - y0, x1 - left, top - y0)
+        return Box(y1 - top, x1 - right, y1 - bottom, x1 - left)
+
+
+class _Style(NamedTuple):
+    font: Font
+    size: float
+    turns: int  # -1 for slanting text, such as a watermark
+
+
+class TextReader:
+    """Asks PDFium about the ends of each word only: a call for every character would take several times as long."""
+
+    def __init__(self, page: pdfium.PdfPage, fonts: dict[str, Font]) -> None:
+        self._page = page.get_textpage()
+        self._handle = self._page.raw
+        self._fonts = fonts
+        self._styles: dict[int, _Style] = {}
+        self._rect, self._x, self._y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+        codes = map(partial(raw.FPDFText_GetUnicode, self._handle), range(self._page.count_chars()))
+        self._text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
+        self._runs = [run for word in _WORD.finditer(self._text) for run in self._split(word.start(), word.end() - 1)]
+        directions = Counter(style.turns for *_, style in self._runs if style.turns >= 0)
+        self.frame = Frame(page.get_bbox(), max(directions, key=directions.__getitem__, default=page.get_rotation() // 90))
+
+    def lines(self, number: int, links: list[tuple[Box, str]], rules: list[Box]) -> list[Line]:
+        """In the order drawn. A span ends at a vertical rule, so that table cells stay apart."""
+        walls = [rule for rule in rules if rule.height > rule.width]
+        rows: list[tuple[int, list[Span]]] = []
+        for first, last, style in self._runs:
+            span = self._span(first, last, style)
+            if links:
+                middle, y = (span.left + span.right) / 2, span.baseline - span.size / 4
+                span.link = next((to for b, to in links if b.top <= y <= b.bottom and b.left <= middle <= b.right), "")
+            if rows and rows[-1][0] == style.turns and _is_on_line(rows[-1][1][-1], span):
+                _append(rows[-1][1], span, walls)
+            else:
+                rows.append((style.turns, [span]))
+        return [Line(spans, number, turns != self.frame.turns) for turns, spans in rows]
+
+    def _split(self, first: int, last: int) -> Iterator[tuple[int, int, _Style]]:
+        """The pieces of a word that have one style and one baseline."""
+        owner = _text_object(self._handle, first)
+        if first == last or owner == _text_object(self._handle, last):
+            yield first, last, self._style(owner, first)
+            return
+        for index in range(first + 1, last + 1):
+            if (following := _text_object(self._handle, index)) != owner:
+                yield first, index - 1, self._style(owner, first)
+                first, owner = index, following
+        yield first, last, self._style(owner, first)
+
+    def _style(self, owner: int, index: int) -> _Style:
+        if owner not in self._styles:
+            name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
+            raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), flags)
+            raw.FPDFText_GetMatrix(self._handle, index, matrix)
+            key = name.value.decode("latin-1")
+            if key not in self._fonts:
+                self._fonts[key] = Font.named(key, flags.value)
+            scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
+            size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale
+            turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            is_straight = abs(turns - round(turns)) < 0.05
+            self._styles[owner] = _Style(self._fonts[key], round(size, 1) or 1, round(turns) % 4 if is_straight else -1)
+        return self._styles[owner]
+
+    def _span(self, first: int, last: int, style: _Style) -> Span:
+        frame = self.frame if style.turns == self.frame.turns else Frame(self.frame.bounds, max(style.turns, 0))
+        rect, text = self._rect, self._text[first : last + 1]
+        raw.FPDFText_GetCharOrigin(self._handle, first, self._x, self._y)
+        origin = frame.box(self._x.value, self._y.value, self._x.value, self._y.value)
+        raw.FPDFText_GetLooseCharBox(self._handle, last, rect)
+        end = frame.box(rect.left, rect.bottom, rect.right, rect.top)
+        if text[-1] not in style.font.widths:
+            style.font.widths[text[-1]] = end.width / style.size
+        if not text.isascii() and _SURROGATE.search(text):
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        follows_space = self._text[first - 1 : first].isspace()
+        return Span(text.translate(_SPELLINGS), origin.left, end.right, origin.top, style.size, style.font, "", follows_space)
+
+
+def _is_on_line(before: Span, span: Span) -> bool:
+    size = max(before.size, span.size)
+    return abs(span.baseline - before.baseline) < LINE_SHIFT * size and span.left > before.right - 1.5 * size
+
+
+def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
+    before = spans[-1]
+    gap = (span.left - before.right) / span.size
+    span.follows_space = gap > WIDEST_SPACE or (span.follows_space and gap > NARROWEST_SPACE / 2)
+    is_alike = before.font is span.font and before.size == span.size and before.link == span.link
+    if is_alike and gap < WIDEST_SPACE and not (walls and gap > NARROWEST_SPACE and is_walled(before, span, walls)):
+        before.text += " " * span.follows_space + span.text
+        before.right = span.right
+    else:
+        spans.append(span)
+
+
+def is_walled(before: Span, after: Span, walls: list[Box]) -> bool:
+    """Whether a vertical rule runs between two spans."""
+    y = after.baseline - after.size / 4
+    return any(before.right - 1 <= wall.left <= after.left + 1 and wall.top <= y <= wall.bottom for wall in walls)
+
+
+def read_links(page: pdfium.PdfPage, frame: Frame) -> list[tuple[Box, str]]:
+    """Each link's area, with its URL or the `#page=N` that it leads to."""
+    found = []
+    position, link, rect = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
+    while raw.FPDFLink_Enumerate(page, position, link):
+        if (target := _target(page.pdf, link)) and raw.FPDFLink_GetAnnotRect(link, rect):
+            low, high = sorted((rect.bottom, rect.top))
+            found.append((frame.box(rect.left, low, rect.right, high), target))
+    return found
+
+
+def _target(pdf: pdfium.PdfDocument, link: object) -> str:
+    action = raw.FPDFLink_GetAction(link)
+    kind = raw.FPDFAction_GetType(action) if action else raw.PDFACTION_GOTO
+    if kind == raw.PDFACTION_URI:
+        address = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(pdf, action, None, 0) + 1)
+        raw.FPDFAction_GetURIPath(pdf, action, address, len(address))
+        return address.value.decode(errors="replace")
+    if kind == raw.PDFACTION_GOTO and (place := raw.FPDFLink_GetDest(pdf, link)):
+        index = raw.FPDFDest_GetDestPageIndex(pdf, place)
+        return f"#page={index + 1}" if index >= 0 else ""
+    return ""
