@@ -118,5 +118,6 @@ def _html(chapter: _Chapter) -> str:
         if number or not chapter.has_heading:
             above = [*(level for level in above if level < block.level), block.level]
         tag = f"h{min(len(above) + 1, 6)}"
-        pieces.append(f"<{tag}>{block.html}</{tag}>")
+        name = f' id="{escape(block.place)}"' if block.place else ""  # by which a search result cites it
+        pieces.append(f"<{tag}{name}>{block.html}</{tag}>")
     return "".join(pieces)

@@ -6,11 +6,14 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from webtoskill.readers.pdf import code
+from webtoskill.readers.pdf.headings import is_contents_entry
+from webtoskill.readers.pdf.prose import has_category
 from webtoskill.readers.pdf.lists import MARKER
 from webtoskill.readers.pdf.model import Figure, Item, Line, Table
 
 PARAGRAPH_GAP = 1.18  # times the usual distance between baselines
 CODE_GAP = 3.3  # times its type size: room for one or two blank lines
+NARROWEST_COLUMN = 10  # ems; a shorter line was ended on purpose
 FOOTNOTE_SIZE = 0.93  # times the body's
 _SENTENCE_END = tuple(".!?:。！？：")
 
@@ -100,6 +103,8 @@ class Grouper:
         last = lines[-1]
         if _starts_item(line, lines) or _opens_footnote(line) or last.is_turned != line.is_turned:
             return False
+        if is_contents_entry(last) or has_category(line):
+            return False
         if abs(line.size - last.size) > 0.15 * last.size or not self._is_full(last, line):
             return False
         step = line.baseline - last.baseline
@@ -110,6 +115,8 @@ class Grouper:
 
     def _is_full(self, line: Line, following: Line) -> bool:
         """Whether the line was wrapped: the next word would not have fitted in its column."""
+        if line.box.width < NARROWEST_COLUMN * line.size:
+            return False
         beside = [
             other.box.right
             for other in self._lines[line.page]

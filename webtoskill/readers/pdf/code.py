@@ -8,6 +8,7 @@ from webtoskill.readers.pdf.model import Line, Span
 _COMMENT = re.compile(r"#|//|/\*|;;|--\s|<!--")
 # LaTeX's listings and Sphinx mark a line that they had to wrap.
 _WRAPS, _WRAPPED = re.compile(r"\s*(←[↩-]?|[↩⤶↵])$"), re.compile(r"\s*(˓→|[↪→]\u0338|↪|,→)")
+_ASCII = str.maketrans("’‘“”−", "'`\"\"-")
 _MOST_BLANK_LINES = 2
 
 
@@ -54,8 +55,12 @@ def code_text(lines: list[Line]) -> str:
             if steps and before.page == line.page:
                 rows += [""] * min(round((line.baseline - before.baseline) / min(steps)) - 1, _MOST_BLANK_LINES)
             rows.append(" " * min(round((line.box.left - margins[line.page]) / pitch), 200) + text)
-    # TeX's code fonts draw the ASCII quotes as curly ones.
-    return "\n".join(rows).replace("’", "'").replace("‘", "`").replace("−", "-")
+    return ascii_quotes("\n".join(rows))
+
+
+def ascii_quotes(code: str) -> str:
+    """Typesetters turn the quotes and hyphens of code into curly ones and minus signs, which no program accepts."""
+    return code.translate(_ASCII)
 
 
 def _firsts(lines: list[Line]) -> list[Line]:

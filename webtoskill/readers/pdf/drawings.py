@@ -4,16 +4,18 @@ import ctypes
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from webtoskill.readers.pdf.fonts import Font
 from webtoskill.readers.pdf.model import Box, Figure, Line, Sheet, clusters
 from webtoskill.readers.pdf.text import Frame
 
 THICKEST_RULE = 3.0  # points
+SMALLEST_BULLET, LARGEST_BULLET = 2.0, 6.5  # points, both ways
 SMALLEST_FIGURE = 30.0  # points, both ways; icons and bullets are smaller
 FIGURE_REACH = 12.0  # points between the strokes of one drawing
 FEWEST_SHAPES = 3  # a frame with round corners is one or two
@@ -29,6 +31,13 @@ class Drawings:
     rules: list[Box] = field(default_factory=list)
     shapes: list[Box] = field(default_factory=list)  # paths with curves or slopes
     images: list[Box] = field(default_factory=list)
+    dots: list[Box] = field(default_factory=list)
+
+    def with_bullets(self, lines: list[Line]) -> list[Line]:
+        """Browsers draw a list's bullets as small shapes; these become characters."""
+        if len(self.dots) > len(lines):  # a scatter plot
+            return lines
+        return [_with_bullet(line, self.dots) for line in lines]
 
     def figures(self, number: int, lines: list[Line]) -> list[Figure]:
         """Images, whose tiles are joined, and groups of shapes with little text among them."""
@@ -41,6 +50,15 @@ class Drawings:
         return [figure for figure in found if min(figure.box.width, figure.box.height) >= SMALLEST_FIGURE]
 
 
+def _with_bullet(line: Line, dots: list[Box]) -> Line:
+    margin = line.box._replace(left=line.box.left - 2 * line.size, right=line.box.left)
+    if not (dot := next(filter(margin.holds, dots), None)):
+        return line
+    first, *others = line.spans
+    bullet = replace(first, text="•", left=dot.left, right=dot.right, link="", font=Font(False, False, False))
+    return Line([bullet, replace(first, follows_space=True), *others], line.page, line.is_turned)
+
+
 def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
     drawings = Drawings()
     objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
@@ -50,6 +68,8 @@ def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
         box = frame.box(*matrix.on_rect(*(edge.value for edge in edges)))
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
             drawings.images.append(box)
+        elif SMALLEST_BULLET < min(box.width, box.height) <= max(box.width, box.height) < LARGEST_BULLET:
+            drawings.dots.append(box)
         elif min(box.width, box.height) <= THICKEST_RULE:
             drawings.rules.append(box)
         elif (rules := _straight_sides(thing, matrix, frame)) is None:

@@ -2,13 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from statistics import median
+
+from webtoskill.portable.cjk import CJK
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|^(cm|ec|sf)(ss)?bx|^cmb\d|-bd|-w[6-9]", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|slant|-it$|^(cm|ec|sf)(bx)?(ti|sl)\d", re.IGNORECASE)
-_MONOSPACED = re.compile(r"mono|courier|consol|menlo|typewriter|code(?<!unicode)|^(cm|ec|sf)\w*tt\d", re.IGNORECASE)
+_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|typewriter|(?<!uni)code|^(cm|ec|sf)\w*tt\d", re.IGNORECASE)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 # No proportional font gives a letter of the first kind the width of one of the second.
-_NARROW, _WIDE = frozenset("fijlrtI.,:;/()[]"), frozenset("abdeghmnopquwABCDEGHMNOPRUW")
+_NARROW, _WIDE = frozenset("fijlrtI/(["), frozenset("abdeghmnopquwABCDEGHMNOPRUW")
+_HAS_CJK = re.compile(f"[{CJK}]")
 _SAME_WIDTH = 0.03  # ems
 
 
@@ -17,7 +21,7 @@ class Font:
     is_bold: bool
     is_italic: bool
     is_code: bool
-    widths: dict[str, float] = field(default_factory=dict)  # of the characters seen, in ems
+    widths: dict[str, float] = field(default_factory=dict)  # of the first characters of words, in ems
     pitch: float = 0.6  # the width of each character of a code font
 
     @classmethod
@@ -27,14 +31,12 @@ class Font:
         return cls(is_bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)), bool(_MONOSPACED.search(name)))
 
     def settle(self) -> None:
-        """Lets the measured widths overrule the name, once the whole document is read."""
-        widths = sorted(width for letter, width in self.widths.items() if letter in _NARROW or letter in _WIDE)
-        if not widths:
+        """Once the whole document is read, takes a font whose letters have one width for a code font."""
+        narrow, wide = ([self.widths[letter] for letter in kind & self.widths.keys()] for kind in (_NARROW, _WIDE))
+        if not narrow + wide:
             return
-        self.pitch = widths[len(widths) // 2] or self.pitch
-        if _NARROW & self.widths.keys() and _WIDE & self.widths.keys():
-            even = sum(abs(width - self.pitch) < _SAME_WIDTH for width in widths)
-            narrow = [self.widths[letter] for letter in _NARROW & self.widths.keys()]
-            is_even = even >= 0.8 * len(widths) and min(narrow) > self.pitch - _SAME_WIDTH
-            # Chinese and Japanese text fonts, such as SimSun, have Latin letters of one width.
-            self.is_code = is_even and (self.is_code or not any(letter >= "\u3040" for letter in self.widths))
+        self.pitch = median(narrow + wide) or self.pitch
+        even = [abs(width - self.pitch) < _SAME_WIDTH for width in (*narrow, *wide)]
+        # Chinese and Japanese text fonts, such as SimSun, have Latin letters of one width.
+        if narrow and wide and all(even) and not _HAS_CJK.search("".join(self.widths)):
+            self.is_code = True

@@ -13,7 +13,7 @@ _LABEL = r"(?:(?:chapter|appendix|part|section|annex)\s*(?:\d+|[a-z]|[ivxl]+)\b|
 _ONLY_LABEL = re.compile(rf"(?:{_LABEL}|\d+)[.:]?", re.IGNORECASE)
 _NUMBERING = re.compile(rf"(?:{_LABEL}|(?:\d+|[A-Z](?=[. ]))(?:\.\d+)*)[.:\s]*", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"(?:\d+|[A-Z])((?:\.\d+)+)\.?\s")
-_CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…{2}")
+_CONTENTS_ENTRY = re.compile(r"[.…] ?[.…] ?[\divx][\divx, ]*$")
 _SENTENCE_END = tuple(".,;:。，；：")
 
 Style = tuple[float, bool]  # size, and whether it is bold
@@ -109,7 +109,7 @@ def _run_of_one_style(page: list[Item], start: int) -> list[Line]:
 
 def _is_heading(run: list[Line], before: Item | None, after: list[Item], body_size: float) -> bool:
     first, text = run[0], " ".join(line.text for line in run)
-    if len(run) > MOST_LINES or len(text) > LONGEST_HEADING or not _letters(text) or _is_contents_entry(run[-1]):
+    if len(run) > MOST_LINES or len(text) > LONGEST_HEADING or not _letters(text) or is_contents_entry(run[-1]):
         return False
     if first.size >= LARGER * body_size:
         return first.is_bold or not all(span.font.is_code for span in first.spans)
@@ -123,7 +123,8 @@ def _is_heading(run: list[Line], before: Item | None, after: list[Item], body_si
     return is_set_off and len(run) == 1 and not is_term and not text.endswith(_SENTENCE_END)
 
 
-def _is_contents_entry(line: Line) -> bool:
+def is_contents_entry(line: Line) -> bool:
+    """Whether dots or a wide gap lead to a page's number."""
     last = line.spans[-1]
     ends_in_page = len(line.spans) > 1 and last.text.isdigit() and last.left - line.spans[-2].right > 2 * line.size
     return ends_in_page or bool(_CONTENTS_ENTRY.search(line.text))

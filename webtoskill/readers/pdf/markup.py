@@ -10,6 +10,8 @@ from webtoskill.readers.pdf.lists import MARKER, Lists
 from webtoskill.readers.pdf.model import Figure, Line, Table
 from webtoskill.readers.pdf.prose import Hyphenation, inline_html
 
+LONGEST_LABEL = 24  # characters
+
 
 def to_blocks(groups: list[Group], hyphenation: Hyphenation, picture: Callable[[Figure], str]) -> list[Block]:
     """A whole list is one block. Each page's `#page=N` leads to the first block that starts on it."""
@@ -46,11 +48,20 @@ def _lines(group: Group) -> Iterator[Line]:
     return iter(group.labels if isinstance(group, Figure) else group.lines)
 
 
+def _is_label(cell: list[Line]) -> bool:
+    """Whether it could name a column. Chinese type seldom has a bold face to say so."""
+    spans = [span for line in cell for span in line.spans]
+    is_plain = not any(span.font.is_code or span.link or span.text[0].isdigit() for span in spans)
+    return all(line.is_bold for line in cell) or (is_plain and sum(len(span.text) for span in spans) <= LONGEST_LABEL)
+
+
 def _html(group: Group, hyphenation: Hyphenation, picture: Callable[[Figure], str]) -> str:
     if isinstance(group, Figure):
         return f"<p>{picture(group)}</p><p>{inline_html(group.labels, hyphenation)}</p>"
     if isinstance(group, Table):
-        rows = ("".join(f"<td>{inline_html(cell, hyphenation)}</td>" for cell in row) for row in group.rows)
+        rows = ["".join(f"<td>{inline_html(cell, hyphenation)}</td>" for cell in row) for row in group.rows]
+        if len(rows) > 1 and all(map(_is_label, group.rows[0])):
+            return f"<table><thead><tr>{rows[0]}</tr></thead><tr>{'</tr><tr>'.join(rows[1:])}</tr></table>"
         return f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>"
     if group.kind is Kind.CODE:
         return f"<pre>{escape(code_text(group.lines), quote=False)}</pre>"

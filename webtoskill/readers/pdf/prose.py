@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 from itertools import groupby, pairwise
 
+from webtoskill.readers.pdf.code import ascii_quotes
 from webtoskill.readers.pdf.model import Line, Span
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_PIECE, _FIRST_PIECE = re.compile(r"([^\W\d_]{1,40})-$"), re.compile(r"[^\W\d_]+")
 _LEADER = re.compile(r"(?: ?[.·…]){5,} ?")
+_CATEGORY = re.compile(r"\[[A-Za-z][A-Za-z ]+\]")
 RAISED = 0.1  # ems above or below the baseline, for a superscript or a subscript
 
 
@@ -50,11 +53,14 @@ def inline_html(lines: Iterable[Line], hyphenation: Hyphenation, skip: int = 0) 
     pieces: list[tuple[str, str, str]] = []  # link, tag, text
     previous: Span | None = None
     for line in lines:
-        for span in line.spans:
+        spans = line.spans
+        if has_category(line):
+            spans = [replace(spans[-1], text=f"{spans[-1].text} "), *spans[:-1]]
+        for span in spans:
             text, space = span.text, " " * span.follows_space
             if skip > 0:
                 text, space, skip = text[skip:], "", skip - len(text) - 1
-            if span is line.spans[0] and previous and pieces:
+            if span is spans[0] and previous and pieces:
                 space = _joint(previous, span)
                 if previous.text.endswith("-") and hyphenation.is_break(previous.text, text):
                     pieces[-1] = (*pieces[-1][:2], pieces[-1][2].removesuffix("-"))
@@ -65,6 +71,12 @@ def inline_html(lines: Iterable[Line], hyphenation: Hyphenation, skip: int = 0) 
         inner = "".join(_wrapped(tag, "".join(p[2] for p in run)) for tag, run in groupby(linked, key=lambda p: p[1]))
         html += f'<a href="{escape(link)}">{inner}</a>' if link else inner
     return html
+
+
+def has_category(line: Line) -> bool:
+    """Whether it ends in a tag such as [Function], which Texinfo sets at the margin, in the midst of a signature."""
+    *others, last = line.spans
+    return bool(others) and bool(_CATEGORY.fullmatch(last.text)) and last.left - others[-1].right > last.size
 
 
 def _joint(before: Span, after: Span) -> str:
@@ -88,5 +100,5 @@ def _tag(span: Span, line: Line) -> str:
 
 
 def _wrapped(tag: str, text: str) -> str:
-    text = escape(text if tag == "code" else _LEADER.sub(" … ", text), quote=False)
+    text = escape(ascii_quotes(text) if tag == "code" else _LEADER.sub(" … ", text), quote=False)
     return f"<{tag}>{text}</{tag}>" if tag else text

@@ -70,7 +70,7 @@ def _sheet(pdf: pdfium.PdfDocument, number: int, fonts: dict[str, Font]) -> Shee
         text = TextReader(page, fonts)
         frame = text.frame
         drawn = drawings.read_drawings(page, frame)
-        lines = text.lines(number, read_links(page, frame), drawn.rules)
+        lines = drawn.with_bullets(text.lines(number, read_links(page, frame), drawn.rules))
         box = frame.box(*frame.bounds)
         figures = [figure for figure in drawn.figures(number, lines) if not _is_backdrop(figure, lines)]
         return Sheet(number, box, frame.turns, lines, drawn.rules, figures)

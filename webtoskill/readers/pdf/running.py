@@ -9,6 +9,8 @@ MARGIN = 0.18  # of the page's height, at the top and at the bottom
 MOST_ROWS = 3  # of a header or a footer
 FEWEST_REPEATS = 3
 RUNNING_SHARE = 0.5  # of the lines at one height that must repeat or count pages
+USUAL_SHARE = 0.25  # of the pages that have a header, unless it counts them; "Note" may open a few
+_CONTINUED = re.compile(r"\(continue[sd] (on next|from previous) page\)")  # Sphinx, within a block of code
 _NUMBER = re.compile(r"\d{1,6}")
 _ROMAN_NUMBER = re.compile(r"^[ivxlc]+\b|\b[ivxlc]+$", re.IGNORECASE)
 
@@ -24,6 +26,7 @@ def remove_running(sheets: list[Sheet]) -> None:
     logos = Counter(tuple(map(round, figure.box)) for sheet in sheets for figure in sheet.figures)
     for sheet in sheets:
         sheet.lines = [line for line in sheet.lines if not (line.is_turned and marks[line.text] >= usual)]
+        sheet.lines = [line for line in sheet.lines if not _CONTINUED.fullmatch(line.text)]
         sheet.figures = [
             figure
             for figure in sheet.figures
@@ -48,7 +51,7 @@ def _remove_outer_rows(sheets: list[Sheet], from_top: bool, fewest: int) -> bool
     heights = Counter(height for sheet in sheets for height in {round(line.baseline / 2) for line in sheet.lines})
     removed = False
     for (height, _), found in rows.items():
-        proven = _count_running(found, fewest)
+        proven = _count_running(found, fewest, len(found) >= USUAL_SHARE * len(sheets))
         if proven >= fewest and proven >= RUNNING_SHARE * heights[height] and not _is_content(found):
             removed = True
             for sheet, row in found:
@@ -64,13 +67,14 @@ def _outer_row(sheet: Sheet, from_top: bool) -> list[Line]:
     return [line for line in upright if abs(line.baseline - outer.baseline) < outer.size / 2]
 
 
-def _count_running(rows: list[tuple[Sheet, list[Line]]], fewest: int) -> int:
+def _count_running(rows: list[tuple[Sheet, list[Line]]], fewest: int, is_usual: bool) -> int:
     """How many rows share their words with others, or have a number that keeps step with the pages."""
     traits = []
     for sheet, row in rows:
         text = " ".join(line.text for line in row)
         offsets = {int(number) - sheet.number for number in _NUMBER.findall(text)}
-        traits.append({_ROMAN_NUMBER.sub("0", text), *offsets})
+        words = _ROMAN_NUMBER.sub("0", text)
+        traits.append({words, *offsets} if is_usual or words != text else {*offsets})
     counts = Counter(trait for found in traits for trait in found)
     return sum(any(counts[trait] >= fewest for trait in found) for found in traits)
 

@@ -56,7 +56,8 @@ def _pieces(line: Line, walls: list[Box] | None = None) -> list[Line]:
 def _ruled(lines: list[Line], box: Box, rules: list[Box]) -> Table | None:
     walls = [rule for rule in rules if rule.height > max(rule.width, RULE_REACH * 2)]
     columns = _distinct([wall.left for wall in walls if box.left + 5 < wall.left < box.right - 5])
-    floors = _distinct([rule.top for rule in rules if rule.width > max(rule.height, RULE_REACH * 2)])
+    edges = [box.left, *columns, box.right]
+    floors = _distinct([rule.top for rule in rules if _is_floor(rule, edges)])
     if not columns or not floors:
         return None
     # With a rule only under the head, a row ends where the text goes back to an earlier column.
@@ -72,6 +73,12 @@ def _ruled(lines: list[Line], box: Box, rules: list[Box]) -> Table | None:
     used = [column for column in range(len(columns) + 1) if any(row[column] for row in grid.values())]
     rows = [[grid[key][column] for column in used] for key in sorted(grid)]
     return Table(rows, lines[0].page, box) if len(used) > 1 else None
+
+
+def _is_floor(rule: Box, edges: list[float]) -> bool:
+    """Whether it runs from the edge of a column to that of another, unlike the underline of a link."""
+    has_ends = all(any(abs(end - edge) < RULE_REACH for edge in edges) for end in (rule.left, rule.right))
+    return has_ends and rule.width > max(rule.height, RULE_REACH * 2)
 
 
 def _distinct(places: list[float]) -> list[float]:
@@ -155,7 +162,8 @@ def _is_next_row(above: Row, row: Row) -> bool:
 
 def _aligned(rows: list[Row]) -> Table | None:
     """The rows as a table, if those with the usual number of cells leave clear lanes between their columns."""
-    if len(rows) < 2 or 2 * sum(map(_is_other_layout, rows)) > len(rows):
+    has_head = all(cell[0].is_bold and not cell[0].spans[0].font.is_code for cell in rows[0])
+    if len(rows) < 2 or 2 * sum(_is_other_layout(row, has_head) for row in rows) > len(rows):
         return None
     counts = Counter(map(len, rows))
     width = max(counts, key=lambda count: (counts[count] > 1, count))
@@ -172,7 +180,7 @@ def _aligned(rows: list[Row]) -> Table | None:
     return Table(grid, rows[0][0][0].page, around(line.box for row in rows for cell in row for line in cell))
 
 
-def _is_other_layout(row: Row) -> bool:
+def _is_other_layout(row: Row, has_head: bool) -> bool:
     """Whether it is a list item, an entry of the contents or a line of code."""
     first, last = row[0][0], row[-1][0]
     if MARKER.fullmatch(first.text) and len(row) == 2:
@@ -180,4 +188,4 @@ def _is_other_layout(row: Row) -> bool:
     if any(_LEADER.search(line.text) for cell in row for line in cell):
         return True
     is_code = [cell[0].spans[0].font.is_code for cell in row]
-    return all(is_code) or (is_code[0] and bool(_COMMENT.match(last.text)))
+    return not has_head and (all(is_code) or (is_code[0] and bool(_COMMENT.match(last.text))))

@@ -18,7 +18,8 @@ from webtoskill.readers.pdf.model import Box, Line, Span
 WIDEST_SPACE = 0.75
 NARROWEST_SPACE = 0.15
 LINE_SHIFT = 0.55  # a superscript stays nearer to the baseline than this
-LINE_END_HYPHEN = "\x02"  # PDFium's mark for one; no line break follows it
+WIDEST_UNDERSCORE = 12.0  # points
+# PDFium writes a hyphen at the end of a line as \x02, with no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
 _SPELLINGS = {
     **dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], "\ufffd"),
@@ -71,6 +72,7 @@ class TextReader:
     def lines(self, number: int, links: list[tuple[Box, str]], rules: list[Box]) -> list[Line]:
         """In the order drawn. A span ends at a vertical rule, so that table cells stay apart."""
         walls = [rule for rule in rules if rule.height > rule.width]
+        dashes = [rule for rule in rules if rule.height < 1.5 and 1.5 < rule.width < WIDEST_UNDERSCORE]
         rows: list[tuple[int, list[Span]]] = []
         for first, last, style in self._runs:
             span = self._span(first, last, style)
@@ -78,6 +80,8 @@ class TextReader:
                 middle, y = (span.left + span.right) / 2, span.baseline - span.size / 4
                 span.link = next((to for b, to in links if b.top <= y <= b.bottom and b.left <= middle <= b.right), "")
             if rows and rows[-1][0] == style.turns and _is_on_line(rows[-1][1][-1], span):
+                if dashes:
+                    _restore_underscores(rows[-1][1][-1], span, dashes)
                 _append(rows[-1][1], span, walls)
             else:
                 rows.append((style.turns, [span]))
@@ -113,21 +117,37 @@ class TextReader:
     def _span(self, first: int, last: int, style: _Style) -> Span:
         frame = self.frame if style.turns == self.frame.turns else Frame(self.frame.bounds, max(style.turns, 0))
         rect, text = self._rect, self._text[first : last + 1]
-        raw.FPDFText_GetCharOrigin(self._handle, first, self._x, self._y)
-        origin = frame.box(self._x.value, self._y.value, self._x.value, self._y.value)
+        origin = self._origin(first, frame)
         raw.FPDFText_GetLooseCharBox(self._handle, last, rect)
         end = frame.box(rect.left, rect.bottom, rect.right, rect.top)
-        if text[-1] not in style.font.widths:
-            style.font.widths[text[-1]] = end.width / style.size
+        if last > first and text[0] not in style.font.widths:
+            style.font.widths[text[0]] = (self._origin(first + 1, frame).left - origin.left) / style.size
         if not text.isascii() and _SURROGATE.search(text):
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         follows_space = self._text[first - 1 : first].isspace()
         return Span(text.translate(_SPELLINGS), origin.left, end.right, origin.top, style.size, style.font, "", follows_space)
 
+    def _origin(self, index: int, frame: Frame) -> Box:
+        x, y = self._x, self._y
+        raw.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        return frame.box(x.value, y.value, x.value, y.value)
+
 
 def _is_on_line(before: Span, span: Span) -> bool:
     size = max(before.size, span.size)
-    return abs(span.baseline - before.baseline) < LINE_SHIFT * size and span.left > before.right - 1.5 * size
+    return abs(span.baseline - before.baseline) < LINE_SHIFT * size and span.left > before.right - 0.6 * size
+
+
+def _restore_underscores(before: Span, span: Span, dashes: list[Box]) -> None:
+    """TeX's text fonts have no underscore, so `size_t` is two words with a short rule between them."""
+    between = [
+        dash
+        for dash in dashes
+        if before.right - 1 < dash.left and dash.right < span.left + 1 and abs(dash.top - span.baseline) < span.size / 5
+    ]
+    if between and not span.link and span.left - before.right > between[0].width:
+        is_spaced = between[0].left - before.right > span.size / 4
+        span.text, span.left, span.follows_space = "_" * len(between) + span.text, between[0].left, is_spaced
 
 
 def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
@@ -135,7 +155,7 @@ def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
     gap = (span.left - before.right) / span.size
     span.follows_space = gap > WIDEST_SPACE or (span.follows_space and gap > NARROWEST_SPACE / 2)
     is_alike = before.font is span.font and before.size == span.size and before.link == span.link
-    if is_alike and gap < WIDEST_SPACE and not (walls and gap > NARROWEST_SPACE and is_walled(before, span, walls)):
+    if is_alike and gap < WIDEST_SPACE and not (walls and abs(gap) > NARROWEST_SPACE and is_walled(before, span, walls)):
         before.text += " " * span.follows_space + span.text
         before.right = span.right
     else:
@@ -143,9 +163,9 @@ def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
 
 
 def is_walled(before: Span, after: Span, walls: list[Box]) -> bool:
-    """Whether a vertical rule runs between two spans."""
-    y = after.baseline - after.size / 4
-    return any(before.right - 1 <= wall.left <= after.left + 1 and wall.top <= y <= wall.bottom for wall in walls)
+    """Whether a vertical rule runs between two spans. The first may overflow its cell."""
+    y, start = after.baseline - after.size / 4, max(before.left + 1, min(before.right - 1, after.left - after.size))
+    return any(start <= wall.left <= after.left + 1 and wall.top <= y <= wall.bottom for wall in walls)
 
 
 def read_links(page: pdfium.PdfPage, frame: Frame) -> list[tuple[Box, str]]:
