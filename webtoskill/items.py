@@ -82,7 +82,6 @@ class Part:
     page: Page
     kind: SourceKind
     trail: tuple[str, ...] = ()  # the names of the sections above it, below the source's first part
-    gaps: tuple[str, ...] = ()  # what the reader knows to be missing, as phrases for the user
 
 
 class MenuEntry(NamedTuple):

@@ -54,11 +54,10 @@ def cut(blocks: Sequence[Block], url: str, title: str, kind: SourceKind) -> list
 
 
 def _names_document(blocks: Sequence[Block], title: str) -> bool:
-    """Whether the first block is the title, or a heading that outranks all others."""
+    """Whether the first block is the title, a heading that outranks all others, or one with nothing under it."""
     first = blocks[0]
-    return bool(first.level) and (
-        first.title == title or not any(0 < block.level <= first.level for block in blocks[1:])
-    )
+    rivals = [number for number, block in enumerate(blocks) if number and 0 < block.level <= first.level]
+    return bool(first.level) and (first.title == title or rivals[:1] in ([], [1]))
 
 
 def _divide(chapter: _Chapter, longest: int, trail: tuple[str, ...]) -> Iterator[_Chapter]:
@@ -67,7 +66,9 @@ def _divide(chapter: _Chapter, longest: int, trail: tuple[str, ...]) -> Iterator
     if sum(block.size for block in blocks) <= longest:
         yield chapter
         return
-    levels = {number: block.level for number, block in enumerate(blocks) if block.level and number >= chapter.has_heading}
+    levels = {
+        number: block.level for number, block in enumerate(blocks) if block.level and number >= chapter.has_heading
+    }
     if not levels:
         yield from _by_size(chapter, trail)
         return

@@ -16,7 +16,7 @@ from webtoskill.profiles import Profile
 def page_from_html(html: str, url: str, title: str = "") -> Page:
     """Converts an HTML fragment whose relative links start from `url`.
 
-    An H1 that comes before all other headings names the page. Otherwise `title` does, or else the file's name.
+    An H1 that comes before all other headings names the page; failing that, `title`, a `<title>` or the file's name.
     """
     document = parse(html, url)
     root = document.body
@@ -27,7 +27,7 @@ def page_from_html(html: str, url: str, title: str = "") -> Page:
         rewrite(box, "x-task", "[ ]" if box.get("checked") is None else "[x]")
     formulas.tidy(select(root, "span.math, math"))
     media.tidy(root)
-    _keep_one_title(root, title or name_in(url))
+    _keep_one_title(root, title or document.title or name_in(url))
     no_roles: Survey = defaultdict(list)
     return write_page(document, root, no_roles, Profile(), [])
 

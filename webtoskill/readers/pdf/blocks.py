@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from webtoskill.readers.pdf import code
 from webtoskill.readers.pdf.headings import is_contents_entry
-from webtoskill.readers.pdf.prose import has_category
 from webtoskill.readers.pdf.lists import MARKER
 from webtoskill.readers.pdf.model import Figure, Item, Line, Table
+from webtoskill.readers.pdf.prose import has_category
 
 PARAGRAPH_GAP = 1.18  # times the usual distance between baselines
 CODE_GAP = 3.3  # times its type size: room for one or two blank lines

@@ -8,7 +8,7 @@ from webtoskill.readers.pdf.model import Line, Span
 _COMMENT = re.compile(r"#|//|/\*|;;|--\s|<!--")
 # LaTeX's listings and Sphinx mark a line that they had to wrap.
 _WRAPS, _WRAPPED = re.compile(r"\s*(←[↩-]?|[↩⤶↵])$"), re.compile(r"\s*(˓→|[↪→]\u0338|↪|,→)")
-_ASCII = str.maketrans("’‘“”−", "'`\"\"-")
+_ASCII = str.maketrans("’‘“”−", '\'`""-')
 _MOST_BLANK_LINES = 2
 
 
@@ -28,7 +28,9 @@ def is_code(line: Line) -> bool:
 
 
 def _is_neutral(span: Span, follows_code: bool) -> bool:
-    return (follows_code and span.font.is_italic) or not any(letter.isalnum() or letter in "，。、；" for letter in span.text)
+    return (follows_code and span.font.is_italic) or not any(
+        letter.isalnum() or letter in "，。、；" for letter in span.text
+    )
 
 
 def may_be_code(line: Line) -> bool:

@@ -132,6 +132,10 @@ def render(page: pdfium.PdfPage, sheet: Sheet, box: Box) -> bytes:
     raw.FPDF_RenderPageBitmap(bitmap, page, *place, turns, raw.FPDF_REVERSE_BYTE_ORDER)
     pixels = bytes(bitmap.buffer)
     rows = b"".join(b"\0" + pixels[start : start + 3 * width] for start in range(0, len(pixels), bitmap.stride))
-    chunks = (b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(rows, 4), b"IEND")
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0),
+        b"IDAT" + zlib.compress(rows, 4),
+        b"IEND",
+    )
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

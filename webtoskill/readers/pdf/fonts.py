@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from webtoskill.portable.cjk import CJK
+from webtoskill.readers.typefaces import is_code_font
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|^(cm|ec|sf)(ss)?bx|^cmb\d|-bd|-w[6-9]", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|slant|-it$|^(cm|ec|sf)(bx)?(ti|sl)\d", re.IGNORECASE)
-_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|typewriter|(?<!uni)code|^(cm|ec|sf)\w*tt\d", re.IGNORECASE)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 # No proportional font gives a letter of the first kind the width of one of the second.
 _NARROW, _WIDE = frozenset("fijlrtI/(["), frozenset("abdeghmnopquwABCDEGHMNOPRUW")
@@ -28,7 +28,7 @@ class Font:
     def named(cls, name: str, flags: int) -> "Font":
         name = name.rpartition("+")[2]  # a subset has a prefix
         is_bold = bool(flags & _BOLD_FLAG or _BOLD.search(name))
-        return cls(is_bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)), bool(_MONOSPACED.search(name)))
+        return cls(is_bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)), is_code_font(name))
 
     def settle(self) -> None:
         """Once the whole document is read, takes a font whose letters have one width for a code font."""

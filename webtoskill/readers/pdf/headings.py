@@ -3,13 +3,17 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from webtoskill.readers.pdf.model import Bookmark, Item, Line
 
 LARGER = 1.12  # times the body's size, from which type alone makes a heading
 LONGEST_HEADING = 160  # characters
 MOST_LINES = 3
-_LABEL = r"(?:(?:chapter|appendix|part|section|annex)\s*(?:\d+|[a-z]|[ivxl]+)\b|第\s*\S{1,4}\s*[章部篇节節]|附[录錄]\s*\w|付録\s*\w)"
+_LABEL = (
+    r"(?:(?:chapter|appendix|part|section|annex)\s*(?:\d+|[a-z]|[ivxl]+)\b"
+    r"|第\s*\S{1,4}\s*[章部篇节節]|附[录錄]\s*\w|付録\s*\w)"
+)
 _ONLY_LABEL = re.compile(rf"(?:{_LABEL}|\d+)[.:]?", re.IGNORECASE)
 _NUMBERING = re.compile(rf"(?:{_LABEL}|(?:\d+|[A-Z](?=[. ]))(?:\.\d+)*)[.:\s]*", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"(?:\d+|[A-Z])((?:\.\d+)+)\.?\s")
@@ -71,7 +75,7 @@ def _mark_bookmarked(page: list[Item], bookmark: Bookmark) -> None:
 
 def _join(page: list[Item], start: int, count: int) -> Line:
     lines = [line for line in page[start : start + count] if isinstance(line, Line)]
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         last = before.spans[-1]
         is_hyphenated = last.text.endswith("-") and line.text[0].islower()
         last.text = last.text.removesuffix("-") if is_hyphenated else last.text
@@ -144,7 +148,8 @@ def _with_labels_joined(page: list[Item]) -> list[Item]:
     """Books print "Chapter 3" on a line of its own, above the chapter's name."""
     for index in range(len(page) - 2, -1, -1):
         label, name = page[index : index + 2]
-        is_heading = isinstance(label, Line) and isinstance(name, Line) and label.level and name.level
-        if is_heading and _ONLY_LABEL.fullmatch(label.text) and not _SECTION_NUMBER.match(name.text):
+        if not (isinstance(label, Line) and isinstance(name, Line) and label.level and name.level):
+            continue
+        if _ONLY_LABEL.fullmatch(label.text) and not _SECTION_NUMBER.match(name.text):
             _join(page, index, 2).level = min(label.level, name.level)
     return page

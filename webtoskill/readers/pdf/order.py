@@ -44,7 +44,9 @@ def _is_same_line(left: Item, right: Item) -> bool:
     """Browsers draw list markers and positioned words after the line that they are part of."""
     if not isinstance(left, Line) or not isinstance(right, Line):
         return False
-    return abs(left.baseline - right.baseline) < left.size / 4 and -1 < right.box.left - left.box.right < left.size * 0.7
+    return (
+        abs(left.baseline - right.baseline) < left.size / 4 and -1 < right.box.left - left.box.right < left.size * 0.7
+    )
 
 
 def _with_lines_joined(items: list[Item]) -> list[Item]:

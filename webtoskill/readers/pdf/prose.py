@@ -13,7 +13,7 @@ from webtoskill.readers.pdf.model import Line, Span
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_PIECE, _FIRST_PIECE = re.compile(r"([^\W\d_]{1,40})-$"), re.compile(r"[^\W\d_]+")
 _LEADER = re.compile(r"(?: ?[.·…]){5,} ?")
-_CATEGORY = re.compile(r"\[[A-Za-z][A-Za-z ]+\]")
+CATEGORY = re.compile(r"\[[A-Za-z][A-Za-z ]+\]")
 RAISED = 0.1  # ems above or below the baseline, for a superscript or a subscript
 
 
@@ -23,14 +23,15 @@ class Hyphenation:
     def __init__(self, lines: list[Line]) -> None:
         self._words = Counter[str]()
         breaks = []
-        for before, line in pairwise(lines):
-            words = _WORD.findall(line.text.lower())
-            is_broken = before.text.endswith("-")
-            self._words.update(words[is_broken : len(words) - line.text.endswith("-")])
-            if is_broken and (halves := _halves(before.text, line.text)):
+        for before, line in pairwise(["", *(line.text for line in lines)]):
+            words = _WORD.findall(line.lower())
+            is_broken = before.endswith("-")
+            self._words.update(words[is_broken : len(words) - line.endswith("-")])
+            if is_broken and (halves := _halves(before, line)):
                 breaks.append(halves)
         # Browsers and word processors break lines only at real hyphens.
-        self._breaks_words = sum((a + b in self._words) - (f"{a}-{b}" in self._words) for a, b in breaks) > 0
+        whole, compound = (sum(joint.join(halves) in self._words for halves in breaks) for joint in ("", "-"))
+        self._breaks_words = whole >= max(compound, 1)
 
     def is_break(self, before: str, after: str) -> bool:
         if not (halves := _halves(before, after)):
@@ -76,7 +77,7 @@ def inline_html(lines: Iterable[Line], hyphenation: Hyphenation, skip: int = 0) 
 def has_category(line: Line) -> bool:
     """Whether it ends in a tag such as [Function], which Texinfo sets at the margin, in the midst of a signature."""
     *others, last = line.spans
-    return bool(others) and bool(_CATEGORY.fullmatch(last.text)) and last.left - others[-1].right > last.size
+    return bool(others) and bool(CATEGORY.fullmatch(last.text)) and last.left - others[-1].right > last.size
 
 
 def _joint(before: Span, after: Span) -> str:

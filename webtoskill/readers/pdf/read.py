@@ -62,7 +62,7 @@ def _read(pdf: pdfium.PdfDocument, url: str) -> list[Part]:
     pictures = _Pictures(pdf, sheets, unread)
     blocks = to_blocks(Grouper(pages, body_size).groups(), Hyphenation(lines), pictures.html)
     first, *others = chapters.cut(blocks, url, title, SourceKind.PDF)
-    return [replace(first, gaps=pictures.gaps()), *others]
+    return [replace(first, page=replace(first.page, missing=pictures.missing())), *others]
 
 
 def _sheet(pdf: pdfium.PdfDocument, number: int, fonts: dict[str, Font]) -> Sheet:
@@ -88,7 +88,9 @@ def _set_aside_unread(sheets: list[Sheet]) -> set[int]:
     garbled = [sheet for sheet in sheets if _is_garbled(sheet)]
     readable = sum(bool(sheet.lines) for sheet in sheets) - len(garbled)
     if len(scanned) + len(garbled) > readable:
-        why = "its pages are pictures" if len(scanned) >= len(garbled) else "its fonts do not say what their letters are"
+        why = (
+            "its pages are pictures" if len(scanned) >= len(garbled) else "its fonts do not say what their letters are"
+        )
         raise Unreadable(Problem.SCANNED, f"{why}, so the PDF needs text recognition")
     if not readable:
         raise Unreadable(Problem.NO_TEXT, "the PDF has no text")
@@ -155,10 +157,5 @@ class _Pictures:
         self._room -= len(png)
         return f'<img alt="{name}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
 
-    def gaps(self) -> tuple[str, ...]:
-        found = []
-        if self._unread:
-            found.append(f"no readable text on page {', '.join(map(str, sorted(self._unread)))}")
-        if self._left_out:
-            found.append(f"{self._left_out} figures are past the limit of {MOST_FIGURE_BYTES // 1_000_000} MB")
-        return tuple(found)
+    def missing(self) -> list[str]:
+        return ["PDF page without readable text"] * len(self._unread) + ["PDF figure past the limit"] * self._left_out

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from webtoskill.readers.pdf.lists import MARKER
 from webtoskill.readers.pdf.model import Box, Line, Sheet, Table, around, clusters
+from webtoskill.readers.pdf.prose import CATEGORY
 from webtoskill.readers.pdf.text import is_walled
 
 RULE_REACH = 2.5  # points between rules that meet, or that are one double rule
@@ -181,9 +182,11 @@ def _aligned(rows: list[Row]) -> Table | None:
 
 
 def _is_other_layout(row: Row, has_head: bool) -> bool:
-    """Whether it is a list item, an entry of the contents or a line of code."""
+    """Whether it is a list item, a signature, an entry of the contents or a line of code."""
     first, last = row[0][0], row[-1][0]
     if MARKER.fullmatch(first.text) and len(row) == 2:
+        return True
+    if CATEGORY.fullmatch(last.text):
         return True
     if any(_LEADER.search(line.text) for cell in row for line in cell):
         return True

@@ -67,12 +67,15 @@ class TextReader:
         self._text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
         self._runs = [run for word in _WORD.finditer(self._text) for run in self._split(word.start(), word.end() - 1)]
         directions = Counter(style.turns for *_, style in self._runs if style.turns >= 0)
-        self.frame = Frame(page.get_bbox(), max(directions, key=directions.__getitem__, default=page.get_rotation() // 90))
+        self.frame = Frame(
+            page.get_bbox(), max(directions, key=directions.__getitem__, default=page.get_rotation() // 90)
+        )
 
     def lines(self, number: int, links: list[tuple[Box, str]], rules: list[Box]) -> list[Line]:
         """In the order drawn. A span ends at a vertical rule, so that table cells stay apart."""
         walls = [rule for rule in rules if rule.height > rule.width]
         dashes = [rule for rule in rules if rule.height < 1.5 and 1.5 < rule.width < WIDEST_UNDERSCORE]
+        crossing: list[Box] = []  # the walls that the current line meets
         rows: list[tuple[int, list[Span]]] = []
         for first, last, style in self._runs:
             span = self._span(first, last, style)
@@ -82,8 +85,9 @@ class TextReader:
             if rows and rows[-1][0] == style.turns and _is_on_line(rows[-1][1][-1], span):
                 if dashes:
                     _restore_underscores(rows[-1][1][-1], span, dashes)
-                _append(rows[-1][1], span, walls)
+                _append(rows[-1][1], span, crossing)
             else:
+                crossing = [wall for wall in walls if wall.top <= span.baseline <= wall.bottom + span.size]
                 rows.append((style.turns, [span]))
         return [Line(spans, number, turns != self.frame.turns) for turns, spans in rows]
 
@@ -125,7 +129,9 @@ class TextReader:
         if not text.isascii() and _SURROGATE.search(text):
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         follows_space = self._text[first - 1 : first].isspace()
-        return Span(text.translate(_SPELLINGS), origin.left, end.right, origin.top, style.size, style.font, "", follows_space)
+        return Span(
+            text.translate(_SPELLINGS), origin.left, end.right, origin.top, style.size, style.font, "", follows_space
+        )
 
     def _origin(self, index: int, frame: Frame) -> Box:
         x, y = self._x, self._y
@@ -155,7 +161,7 @@ def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
     gap = (span.left - before.right) / span.size
     span.follows_space = gap > WIDEST_SPACE or (span.follows_space and gap > NARROWEST_SPACE / 2)
     is_alike = before.font is span.font and before.size == span.size and before.link == span.link
-    if is_alike and gap < WIDEST_SPACE and not (walls and abs(gap) > NARROWEST_SPACE and is_walled(before, span, walls)):
+    if is_alike and gap < WIDEST_SPACE and not (walls and is_walled(before, span, walls)):
         before.text += " " * span.follows_space + span.text
         before.right = span.right
     else:

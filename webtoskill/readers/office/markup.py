@@ -1,75 +1,19 @@
-"""Reads Word, Excel and PowerPoint files, and their OpenDocument counterparts."""
+"""Writes the parser's model of an Office file as blocks of HTML."""
 
 import base64
-import io
-import zipfile
-import zlib
 from collections.abc import Iterable
-from dataclasses import replace
 from html import escape
 
 import anydoc
-from lxml import etree
 
-from webtoskill.content.convert import name_in
-from webtoskill.items import Part, SourceKind
 from webtoskill.readers import chapters
-from webtoskill.readers.unreadable import Problem, Unreadable
 
-MOST_UNPACKED_BYTES = 500_000_000
-_KINDS = {
-    **dict.fromkeys(("doc", "docx", "odt", "rtf"), SourceKind.WORD),
-    **dict.fromkeys(("xlsx", "ods"), SourceKind.EXCEL),
-    **dict.fromkeys(("ppt", "pptx", "odp"), SourceKind.POWERPOINT),
-}
 _SHOWN_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml", "image/bmp")
 _LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 ROWS_IN_BLOCK = 200  # a longer table is written as several, so that it can be cut into pages
 
 
-def read_office(data: bytes, url: str) -> list[Part]:
-    """Raises Unreadable for a locked, damaged, empty or oversized file."""
-    title = _check_package(data)
-    try:
-        document = anydoc.to_document(data)
-    except anydoc.EncryptedError as error:
-        raise Unreadable(Problem.LOCKED, "the file needs a password") from error
-    except anydoc.ResourceLimitError as error:
-        raise Unreadable(Problem.TOO_LARGE, str(error)) from error
-    except anydoc.ConvertError as error:
-        raise Unreadable(Problem.DAMAGED, str(error)) from error
-    writer = _Writer(document)
-    blocks = [block for source in document.blocks for block in writer.top_blocks(source)]
-    if not any(block.size for block in blocks):
-        raise Unreadable(Problem.NO_TEXT, "the file has no text")
-    kind = _KINDS.get(anydoc.format_from_bytes(data) or "", SourceKind.WORD)
-    first, *others = chapters.cut(blocks + writer.unplaced_notes(), url, title or name_in(url), kind)
-    return [replace(first, page=replace(first.page, missing=writer.missing)), *others]
-
-
-def _check_package(data: bytes) -> str:
-    """Refuses a zip that unpacks to too much. Returns the title in the file's properties, if it has one."""
-    if not data.startswith(b"PK"):
-        return ""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as package:
-            if (size := sum(member.file_size for member in package.infolist())) > MOST_UNPACKED_BYTES:
-                limit = MOST_UNPACKED_BYTES // 1_000_000
-                raise Unreadable(Problem.TOO_LARGE, f"it unpacks to {size // 1_000_000:,} MB; the limit is {limit} MB")
-            # The parser skips a part that it cannot unpack, and would not say so.
-            if broken := package.testzip():
-                raise Unreadable(Problem.DAMAGED, f"its part {broken} cannot be unpacked")
-            if "docProps/core.xml" not in package.namelist():
-                return ""
-            properties = etree.fromstring(package.read("docProps/core.xml"), etree.XMLParser(resolve_entities=False))
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, etree.XMLSyntaxError) as error:
-        raise Unreadable(Problem.DAMAGED, "it is cut short, or is no Office file") from error
-    return " ".join((properties.findtext("{*}title") or "").split())
-
-
-class _Writer:
-    """Writes the parser's model as HTML."""
-
+class Writer:
     def __init__(self, document: anydoc.Document) -> None:
         self._assets = document.assets
         self._notes = {note.id: (number, note) for number, note in enumerate(document.notes, 1)}

@@ -1,0 +1,233 @@
+import base64
+import re
+import zlib
+
+import pytest
+
+from webtoskill.readers.pdf import read
+from webtoskill.readers.pdf.read import read_pdf
+from webtoskill.readers.unreadable import Problem, Unreadable
+
+from support.documents import image, lines, pdf, rule, text, turned
+
+URL = "https://example.com/manual.pdf"
+PROSE = [
+    "The pump moves water from the lower tank to the upper one, and",
+    "stops when the float in the upper tank has risen to its highest mark,",
+    "so that nothing spills.",
+]
+BODY = lines(PROSE, 500)
+JOINED = " ".join(PROSE)
+
+
+def markdown(*pages, **options):
+    """Without the title."""
+    (part,) = read_pdf(pdf(*pages, **{"title": "Manual"} | options), URL)
+    return part.page.markdown.removeprefix("# Manual\n").strip()
+
+
+def problem(data):
+    with pytest.raises(Unreadable) as raised:
+        read_pdf(data, URL)
+    return raised.value.problem
+
+
+@pytest.mark.parametrize(("gap", "joint"), [(12, " "), (16, "\n\n")])
+def test_lines_are_one_paragraph_until_a_gap(gap, joint):
+    page = lines(PROSE[:1], 200) + lines(PROSE[1:], 200 + gap) + BODY + lines(PROSE, 600)
+    assert markdown(page).startswith(f"{PROSE[0]}{joint}{PROSE[1]} {PROSE[2]}\n\n")
+
+
+def test_a_short_line_ends_its_paragraph():
+    assert markdown(lines(["Acme Ltd", "12 Mill Lane", *PROSE], 200)) == f"Acme Ltd\n\n12 Mill Lane\n\n{JOINED}"
+
+
+def test_a_paragraph_goes_on_past_a_footnote_and_the_end_of_its_page():
+    note = text("1", 697, size=6) + text("Measured at sea level.", 700, x=76, size=8)
+    assert (
+        markdown(lines(PROSE[:2], 600) + note, lines(PROSE[2:], 200))
+        == f"{JOINED}\n\n<sup>1</sup>Measured at sea level."
+    )
+
+
+def test_only_the_hyphens_that_break_words_are_dropped():
+    rows = [
+        "The configuration of a read-only volume is kept apart, as the config-",
+        "uration of any other volume is, and a volume that has become read-",
+        "only stays so until an operator with the right to do so has it remoun-",
+        "ted.",
+    ]
+    assert re.search("the configuration of any .* become read-only stays .* remounted", markdown(lines(rows, 200)))
+
+
+def test_a_document_that_breaks_no_words_keeps_its_hyphens():
+    assert "drip-proof" in markdown(lines([PROSE[0] + " is drip-", "proof."], 200))
+
+
+@pytest.mark.parametrize(("size", "mark"), [(11, ""), (12, "## ")])
+def test_larger_type_makes_a_heading(size, mark):
+    assert markdown(BODY + text("Priming", 600, size=size)) == f"{JOINED}\n\n{mark}Priming"
+
+
+def test_headings_rank_by_size_and_number():
+    page = text("Chapter 1", 180, size=16) + text("Pumps", 210, size=20) + text("1.1 Priming", 250, size=14)
+    page += text("1.1.1 By hand", 280, font="bold") + text("Never run it dry.", 310, font="bold")
+    assert markdown(BODY, page).split("\n\n")[1:] == [
+        "## Chapter 1 Pumps",
+        "### 1.1 Priming",
+        "#### 1.1.1 By hand",
+        "**Never run it dry.**",
+    ]
+
+
+def test_a_bookmark_makes_a_heading_of_ordinary_type():
+    assert markdown(BODY + text("2 Priming", 600), bookmarks=[("Priming", 1)]).endswith("## 2 Priming")
+
+
+def test_an_entry_of_the_contents_is_no_heading():
+    assert markdown(BODY + text("Pumps . . . . . . . . 12", 600, size=14)).endswith("\n\nPumps … 12")
+
+
+def test_code_keeps_its_indentation_blank_lines_and_quotes_across_pages():
+    first = BODY + text("def f(x):", 600, font="code") + text("y  = ’a’", 612, x=96, font="code")
+    first += text("# why", 612, x=156, font="italic") + text("return y", 636, x=96, font="code")
+    code = "def f(x):\n    y  = 'a'  # why\n\n    return y\nf(1)"
+    assert markdown(first, text("f(1)", 200, font="code")) == f"{JOINED}\n\n```\n{code}\n```"
+
+
+def test_code_within_a_sentence_stays_there():
+    page = lines(PROSE[:2], 200) + text("/etc/pump/limits.conf", 224, font="code")
+    assert markdown(page) == f"{PROSE[0]} {PROSE[1]} `/etc/pump/limits.conf`"
+
+
+def test_an_underscore_that_is_drawn_as_a_rule_is_a_character():
+    page = BODY + text("size", 600) + "88 192 3 0.4 re f\n" + text("t", 600, x=91.5)
+    assert markdown(page).endswith("size_t")
+
+
+def test_lists_nest_and_hold_what_is_indented():
+    page = text("1. Open the valve.", 200) + text("• slowly", 214, x=90) + text("• fully", 228, x=90)
+    page += text("2. Start it:", 242) + text("pump on", 258, x=84, font="code") + BODY
+    listed = "1. Open the valve.\n   - slowly\n   - fully\n\n2. Start it:\n\n   ```\n   pump on\n   ```"
+    assert markdown(page) == f"{listed}\n\n{JOINED}"
+
+
+def test_a_dot_before_a_line_is_a_bullet():
+    assert markdown("80 593 3 3 re f\n" + text("slowly", 200, x=90) + BODY).startswith("- slowly\n")
+
+
+def grid(top, count):
+    walls = "".join(rule(x, top, x, top + 30 * count) for x in (70, 130, 300))
+    return walls + "".join(rule(70, top + 30 * row, 300, top + 30 * row) for row in range(count + 1))
+
+
+def row(y, first, *second):
+    return text(first, y) + lines(second, y, x=133)
+
+
+def test_a_ruled_table_goes_on_over_a_page_without_its_repeated_head():
+    first = grid(600, 2) + row(612, "Name", "Use") + row(642, "maximum_rate", "The most litres", "in a minute")
+    second = grid(200, 2) + row(212, "Name", "Use") + row(242, "head", "Height") + rule(133, 244, 160, 244)
+    table = "| Name | Use |\n| --- | --- |\n| maximum_rate | The most litres in a minute |\n| head | Height |"
+    assert markdown(BODY + first, second) == f"{JOINED}\n\n{table}"
+
+
+def test_cells_that_line_up_are_a_table_without_rules():
+    page = row(200, "Name", "Use") + row(214, "rate", "The most litres", "in a minute") + row(240, "head", "Height")
+    assert "| Name | Use |\n| --- | --- |\n| rate | The most litres in a minute |\n| head | Height |" in markdown(
+        page + BODY
+    )
+
+
+def test_two_columns_are_read_one_after_the_other():
+    left, right = (
+        [f"{side} column, line {word} of ten, long enough to wrap" for word in "abcdefghij"]
+        for side in ("left", "right")
+    )
+    found = markdown(lines(left, 200) + lines(right, 200, x=320))
+    assert found == " ".join(left + right)
+
+
+def test_what_is_drawn_last_is_read_where_it_stands():
+    page = text("Before:", 200) + BODY + text("pump on", 300, font="code")
+    assert markdown(page) == f"Before:\n\n```\npump on\n```\n\n{JOINED}"
+
+
+def test_a_sideways_page_is_read_upright():
+    (part,) = read_pdf(turned(pdf(BODY, title="Manual")), URL)
+    assert part.page.markdown == f"# Manual\n\n{JOINED}\n"
+
+
+def test_running_headers_page_numbers_logos_and_watermarks_are_dropped():
+    watermark = "BT /text 40 Tf 0.7 0.7 -0.7 0.7 200 300 Tm (DRAFT) Tj ET\n"
+    pages = [
+        text(f"About {name}", 40)
+        + text(str(n), 40, x=500)
+        + image(300, 20, 40, 40)
+        + watermark
+        + BODY
+        + text("Acme", 760)
+        for n, name in enumerate(("pumps", "valves", "tanks", "pipes"), 7)
+    ]
+    assert markdown(*pages) == "\n\n".join([JOINED] * 4)
+
+
+def test_what_merely_opens_several_pages_is_kept():
+    pages = [text("Note", 80) + BODY] * 3 + [text(f"Chapter {n}", 100, size=20) + BODY for n in range(4, 16)]
+    found = markdown(*pages)
+    assert (found.count("Note"), found.count("## Chapter")) == (3, 12)
+
+
+def test_links_are_kept():
+    found = markdown(text("Acme", 200) + BODY, links=[(1, (70, 190, 100, 204), "https://acme.example/")])
+    assert found.startswith("[Acme](https://acme.example/)")
+
+
+@pytest.mark.parametrize(("side", "count"), [(25, 0), (35, 1)])
+def test_a_picture_is_a_figure_and_an_icon_is_not(side, count):
+    found = re.findall(
+        r"!\[Figure on page 1\]\(data:image/png;base64,(.*)\)\n\nThe pump", markdown(BODY + image(72, 300, side, side))
+    )
+    assert len(found) == count
+    for png in map(base64.b64decode, found):
+        assert zlib.decompressobj().decompress(png[41:])[:4] == b"\0\xff\0\0"
+
+
+def test_a_drawing_is_a_figure_with_its_labels():
+    drawing = rule(100, 200, 200, 300) + rule(200, 300, 300, 200) + rule(100, 300, 300, 220) + text("inlet", 250, x=180)
+    assert re.fullmatch(rf"!\[Figure on page 1\]\(.*\)\n\ninlet\n\n{JOINED}", markdown(drawing + BODY))
+
+
+def test_figures_past_the_limit_are_named(monkeypatch):
+    monkeypatch.setattr(read, "MOST_FIGURE_BYTES", 1)
+    (part,) = read_pdf(pdf(image(72, 200, 50, 50) + image(72, 300, 50, 50) + BODY), URL)
+    assert (len(part.page.images), part.page.missing) == (1, ["PDF figure past the limit"])
+    assert "(Figure on page 1: see the PDF.)" in part.page.markdown
+
+
+def test_a_scanned_page_among_others_is_kept_as_a_picture_and_reported():
+    (part,) = read_pdf(pdf(BODY, image(0, 0, 612, 792)), URL)
+    assert "![Page 2, whose text was not read]" in part.page.markdown
+    assert part.page.missing == ["PDF page without readable text"]
+
+
+def test_a_heading_is_cited_by_its_page_and_a_page_leads_to_its_heading():
+    (part,) = read_pdf(pdf(BODY, text("Priming", 200, size=14) + BODY, BODY, title="Manual"), URL)
+    assert part.page.heading_ids["priming"] == "page=2"
+    assert part.page.anchors["page=3"] == "priming"
+
+
+def test_the_title_is_the_largest_heading_if_the_properties_name_a_file():
+    (part,) = read_pdf(pdf(text("Pump manual", 200, size=20) + BODY, title="Microsoft Word - x.doc"), URL)
+    assert part.page.markdown == f"# Pump manual\n\n{JOINED}\n"
+
+
+def test_files_that_cannot_be_read_say_why(monkeypatch):
+    assert problem(pdf(image(0, 0, 612, 792))) is Problem.SCANNED
+    assert problem(pdf(BODY, locked=True)) is Problem.LOCKED
+    assert problem(pdf(BODY, BODY)[:-40]) is Problem.DAMAGED
+    assert problem(b"%PDF-1.4\nnothing\n%%EOF") is Problem.DAMAGED
+    assert problem(pdf("")) is Problem.NO_TEXT
+    monkeypatch.setattr(read, "MOST_PAGES", 2)
+    assert read_pdf(pdf(BODY, BODY), URL)
+    assert problem(pdf(BODY, BODY, BODY)) is Problem.TOO_LARGE

@@ -1,0 +1,1 @@
+"""Reads Word, Excel and PowerPoint files. Importing `read.py` loads the parser."""

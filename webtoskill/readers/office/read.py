@@ -1,0 +1,38 @@
+"""Reads Word, Excel and PowerPoint files, and their OpenDocument counterparts."""
+
+from dataclasses import replace
+
+import anydoc
+
+from webtoskill.content.convert import name_in
+from webtoskill.items import Part, SourceKind
+from webtoskill.readers import chapters
+from webtoskill.readers.office.markup import Writer
+from webtoskill.readers.office.package import prepare
+from webtoskill.readers.unreadable import Problem, Unreadable
+
+_KINDS = {
+    **dict.fromkeys(("doc", "docx", "odt", "rtf"), SourceKind.WORD),
+    **dict.fromkeys(("xlsx", "ods"), SourceKind.EXCEL),
+    **dict.fromkeys(("ppt", "pptx", "odp"), SourceKind.POWERPOINT),
+}
+
+
+def read_office(data: bytes, url: str) -> list[Part]:
+    """Raises Unreadable for a locked, damaged, empty or oversized file."""
+    data, title = prepare(data)
+    try:
+        document = anydoc.to_document(data)
+    except anydoc.EncryptedError as error:
+        raise Unreadable(Problem.LOCKED, "the file needs a password") from error
+    except anydoc.ResourceLimitError as error:
+        raise Unreadable(Problem.TOO_LARGE, str(error)) from error
+    except anydoc.ConvertError as error:
+        raise Unreadable(Problem.DAMAGED, str(error)) from error
+    writer = Writer(document)
+    blocks = [block for source in document.blocks for block in writer.top_blocks(source)]
+    if not any(block.size for block in blocks):
+        raise Unreadable(Problem.NO_TEXT, "the file has no text")
+    kind = _KINDS.get(anydoc.format_from_bytes(data) or "", SourceKind.WORD)
+    first, *others = chapters.cut(blocks + writer.unplaced_notes(), url, title or name_in(url), kind)
+    return [replace(first, page=replace(first.page, missing=writer.missing)), *others]
