@@ -14,6 +14,7 @@ from webtoskill.readers.pdf.prose import has_category
 PARAGRAPH_GAP = 1.18  # times the usual distance between baselines
 CODE_GAP = 3.3  # times its type size: room for one or two blank lines
 NARROWEST_COLUMN = 10  # ems; a shorter line was ended on purpose
+DEEPEST_INDENT = 3.2  # ems, of the first line of a paragraph
 FOOTNOTE_SIZE = 0.93  # times the body's
 _SENTENCE_END = tuple(".!?:。！？：")
 
@@ -111,7 +112,10 @@ class Grouper:
         if line.page != last.page or step < -last.size:
             return not last.text.endswith(_SENTENCE_END) and not code.is_code(line)
         is_indented = len(lines) > 1 and line.box.left > last.box.left + 0.8 * line.size
-        return step < PARAGRAPH_GAP * self._leading * max(last.size, line.size) and not is_indented
+        is_outdented = last.box.left - line.box.left > (0.8 if len(lines) > 1 else DEEPEST_INDENT) * line.size
+        is_centred = abs(line.box.left + line.box.right - last.box.left - last.box.right) < 2
+        is_close = step < PARAGRAPH_GAP * self._leading * max(last.size, line.size)
+        return is_close and (is_centred or not (is_indented or is_outdented))
 
     def _is_full(self, line: Line, following: Line) -> bool:
         """Whether the line was wrapped: the next word would not have fitted in its column."""

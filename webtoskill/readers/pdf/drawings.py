@@ -20,6 +20,7 @@ SMALLEST_FIGURE = 30.0  # points, both ways; icons and bullets are smaller
 FIGURE_REACH = 12.0  # points between the strokes of one drawing
 FEWEST_SHAPES = 3  # a frame with round corners is one or two
 MOST_TEXT_IN_DRAWING = 0.15  # of its area; with more it is a decorated box of text
+FEWEST_RULES_IN_CHART, MOST_TEXT_IN_CHART = 12, 0.02  # axes, ticks and bars, which a table's text outweighs
 PIXELS_PER_POINT = 2
 LONGEST_SIDE = 1600  # pixels
 _MOST_SEGMENTS = 40  # a longer path is a shape, whatever its segments are
@@ -42,10 +43,13 @@ class Drawings:
     def figures(self, number: int, lines: list[Line]) -> list[Figure]:
         """Images, whose tiles are joined, and groups of shapes with little text among them."""
         found = [Figure(number, box, False) for box, _ in clusters(self.images, 0.5)]
-        shapes = set(self.shapes)
-        for box, members in clusters([*self.shapes, *self.rules], FIGURE_REACH) if shapes else ():
-            text = sum(line.box.area for line in lines if box.holds(line.box))
-            if len(shapes.intersection(members)) >= FEWEST_SHAPES and text < MOST_TEXT_IN_DRAWING * box.area:
+        shapes = {*self.shapes, *self.dots}
+        for box, members in clusters([*shapes, *self.rules], FIGURE_REACH):
+            if min(box.width, box.height) < SMALLEST_FIGURE:
+                continue
+            text = sum(line.box.area for line in lines if box.holds(line.box)) / box.area
+            is_chart = len(members) >= FEWEST_RULES_IN_CHART and text < MOST_TEXT_IN_CHART
+            if is_chart or (len(shapes.intersection(members)) >= FEWEST_SHAPES and text < MOST_TEXT_IN_DRAWING):
                 found = [*(other for other in found if not box.holds(other.box)), Figure(number, box, True)]
         return [figure for figure in found if min(figure.box.width, figure.box.height) >= SMALLEST_FIGURE]
 

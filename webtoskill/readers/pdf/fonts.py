@@ -22,6 +22,7 @@ class Font:
     is_italic: bool
     is_code: bool
     widths: dict[str, float] = field(default_factory=dict)  # of the first characters of words, in ems
+    advances: dict[str, float] = field(default_factory=dict)  # the widths that the font declares, in ems
     pitch: float = 0.6  # the width of each character of a code font
 
     @classmethod

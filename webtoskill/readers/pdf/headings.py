@@ -123,7 +123,7 @@ def _is_heading(run: list[Line], before: Item | None, after: list[Item], body_si
     is_set_off = before is None or not 0 < first.box.top - before.box.bottom < 0.5 * first.size
     if _SECTION_NUMBER.match(text):
         return is_set_off
-    is_term = any(item.box.left > first.box.left + 2 * first.size for item in after)
+    is_term = first.size <= body_size and any(item.box.left > first.box.left + 2 * first.size for item in after)
     return is_set_off and len(run) == 1 and not is_term and not text.endswith(_SENTENCE_END)
 
 

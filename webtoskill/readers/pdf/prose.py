@@ -14,6 +14,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_PIECE, _FIRST_PIECE = re.compile(r"([^\W\d_]{1,40})-$"), re.compile(r"[^\W\d_]+")
 _LEADER = re.compile(r"(?: ?[.·…]){5,} ?")
 CATEGORY = re.compile(r"\[[A-Za-z][A-Za-z ]+\]")
+_OPTION_DASH = re.compile(r"−(?=[−A-Za-z])")  # manual pages print a minus sign, which no search would find
 RAISED = 0.1  # ems above or below the baseline, for a superscript or a subscript
 
 
@@ -101,5 +102,5 @@ def _tag(span: Span, line: Line) -> str:
 
 
 def _wrapped(tag: str, text: str) -> str:
-    text = escape(ascii_quotes(text) if tag == "code" else _LEADER.sub(" … ", text), quote=False)
+    text = escape(ascii_quotes(text) if tag == "code" else _OPTION_DASH.sub("-", _LEADER.sub(" … ", text)), quote=False)
     return f"<{tag}>{text}</{tag}>" if tag else text

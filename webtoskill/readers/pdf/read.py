@@ -16,12 +16,13 @@ from webtoskill.readers.pdf import drawings
 from webtoskill.readers.pdf.blocks import Grouper
 from webtoskill.readers.pdf.fonts import Font
 from webtoskill.readers.pdf.headings import with_headings
+from webtoskill.readers.pdf.links import read_links
 from webtoskill.readers.pdf.markup import to_blocks
 from webtoskill.readers.pdf.model import Bookmark, Box, Figure, Item, Line, Sheet
 from webtoskill.readers.pdf.order import in_reading_order
 from webtoskill.readers.pdf.prose import Hyphenation
 from webtoskill.readers.pdf.running import remove_running
-from webtoskill.readers.pdf.text import TextReader, read_links
+from webtoskill.readers.pdf.text import TextReader
 from webtoskill.readers.unreadable import Problem, Unreadable
 
 MOST_PAGES = 10_000

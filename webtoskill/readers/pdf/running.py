@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from webtoskill.readers.pdf.model import Line, Sheet
 
-MARGIN = 0.18  # of the page's height, at the top and at the bottom
+MARGIN = 0.22  # of the page's height, at the top and at the bottom
 MOST_ROWS = 3  # of a header or a footer
 FEWEST_REPEATS = 3
 RUNNING_SHARE = 0.5  # of the lines at one height that must repeat or count pages

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -16,7 +17,7 @@ from webtoskill.readers.pdf.model import Box, Line, Span
 
 # All in ems. A space of a code font is 0.6 at most, so a wider gap is layout.
 WIDEST_SPACE = 0.75
-NARROWEST_SPACE = 0.15
+NARROWEST_SPACE = 0.18
 LINE_SHIFT = 0.55  # a superscript stays nearer to the baseline than this
 WIDEST_UNDERSCORE = 12.0  # points
 # PDFium writes a hyphen at the end of a line as \x02, with no line break after it.
@@ -52,6 +53,7 @@ class _Style(NamedTuple):
     font: Font
     size: float
     turns: int  # -1 for slanting text, such as a watermark
+    handle: object  # PDFium's font
 
 
 class TextReader:
@@ -77,8 +79,7 @@ class TextReader:
         dashes = [rule for rule in rules if rule.height < 1.5 and 1.5 < rule.width < WIDEST_UNDERSCORE]
         crossing: list[Box] = []  # the walls that the current line meets
         rows: list[tuple[int, list[Span]]] = []
-        for first, last, style in self._runs:
-            span = self._span(first, last, style)
+        for span, style in self._spans():
             if links:
                 middle, y = (span.left + span.right) / 2, span.baseline - span.size / 4
                 span.link = next((to for b, to in links if b.top <= y <= b.bottom and b.left <= middle <= b.right), "")
@@ -90,6 +91,41 @@ class TextReader:
                 crossing = [wall for wall in walls if wall.top <= span.baseline <= wall.bottom + span.size]
                 rows.append((style.turns, [span]))
         return [Line(spans, number, turns != self.frame.turns) for turns, spans in rows]
+
+    def _spans(self) -> Iterator[tuple[Span, _Style]]:
+        """Ghostscript and Distiller may write a space as wide spacing of two letters, which PDFium overlooks."""
+        for first, last, style in self._runs:
+            span = self._span(first, last, style)
+            spare = (span.right - span.left) / span.size - self._natural_width(span.text, style) if last > first else 0
+            starts = self._hidden_spaces(first, last, style) if spare > NARROWEST_SPACE else []
+            if not starts:
+                yield span, style
+                continue
+            for start, end in pairwise([first, *starts, last + 1]):
+                piece = self._span(start, end - 1, style)
+                piece.follows_space |= start > first
+                yield piece, style
+
+    def _natural_width(self, word: str, style: _Style) -> float:
+        """In ems. Infinite if the font does not tell."""
+        advances = style.font.advances
+        if not word.isascii():
+            return math.inf
+        for letter in set(word).difference(advances):
+            width = ctypes.c_float()
+            raw.FPDFFont_GetGlyphWidth(style.handle, ord(letter), 1, width)
+            advances[letter] = width.value or math.inf
+        return sum(map(advances.__getitem__, word))
+
+    def _hidden_spaces(self, first: int, last: int, style: _Style) -> list[int]:
+        """The letters of a word that follow a gap. None if all do, as in a spaced-out title."""
+        lefts = [self._origin(index, self.frame).left / style.size for index in range(first, last + 1)]
+        starts = [
+            index
+            for index, (left, following) in enumerate(pairwise(lefts), first + 1)
+            if following - left - style.font.advances.get(self._text[index - 1], math.inf) > NARROWEST_SPACE
+        ]
+        return [] if 1 < len(starts) == last - first else starts
 
     def _split(self, first: int, last: int) -> Iterator[tuple[int, int, _Style]]:
         """The pieces of a word that have one style and one baseline."""
@@ -114,8 +150,11 @@ class TextReader:
             scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
             size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale
             turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            handle = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(self._handle, index))
             is_straight = abs(turns - round(turns)) < 0.05
-            self._styles[owner] = _Style(self._fonts[key], round(size, 1) or 1, round(turns) % 4 if is_straight else -1)
+            self._styles[owner] = _Style(
+                self._fonts[key], round(size, 1) or 1, round(turns) % 4 if is_straight else -1, handle
+            )
         return self._styles[owner]
 
     def _span(self, first: int, last: int, style: _Style) -> Span:
@@ -159,7 +198,10 @@ def _restore_underscores(before: Span, span: Span, dashes: list[Box]) -> None:
 def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
     before = spans[-1]
     gap = (span.left - before.right) / span.size
-    span.follows_space = gap > WIDEST_SPACE or (span.follows_space and gap > NARROWEST_SPACE / 2)
+    if span.follows_space:
+        span.follows_space = gap > NARROWEST_SPACE / 2
+    else:  # Chinese is justified by spacing its characters
+        span.follows_space = gap > (NARROWEST_SPACE if (before.text[-1] + span.text[0]).isascii() else WIDEST_SPACE)
     is_alike = before.font is span.font and before.size == span.size and before.link == span.link
     if is_alike and gap < WIDEST_SPACE and not (walls and is_walled(before, span, walls)):
         before.text += " " * span.follows_space + span.text
@@ -172,27 +214,3 @@ def is_walled(before: Span, after: Span, walls: list[Box]) -> bool:
     """Whether a vertical rule runs between two spans. The first may overflow its cell."""
     y, start = after.baseline - after.size / 4, max(before.left + 1, min(before.right - 1, after.left - after.size))
     return any(start <= wall.left <= after.left + 1 and wall.top <= y <= wall.bottom for wall in walls)
-
-
-def read_links(page: pdfium.PdfPage, frame: Frame) -> list[tuple[Box, str]]:
-    """Each link's area, with its URL or the `#page=N` that it leads to."""
-    found = []
-    position, link, rect = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
-    while raw.FPDFLink_Enumerate(page, position, link):
-        if (target := _target(page.pdf, link)) and raw.FPDFLink_GetAnnotRect(link, rect):
-            low, high = sorted((rect.bottom, rect.top))
-            found.append((frame.box(rect.left, low, rect.right, high), target))
-    return found
-
-
-def _target(pdf: pdfium.PdfDocument, link: object) -> str:
-    action = raw.FPDFLink_GetAction(link)
-    kind = raw.FPDFAction_GetType(action) if action else raw.PDFACTION_GOTO
-    if kind == raw.PDFACTION_URI:
-        address = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(pdf, action, None, 0) + 1)
-        raw.FPDFAction_GetURIPath(pdf, action, address, len(address))
-        return address.value.decode(errors="replace")
-    if kind == raw.PDFACTION_GOTO and (place := raw.FPDFLink_GetDest(pdf, link)):
-        index = raw.FPDFDest_GetDestPageIndex(pdf, place)
-        return f"#page={index + 1}" if index >= 0 else ""
-    return ""
