@@ -29,12 +29,12 @@ scrapyd: .venv/installed-scrapyd browser  ## Run a scrapyd node on loopback, at 
 deploy: .venv/installed  ## Send the project to the scrapyd nodes in NODE=…, or to the local one
 	@NODE="$${NODE:-http://127.0.0.1:$(PORT)/}" $(BIN)/python -m webtoskill.scheduling.deploy
 
-# The benchmark reads YARDSTICK, PARTS, SITES, PEERS, RUNS and PAGES from the environment, where make puts them.
+# The benchmark reads PARTS, SITES, PEERS, RUNS, PAGES and CACHE from the environment, where make puts them.
 bench: .venv/installed-dev browser  ## Run the benchmarks; OPTIONS=--help lists the variables
 	@$(BIN)/python -m bench $(OPTIONS)
 
 chart: .venv/installed  ## Draw the README's chart from the last benchmarks
-	@$(BIN)/python -m bench.chart docs/speed.svg output/bench/peers-*.json
+	@$(BIN)/python -m bench.chart docs/speed.svg $(wildcard output/bench/race-loopback-*.json output/bench/race-latency-*.json)
 
 # Static sites need no browser, so failing to get one does not stop the build.
 browser: .venv/installed

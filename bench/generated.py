@@ -1,14 +1,13 @@
-"""A seeded manual of any size, whose pages are alike at every size, and a server for it."""
+"""A seeded manual of any size, whose pages are alike at every size."""
 
 import random
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from bench.server import serve
 
 CHILDREN = 12
 QUERY = "how to configure the request timeout"
@@ -110,22 +109,10 @@ def _figure(title: str) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" width="400" height="200"><text y="99">{title}</text></svg>'
 
 
-class _Handler(SimpleHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
 @contextmanager
 def served(pages: int, seed: int) -> Iterator[str]:
     """The origin of a generated site on loopback."""
     with TemporaryDirectory() as root:
         write_site(Path(root), pages, seed)
-        with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=root)) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            try:
-                yield f"http://127.0.0.1:{server.server_port}"
-            finally:
-                server.shutdown()
+        with serve(Path(root)) as host:
+            yield host.origin

@@ -25,31 +25,41 @@ class Failed(Exception):
     """A measured command did not succeed."""
 
 
+class TooSlow(Failed):
+    """A measured command was stopped at its time limit."""
+
+
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     summed_mb: int  # the most resident memory that all its processes held at one time
     stdout: str
 
 
-def measure(command: Command, cwd: Path = PROJECT, children_only: bool = False) -> Cost:
-    """`children_only` leaves out the memory of a command that is only a harness."""
-    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    ended, samples = threading.Event(), [0]
+def measure(command: Command, cwd: Path = PROJECT, timeout: float | None = None, is_online: bool = False) -> Cost:
+    """Runs a command to its end. Only one that `is_online` is told of the user's proxies."""
+    environment = {
+        name: value for name, value in os.environ.items() if is_online or not name.lower().endswith("_proxy")
+    }
+    ended, stopped, samples = threading.Event(), threading.Event(), [0]
 
-    def sample() -> None:
+    def watch() -> None:
         while not ended.wait(SECONDS_BETWEEN_SAMPLES):
-            with suppress(psutil.Error):
-                root = psutil.Process(process.pid)
-                family = root.children(recursive=True) + ([] if children_only else [root])
-                samples.append(sum(map(_resident, family)))
+            family = _family(process.pid)
+            samples.append(sum(map(_resident, family)))
+            if timeout and time.perf_counter() - started > timeout:
+                stopped.set()
+                for member in family:
+                    with suppress(psutil.Error):
+                        member.kill()
 
     with TemporaryFile() as out, TemporaryFile() as err:
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), _cpu_of_children()
         process = subprocess.Popen(
             list(map(str, command)), cwd=cwd, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=err
         )
-        threading.Thread(target=sample, daemon=True).start()
+        threading.Thread(target=watch, daemon=True).start()
         status = process.wait()
         seconds = time.perf_counter() - started
         ended.set()
@@ -57,8 +67,22 @@ def measure(command: Command, cwd: Path = PROJECT, children_only: bool = False) 
         err.seek(0)
         if status:
             last_lines = (err.read() or out.read()).decode(errors="replace").splitlines()[-40:]
-            raise Failed("\n".join([f"{' '.join(map(str, command))} ended with status {status}:", *last_lines]))
-        return Cost(seconds, max(samples) >> 20, out.read().decode())
+            message = "\n".join([f"{' '.join(map(str, command))} ended with status {status}:", *last_lines])
+            raise TooSlow(message) if stopped.is_set() else Failed(message)
+        return Cost(seconds, _cpu_of_children() - cpu_before, max(samples) >> 20, out.read().decode(errors="replace"))
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _family(pid: int) -> list[psutil.Process]:
+    try:
+        root = psutil.Process(pid)
+        return [root, *root.children(recursive=True)]
+    except psutil.Error:
+        return []
 
 
 def _resident(process: psutil.Process) -> int:

@@ -1,11 +1,10 @@
 """The Makefile and the packages, as far as they can be checked without a registry."""
 
 import io
+import json
 import shutil
 import subprocess
 import zipfile
-
-import pytest
 
 from webtoskill.scheduling import deploy
 
@@ -16,7 +15,7 @@ from support.server import page
 def make(*arguments, cwd=PROJECT):
     """With the environment of the tests in place of a new one."""
     ready = [word for target in (".venv/installed", ".venv/installed-dev", "browser") for word in ("-o", target)]
-    variables = {name: value for name, value in environment().items() if name not in ("MAKEFLAGS", "YARDSTICK")}
+    variables = {name: value for name, value in environment().items() if name != "MAKEFLAGS"}
     command = ["make", "-s", "-f", PROJECT / "Makefile", *ready, f"BIN={BIN}", "OPTIONS=", *arguments]
     return subprocess.run(command, cwd=cwd, env=variables, capture_output=True, text=True)
 
@@ -60,11 +59,15 @@ def test_the_egg_holds_every_file():
         assert project_files() <= set(egg.namelist())
 
 
-@pytest.mark.parametrize("variables", [["PARTS=peers"], ["YARDSTICK=/absent"]])
-def test_make_bench_says_when_the_yardstick_is_absent(variables):
-    done = make("bench", *variables)
-    assert done.returncode
-    assert "YARDSTICK=PATH" in done.stderr
+def test_the_benchmark_times_and_scores_a_manual(tmp_path):
+    docs = tmp_path / "sites" / "postgres" / "docs"
+    docs.mkdir(parents=True)
+    (docs / "index.html").write_text('<h1>Manual</h1><p>Read how to <a href="install.html">install it</a>.</p>')
+    (docs / "install.html").write_text("<h1>Install</h1><p>Run this command.</p><pre>make install</pre>")
+    done = make("bench", "PARTS=pace", f"CACHE={tmp_path}", f"OPTIONS=--out {tmp_path}")
+    assert done.returncode == 0, done.stderr
+    run = json.loads((tmp_path / "pace-postgres.json").read_bytes())["details"]
+    assert (run["pages"], run["intact"], run["code"], run["most_pages_in_flight"]) == (2, 1, 1, 1)
 
 
 def test_the_scale_benchmark_builds_whole_generated_sites(tmp_path):

@@ -1,0 +1,1 @@
+"""The benchmarks on real manuals: fetching them, scoring a crawl, and racing the peers."""
