@@ -1,6 +1,6 @@
 """What passes between conversion, spiders and pipelines."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -31,6 +31,20 @@ class Reason(StrEnum):
 
 
 _TEMPORARY = (Reason.TIMEOUT, Reason.UNREACHABLE, Reason.NETWORK_ERROR, Reason.BROWSER_ERROR, Reason.OUTAGE)
+
+
+class StopReason(StrEnum):
+    """Why a crawl stopped asking for pages. The value is the spider's finish reason."""
+
+    TIMEOUTS = "consecutive_timeouts"
+    REFUSALS = "consecutive_refusals"  # 429s or bot checks
+
+
+class Redirect(StrEnum):
+    """What the statuses of a chain of HTTP redirects say."""
+
+    PERMANENT = "permanent"
+    TEMPORARY = "temporary"
 
 
 class Verdict(StrEnum):
@@ -133,6 +147,10 @@ class Saved:
     partial: bool = False
     stale: str = ""  # why the last good copy stands in for today's
 
+    def without_text(self) -> "Saved":
+        """What is kept in memory for each page, which must not grow with the size of the site's text."""
+        return replace(self, page=replace(self.page, markdown="", html=""))
+
 
 @dataclass(frozen=True)
 class Failed:
@@ -173,7 +191,7 @@ class Duplicate:
 
 @dataclass(frozen=True)
 class Skipped:
-    """An address that was not tried, because the crawl stopped after a streak of timeouts."""
+    """An address that was not tried, because the crawl stopped after a streak of timeouts or refusals."""
 
     url: str
 
@@ -189,8 +207,39 @@ class Visit:
     survey: Survey = field(default_factory=Survey)
     html: str = ""
     final_url: str = ""  # where the response came from, also if it has no page
+    redirect: Redirect | None = None
 
     @property
     def is_plain(self) -> bool:
         """Whether it gave a page without the browser."""
         return isinstance(self.outcome, Saved) and self.outcome.fetched_by == "plain" and not self.outcome.stale
+
+
+@dataclass
+class PageItem:
+    """What the `pages` spider yields for each listed URL. A pipeline's edits to a saved page are published."""
+
+    url: str  # as in the URL list
+    requested_url: str  # before redirects; it identifies the item, so leave it as it is
+    outcome: str  # saved, failed, duplicate or skipped
+    reason: str = ""  # why it failed, or is stale
+    final_url: str = ""  # after redirects; for a duplicate, the page that it repeats
+    title: str = ""
+    description: str = ""
+    language: str = ""
+    keywords: list[str] = field(default_factory=list)
+    markdown: str = ""  # links and images are absolute here, and become local in the files
+    html: str = ""
+    images: list[str] = field(default_factory=list)
+    fetched_by: str = ""
+    partial: bool = False
+    stale: bool = False
+
+
+@dataclass
+class UrlItem:
+    """What the `discover` spider yields for each URL of the list that it writes."""
+
+    url: str
+    requested_url: str  # as in PageItem
+    title: str = ""

@@ -1,12 +1,14 @@
 """What one run is to do. Commands and spider arguments both become a plan."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
 from webtoskill import urls
+from webtoskill.access import Access
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import host_and_port
 from webtoskill.profiles import Profiles
@@ -15,6 +17,8 @@ from webtoskill.store.crawl import DEBUG_PAGES, CrawlFolder
 from webtoskill.store.task import TaskFolder, state_beside
 
 MOST_PAGES = 50_000
+MOST_PARALLEL = 16
+LONGEST_DELAY = 3600
 RENDER_CHOICES = ("auto", "always", "never")
 TARGETS = ("default", "claude-ai")
 _SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
@@ -40,6 +44,8 @@ class Options:
     ignore_robots: bool = False
     fresh: bool = False
     debug: bool = False
+    parallel: int = 0  # 0 leaves it to CONCURRENT_REQUESTS
+    delay: float = 0
 
     @classmethod
     def given(cls, values: Mapping[str, Any]) -> Self:
@@ -62,6 +68,10 @@ class Options:
         for name, value, choices in (("render", self.render_mode, RENDER_CHOICES), ("target", self.target, TARGETS)):
             if value not in choices:
                 raise WebToSkillError(f"{name} cannot be {value!r}; use one of {', '.join(choices)}.")
+        if self.parallel > MOST_PARALLEL:
+            raise WebToSkillError(f"parallel cannot be {self.parallel}; use a number from 1 to {MOST_PARALLEL}.")
+        if not 0 <= self.delay <= LONGEST_DELAY:
+            raise WebToSkillError(f"delay cannot be {self.delay}; use a number of seconds from 0 to {LONGEST_DELAY}.")
         for entry in self.allow_host:
             try:
                 host_and_port(entry)
@@ -84,11 +94,9 @@ class Plan:
     discover: bool = False  # take each address's whole manual
     save: bool = True  # false when the list is all that is wanted
     task: TaskFolder | None = None  # where to build a skill afterwards
-    route: Callable[[Any], Any] | None = None  # makes the command's own `Route` from the engine's `Run`
+    route: Callable[[Any], Any] | None = None  # makes the command's own `Route` from a `Context`
     source_list: Path | None = None  # the user's file, which is never rewritten
     images: bool = True
-    parallel: int = 1
-    delay: float = 0
 
     @classmethod
     def prepare(cls, addresses: Sequence[str], out: Path, options: Options) -> Self:
@@ -127,8 +135,8 @@ class Plan:
         return self.state.resolve() != state_beside(self.crawl.url_list).resolve()
 
     @property
-    def allow_host(self) -> tuple[str, ...]:
-        return self.options.allow_host
+    def access(self) -> Access:
+        return Access(self.urls, self.options.allow_host, self.credentials)
 
     @property
     def max_pages(self) -> int:
@@ -162,6 +170,10 @@ def _value(name: str, kind: object, text: str) -> object:
         if not text.isdecimal() or not int(text):
             raise WebToSkillError(f"{name} cannot be {text!r}; use a whole number above 0.")
         return int(text)
+    if kind is float:
+        if not re.fullmatch(r"\d+\.?\d*|\.\d+", text):
+            raise WebToSkillError(f"{name} cannot be {text!r}; use a number of seconds, such as 0.5.")
+        return float(text)
     if kind == tuple[str, ...]:
         return tuple(filter(None, map(str.strip, text.splitlines())))
     return Path(text).expanduser() if kind == Path | None else text

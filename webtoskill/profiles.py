@@ -40,6 +40,7 @@ class Profile:
     navigation: tuple[str, ...] = ()  # CSS of the menu
     private_parameters: tuple[str, ...] = ()  # query parameters that are dropped from addresses
     navigation_timeout: int = 0  # seconds; 0 is the page timeout
+    delay: float = 0.0  # seconds between requests, where the host asks crawlers for a distance
     # Browser.
     render: str = "auto"  # "static": scripts add no content; "always": every page needs them
     expand: tuple[str, ...] = ()  # CSS of the menu's collapsed controls
@@ -146,6 +147,9 @@ def _fault(key: str, value: object) -> str:
         return f"{key!r} is not a profile key; use {' or '.join(get_close_matches(key, _DEFAULTS, 1) or _DEFAULTS)}"
     if key == "render":
         return "" if value in RENDER_MODES else f"render must be one of {', '.join(RENDER_MODES)}"
+    if isinstance(_DEFAULTS[key], float):
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return "" if is_number and 0 <= float(str(value)) <= 3600 else f"{key} must be a number of seconds, up to 3600"
     if isinstance(_DEFAULTS[key], int):
         return "" if type(value) is int and value >= 0 else f"{key} must be a whole number of seconds"
     if not isinstance(_DEFAULTS[key], str):

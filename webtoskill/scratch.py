@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from webtoskill.crawl.result import Result
+from webtoskill.crawl.result import INTERRUPTED
 from webtoskill.errors import WebToSkillError
 from webtoskill.plan import Options, Plan
 from webtoskill.runner import RunFailed
@@ -20,6 +20,6 @@ def scratch_plan(url: str, options: Options, **more: Any) -> Iterator[Plan]:
         try:
             yield Plan.scratch([url], Path(folder), options, **more)
         except RunFailed as failure:
-            if failure.result.error == Result().error:  # interrupted, and no folder will be left to continue in
+            if failure.result.error == INTERRUPTED:  # no folder will be left to continue in
                 raise WebToSkillError(STOPPED) from None
             raise

@@ -1,5 +1,7 @@
 """Scrapy settings. Change one with `scrapy crawl … -s NAME=VALUE`."""
 
+from scrapy.settings import default_settings
+
 from webtoskill import __version__
 
 BOT_NAME = "webtoskill"
@@ -8,13 +10,15 @@ USER_AGENT = f"Mozilla/5.0 (compatible; WebToSkill/{__version__})"
 # Scrapy's default asks for English, which turns some sites away from the language of the address.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 
+ROBOTSTXT_OBEY = True
 CONCURRENT_REQUESTS = 1
+CONCURRENT_REQUESTS_PER_DOMAIN = 128  # out of the way, so that the setting above is the one limit
 DOWNLOAD_TIMEOUT = 60
 DOWNLOAD_MAXSIZE = 64 << 20
 DOWNLOAD_WARNSIZE = 0
 REDIRECT_MAX_TIMES = 20
 METAREFRESH_MAXDELAY = 11  # a page that stays longer is there to be read
-# The engine's read-ahead bounds memory; Scrapy's bound would stall it behind one large page.
+# The crawl's read-ahead bounds memory; Scrapy's bound would stall it behind one large page.
 RESPONSE_MAX_ACTIVE_SIZE = 0
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 
@@ -25,6 +29,7 @@ RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 WEBTOSKILL_RETRY_PAUSE = 3
 WEBTOSKILL_LONGEST_PAUSE = 60  # the cap on Retry-After, on Crawl-delay and on slowing down
 WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS = 4
+WEBTOSKILL_MAX_CONSECUTIVE_REFUSALS = 4
 WEBTOSKILL_IMAGE_MAXSIZE = 20 << 20
 WEBTOSKILL_IMAGES_IN_FLIGHT = 4
 WEBTOSKILL_BUILTIN_PROFILES = True
@@ -34,10 +39,12 @@ ADDONS = {
     "webtoskill.middlewares.address_guard.SafeNetwork": 0,
 }
 DOWNLOADER_MIDDLEWARES = {
-    "webtoskill.middlewares.timeout_streak.TimeoutStreak": 200,
+    "webtoskill.middlewares.streak.Streak": 200,
     "webtoskill.middlewares.redirects.RedirectVeto": 300,
+    "webtoskill.middlewares.robots.RobotsTxt": 310,
     "webtoskill.middlewares.cache.ResponseCache": 510,
-    "webtoskill.middlewares.retry.RetryOnce": 550,
+    "webtoskill.middlewares.retry.Retry": 550,
+    "webtoskill.middlewares.truncation.Truncation": 555,
     "webtoskill.middlewares.lost_text.LostText": 560,
     "webtoskill.middlewares.redirects.MetaRefresh": 580,
     "webtoskill.middlewares.redirects.Redirect": 600,
@@ -51,16 +58,21 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": None,
     "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": None,
 }
-DOWNLOADER_STATS = False
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}  # they act on requests, and the spiders yield only items
+# These act on requests and responses, and the spiders yield only items.
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+# After the customary range of 0 to 1000, so that any pipeline of the user's has its say first.
 ITEM_PIPELINES = {
-    "webtoskill.pipelines.images.Images": 100,
-    "webtoskill.pipelines.snapshot.Snapshot": 200,
-    "webtoskill.pipelines.index.Index": 300,
-    "webtoskill.pipelines.events.Events": 400,
+    "webtoskill.pipelines.images.Images": 1100,
+    "webtoskill.pipelines.snapshot.Snapshot": 1200,
+    "webtoskill.pipelines.index.Index": 1300,
+    "webtoskill.pipelines.events.Events": 1400,
 }
-# Naming an extension to switch it off would still import it, and with it a whole HTTP server.
-EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0, "scrapy.extensions.logstats.LogStats": 0}
+# Scrapy's extensions but for its two servers. Naming one to switch it off would still import it, which is slow.
+EXTENSIONS_BASE = {
+    name: order
+    for name, order in default_settings.EXTENSIONS_BASE.items()
+    if not name.endswith((".TelnetConsole", ".RemoteControl"))
+}
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 

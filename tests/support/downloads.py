@@ -56,12 +56,20 @@ def main(setup):
     from scrapy import Request, Spider
     from scrapy.crawler import AsyncCrawlerProcess
 
+    from webtoskill import signals
+    from webtoskill.access import Access
     from webtoskill.profiles import Profile
+
+    refused = set()
+
+    def note_refusal(place):
+        refused.add(place)
 
     class Asked(Spider):
         name = "asked"
 
         async def start(self):
+            self.crawler.signals.connect(note_refusal, signals.address_refused)
             while line := await asyncio.to_thread(sys.stdin.readline):
                 urls, meta = json.loads(line)
                 meta["profile"] = Profile(**meta.get("profile", {}))
@@ -81,7 +89,7 @@ def main(setup):
                 result["content_type"] = response.headers.get("Content-Type", b"").decode()
             return result | {
                 "exploration": request.meta.get("exploration"),
-                "refused": sorted(self.refused_hosts),
+                "refused": sorted(refused),
                 "imported_playwright": "playwright" in sys.modules,
             }
 
@@ -96,7 +104,7 @@ def main(setup):
         "USER_AGENT": USER_AGENT,
     }
     process = AsyncCrawlerProcess(settings | setup.pop("settings"))
-    process.crawl(Asked, plan=SimpleNamespace(**setup), refused_hosts=set())
+    process.crawl(Asked, access=Access(setup["urls"], setup["allow_host"], setup["credentials"]))
     process.start()
 
 

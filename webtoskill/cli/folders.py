@@ -34,7 +34,6 @@ def docs(
     lang: str,
     scope: str,
     depth: int,
-    parallel: int,
     select: tuple[str, ...],
     follow_redirect: bool,
     existing: str | None,
@@ -61,7 +60,7 @@ def docs(
     if has_markdown(folder) and (existing := existing or asker.existing(folder)) == "new":
         folder = new_folder(folder)
     route = SectionRoute(depth, languages, scope == "same-domain", asker)
-    with scratch_plan(url, Options.given(given), route=route.attach, parallel=parallel) as plan:
+    with scratch_plan(url, Options.given(given), route=route.attach) as plan:
         result = watched_run(plan, progress)
         written = Writer(folder, plan, result, merge=existing == "merge").write(route.pages_by_language, route.failures)
     show_collection(folder, route, written, result)
@@ -77,7 +76,7 @@ def docs(
 )
 @page_options
 @ignore_robots_option
-def mirror(url: str, output: Path, depth: int, delay: float, **given: Any) -> None:
+def mirror(url: str, output: Path, depth: int, **given: Any) -> None:
     """Save the pages under URL as a flat folder of Markdown.
 
     A file that this command did not write, or that was edited since, is never overwritten.
@@ -90,7 +89,7 @@ def mirror(url: str, output: Path, depth: int, delay: float, **given: Any) -> No
     from webtoskill.scratch import scratch_plan
 
     route = MirrorRoute(depth)
-    with scratch_plan(url, Options.given(given), route=route.attach, delay=delay, images=False) as plan:
+    with scratch_plan(url, Options.given(given), route=route.attach, images=False) as plan:
         result = watched_run(plan)
         names = write_mirror(output, plan, result, [page for _, page in route.pages])
     show_mirror(output, route, names, result)

@@ -49,6 +49,13 @@ skill_options = _together(
     click.option("--discover", is_flag=True, help="With several URLs, take each one's whole manual."),
     page_options,
     ignore_robots_option,
+    click.option(
+        "--parallel",
+        type=click.IntRange(1, 16),
+        metavar="N",
+        help="Pages in flight, for a site that is yours or allows it. Default: 1.",
+    ),
+    click.option("--delay", type=click.FloatRange(0, 3600), metavar="SECONDS", help="Between requests. Default: 0."),
     click.option("--fresh", is_flag=True, help="Accept the site as it is now, even if it lost many pages."),
     click.option("--dry-run", is_flag=True, help="Show the pages that would be saved, and write nothing."),
     click.option("--debug", is_flag=True, help="Try five pages, in crawl-debug/."),

@@ -1,82 +1,126 @@
-"""Every download goes through here, which is what keeps one page in flight."""
+"""Every download goes through here: it gets its `meta`, waits for its turn, and ends as a response or an outcome."""
 
 import asyncio
-import re
 import sqlite3
+from collections.abc import Callable
 from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
-from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.exceptions import CloseSpider, StopDownload
+from scrapy.http import Headers, Response
 
+from webtoskill import readers, urls
 from webtoskill.crawl.failures import describe, of_status
+from webtoskill.crawl.in_flight import InFlightLimit
+from webtoskill.crawl.report import Report
 from webtoskill.items import Failed, Reason, Skipped
-from webtoskill.middlewares.timeout_streak import TimeoutStop
+from webtoskill.middlewares import RequestKind, kind_of
+from webtoskill.middlewares.robots import RobotsTxt, Rules
+from webtoskill.middlewares.streak import StreakStop
+from webtoskill.network.media_types import declared_type, may_be_html, media_type, with_true_class
+from webtoskill.plan import Plan
 from webtoskill.profiles import Profile
+from webtoskill.store.state import State
 
-# Types that careless servers also give to HTML.
-MAYBE_HTML = re.compile(rb"html|xml|text/plain|^$", re.IGNORECASE)
-STARTS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
-LARGEST_DIRECTORY = 50 << 20  # the sitemap protocol's own limit
+LARGEST_FILE = 50 << 20  # the sitemap protocol's own limit
+LARGEST_UNREAD_FILE = 1 << 20  # a smaller one costs less to finish than a new connection does
+MOST_IN_FLIGHT = 128  # what CONCURRENT_REQUESTS = 0, Scrapy's "no limit", stands for
 # Where the network sets the pace, the next request goes out before any work on this page. Both are seconds.
 DISTANT = 0.02
 HEAD_START = 0.003
 
+Result = Response | Failed | Skipped
 
-class Fetcher:
-    def __init__(self, crawler: Crawler, parallel: int) -> None:
-        self._crawler = crawler
-        self._turn = asyncio.Semaphore(parallel)
+
+class Downloads:
+    def __init__(self, crawler: Crawler, plan: Plan, state: State, report: Report) -> None:
+        self._crawler, self._report = crawler, report
+        self._given = set(plan.urls)
+        self._delay = plan.options.delay
+        self._shared_meta = {"cache": state, "revalidate": not plan.options.fresh}
+        self.limit = InFlightLimit(crawler.settings.getint("CONCURRENT_REQUESTS") or MOST_IN_FLIGHT)
+        self.crawl_delays: dict[str, float] = {}  # by origin; they also hold for the URLs that the user gave
+        self.may_redirect: Callable[[str, str], bool] | None = None  # the route's veto, given a URL and its target
+        self.robots_txt = crawler.get_downloader_middleware(RobotsTxt) or RobotsTxt(crawler)
+        self.robots_txt.obey &= not plan.options.ignore_robots
         crawler.signals.connect(self._stop_other_files, signals.headers_received)
+        crawler.signals.connect(self._note_status, signals.response_downloaded)
 
-    async def page(self, url: str, profile: Profile, **meta: Any) -> HtmlResponse | Failed | Skipped:
-        """`meta` may ask for `render`, `explore` and a `download_timeout`; kind "probe" stays out of the streak."""
-        async with self._turn:
-            response = await self._download(url, {"kind": "page", "profile": profile, "explore": False, **meta})
+    async def page(self, url: str, profile: Profile, **meta: Any) -> Result:
+        """Downloads something that a reader can read. `meta` is described in `webtoskill.middlewares`."""
+        meta = {
+            "profile": profile,
+            "min_interval": max(self._delay, profile.delay),
+            "may_redirect": None if "kind" in meta else self.may_redirect,
+            "dont_obey_robotstxt": url in self._given,  # robots.txt governs what is discovered, as in wget
+            **meta,
+        }
+        async with self.limit:
+            response = await self._download(url, meta)
         if not isinstance(response, Response):
             return response
-        if response.request and response.request.meta.get("download_latency", 0) > DISTANT:
+        if self.limit.most == 1 and response.meta.get("download_latency", 0) > DISTANT:
             await asyncio.sleep(HEAD_START)
-        if not response.body.strip() and "download_stopped" not in response.flags:
+        if "download_stopped" not in response.flags and (not response.body or response.body.isspace()):
             return Failed(url, Reason.EMPTY, "the page has no content")
-        if isinstance(response, HtmlResponse):
-            return response
-        if STARTS_AS_HTML.match(response.body):
-            return response.replace(cls=HtmlResponse, encoding=None)
-        return Failed(url, Reason.NOT_HTML, (response.headers.get("Content-Type") or b"").decode("latin-1"))
+        response = with_true_class(response)
+        return response if readers.can_read(kind := media_type(response)) else Failed(url, Reason.NOT_HTML, kind)
 
-    async def directory(self, url: str) -> Response | Failed | Skipped:
-        """A file that lists pages or holds their source: robots.txt, a sitemap, a platform's endpoint."""
-        async with self._turn:
-            return await self._download(url, {"kind": "directory", "download_maxsize": LARGEST_DIRECTORY})
+    async def file(self, url: str) -> Result:
+        """Downloads a file that lists pages or holds their source: a sitemap, a platform's endpoint."""
+        meta = {"kind": RequestKind.FILE, "download_maxsize": LARGEST_FILE, "min_interval": self._delay}
+        async with self.limit:
+            return await self._download(url, meta)
 
-    async def image(self, url: str, referer: str) -> Response | Failed | Skipped:
-        largest = self._crawler.settings.getint("WEBTOSKILL_IMAGE_MAXSIZE")
-        # Escaping anything again would break a signature.
-        meta = {"kind": "image", "download_maxsize": largest, "verbatim_url": url.isascii(), "download_slot": "images"}
+    async def image(self, url: str, referer: str) -> Result:
+        meta = {
+            "kind": RequestKind.IMAGE,
+            "download_maxsize": self._crawler.settings.getint("WEBTOSKILL_IMAGE_MAXSIZE"),
+            "download_slot": "images",
+            "verbatim_url": url.isascii(),  # escaping anything again would break a signature
+        }
         return await self._download(url, meta, {"Referer": referer, "Accept": "image/*,*/*;q=0.8"})
 
-    async def _download(
-        self, url: str, meta: dict[str, Any], headers: dict[str, str] | None = None
-    ) -> Response | Failed | Skipped:
+    async def robots_rules(self, origin: str) -> Rules:
+        async with self.limit:
+            rules = await self.robots_txt.rules(origin, self._shared_meta)
+        if rules.delay:
+            self.crawl_delays[origin] = rules.delay
+        return rules
+
+    async def _download(self, url: str, meta: dict[str, Any], headers: dict[str, str] | None = None) -> Result:
+        defaults = {"dont_obey_robotstxt": True, "crawl_delay": self.crawl_delays.get(urls.origin(url), 0)}
         request = None
         try:
-            response = await self._crawler.engine.download_async(request := Request(url, meta=meta, headers=headers))
-        except TimeoutStop:
+            self._end_if_closing()
+            request = Request(url, meta=self._shared_meta | defaults | meta, headers=headers)
+            response = await self._crawler.engine.download_async(request)
+        except StreakStop:
             return Skipped(url)
+        except (sqlite3.Error, CloseSpider):
+            raise  # neither our own disk nor a wish to stop is the page's fault
         except Exception as error:
-            # Our own disk is no fault of the page.
-            if isinstance(error, sqlite3.Error) or (isinstance(error, OSError) and error.filename):
-                raise
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise asyncio.CancelledError from None
-            return describe(url, error, has_proxy=bool(request and request.meta.get("proxy")))
+            self._end_if_closing()
+            failure = describe(url, error, has_proxy=bool(request and request.meta.get("proxy")))
+            if failure.reason is Reason.INTERNAL_ERROR:
+                self._report.internal_error(url, error)
+            return failure
         return response if response.status in (200, 203, 204) else of_status(url, response.status)
+
+    def _end_if_closing(self) -> None:
+        task = asyncio.current_task()
+        if not self._crawler.engine.running or (task and task.cancelling()):
+            raise asyncio.CancelledError
+
+    def _note_status(self, response: Response, request: Request) -> None:
+        if kind_of(request) is not RequestKind.IMAGE:
+            self.limit.note_status(response.status)
 
     def _stop_other_files(self, headers: Headers, body_length: object, request: Request) -> None:
         """An installer behind an ordinary address is not worth downloading."""
-        is_other_file = request.meta["kind"] == "page" and not MAYBE_HTML.search(headers.get("Content-Type") or b"")
-        if is_other_file and not (isinstance(body_length, int) and body_length < 1 << 20):
+        if request.meta.get("profile") is None or (isinstance(body_length, int) and body_length < LARGEST_UNREAD_FILE):
+            return
+        if not (readers.can_read(declared := declared_type(headers)) or may_be_html(declared)):
             headers.pop("Content-Encoding", None)
             raise StopDownload(fail=False)

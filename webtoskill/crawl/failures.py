@@ -6,13 +6,15 @@ from scrapy.exceptions import (
     CannotResolveHostError,
     DownloadConnectionRefusedError,
     DownloadTimeoutError,
+    IgnoreRequest,
     ResponseDataLossError,
 )
 
 from webtoskill.browser.errors import BrowserError, BrowserMissing
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Reason
-from webtoskill.middlewares.address_guard import AddressRefused
+from webtoskill.middlewares import Rejected
+from webtoskill.network.errors import is_download_error
 
 LONGEST_DETAIL = 300
 
@@ -32,16 +34,25 @@ def describe(url: str, error: Exception, has_proxy: bool = False) -> Failed:
             return Failed(url, Reason.UNREACHABLE, "the connection was refused")
         case ResponseDataLossError():
             return Failed(url, Reason.NETWORK_ERROR, "the answer was cut short")
-        case AddressRefused():
-            return Failed(url, Reason.REFUSED, text)
+        case Rejected():
+            return Failed(url, error.reason, text)
         case BrowserMissing():
             return Failed(url, Reason.NEEDS_BROWSER, str(error))
         case BrowserError():
             return Failed(url, Reason.BROWSER_ERROR, text)
+    if not is_download_error(error):
+        return Failed(url, Reason.INTERNAL_ERROR, repr(error)[:LONGEST_DETAIL])
+    return _from_message(url, error, text)
+
+
+def _from_message(url: str, error: Exception, text: str) -> Failed:
+    """For causes that Scrapy and Twisted tell apart only in words."""
     if re.search(r"max ?size", text, re.IGNORECASE):
         return Failed(url, Reason.TOO_LARGE, "it is over the size limit")
     if "max redirections" in text:
         return Failed(url, Reason.TOO_MANY_REDIRECTS)
+    if isinstance(error, IgnoreRequest):
+        return Failed(url, Reason.IGNORED, text)
     if re.search(r"certificate|VerificationError", str(error)) and not isinstance(error, WebToSkillError):
         return Failed(url, Reason.TLS_ERROR, "its certificate is not trusted; name your authority in SSL_CERT_FILE")
     if "wrong version number" in text:

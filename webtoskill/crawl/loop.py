@@ -1,102 +1,149 @@
-"""The crawl loop: read ahead along a route, and take the results in order."""
+"""The crawl loop: visits what a route names, a little ahead, and gives out each URL's outcome once it is final."""
 
-import asyncio
-from collections import deque
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Callable, Iterable
+from functools import partial
+from itertools import chain
 
-from webtoskill.crawl.hosts import Host
+from webtoskill import urls
+from webtoskill.crawl.outages import Outages
+from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.probes import Probes
-from webtoskill.crawl.run import Run
-from webtoskill.crawl.visits import Reader
+from webtoskill.crawl.read_ahead import ReadAhead
+from webtoskill.crawl.visits import Visitor
 from webtoskill.discovery.routes.base import Route
 from webtoskill.items import Duplicate, Outcome, Saved, Visit
-from webtoskill.readers import html as html_reader
+from webtoskill.store.spool import Spool
 
 READ_AHEAD = 128  # keeps the other workers busy behind one very large page
 QUERIES_AHEAD = 48  # among addresses with queries, a request made early often proves needless
 
 
-class Walk:
-    """Results are taken in the order that they were asked for, so timing never changes what is found."""
+class CrawlLoop:
+    """Results are taken in the order that they were asked for, so timing never changes what is found.
 
-    def __init__(self, run: Run, reader: Reader, route: Route) -> None:
-        self._run, self._reader, self._route = run, reader, route
-        self._ahead: deque[asyncio.Task[Visit]] = deque()
-        self._probes = Probes(run, reader, route, self._read_again)
+    A URL is visited again when its host turns out to have a template or to need the browser, and when its page turns
+    out to be part of an outage. Until none of that can happen, its outcome waits in the spool.
+    """
 
-    async def outcomes(self) -> AsyncGenerator[Outcome]:
-        """An address comes again when its host turns out to have a template or to need the browser."""
-        route, last = self._route, ""
+    def __init__(self, route: Route, visitor: Visitor, outcomes: Outcomes, outages: Outages, spool: Spool) -> None:
+        self._route, self._visitor, self._outcomes, self._outages = route, visitor, outcomes, outages
+        self._converter, self._policy, self._spool = visitor.converter, visitor.policy, spool
+        self._ahead = ReadAhead(visitor.downloads.limit.most)
+        self._probes = Probes(visitor, route, outcomes, self._visit_again)
+        self._held: dict[str, int] = {}  # URL -> its outcome's place in the spool
+        self._final: set[str] = set()
+        self._revisits = 0  # at the front of the read-ahead
+        self._unsettled_hosts: set[str] = set()  # that have held outcomes
+        self._last_url = ""
+
+    async def run(self) -> AsyncGenerator[Outcome]:
+        route = self._route
         try:
             while True:
-                while (not self._ahead or self._has_room(last)) and (url := route.next()):
-                    self._ahead.append(asyncio.create_task(self._reader.visit(url, route.is_start(url))))
-                    last = url
-                self._run.show_progress(len(self._ahead) + route.waiting)
+                self._read_ahead()
                 if self._ahead:
-                    if outcome := await self._take(await self._ahead.popleft()):
+                    self._revisits -= bool(self._revisits)
+                    for outcome in await self._take(await self._ahead.take()):
                         yield outcome
                 elif not await route.refill() and not await self._conclude():
                     break
+            for outcome in self._release(list(self._held)):
+                yield outcome
             for outcome in route.leftovers():
-                self._run.ledger.record(outcome)
+                self._outcomes.record(outcome)
                 yield outcome
         finally:
-            for task in self._ahead:
-                task.cancel()
-            await asyncio.gather(*self._ahead, return_exceptions=True)
+            route.close()
+            await self._ahead.cancel()
 
-    def _has_room(self, last: str) -> bool:
-        """Whether to read further ahead than the address `last`. An app's shells would be downloaded in vain."""
-        most = QUERIES_AHEAD if "?" in last else READ_AHEAD
-        return len(self._ahead) < most and not self._reader.host(last).may_be_app
+    def _read_ahead(self) -> None:
+        while (not self._ahead or self._has_room()) and (url := self._route.next()):
+            self._ahead.append(partial(self._visit, url, self._route.is_start(url)))
+            self._last_url = url
+        done = len(self._outcomes.outcomes)
+        self._visitor.report.watcher.progress(done, done + len(self._ahead) + self._route.waiting)
 
-    async def _take(self, visit: Visit) -> Outcome | None:
+    def _has_room(self) -> bool:
+        """Whether to read further ahead. An app's shells would be downloaded in vain."""
+        most = QUERIES_AHEAD if "?" in self._last_url else READ_AHEAD
+        return len(self._ahead) < most and not self._policy.may_be_app(self._last_url)
+
+    async def _visit(self, url: str, explore: bool, on_response: Callable[[int], None]) -> Visit:
+        if evidence := self._outages.confirmed.get(url):
+            on_response(0)
+            return self._visitor.in_outage(url, evidence)
+        return await self._visitor.visit(url, explore, on_response)
+
+    async def _take(self, visit: Visit) -> Iterable[Outcome]:
+        """Shows the visit to the route, and returns the outcomes that are final now."""
         url = visit.outcome.url
-        host = self._reader.host(url)
-        if visit.is_plain and host.render:
-            visit = await self._reader.visit(url)
-        was_listed = url in self._run.ledger.outcomes
-        if is_new := visit.is_plain and url not in host.plain_pages:
-            host.plain_pages[url] = None
-            visit = await self._probes.with_loaded_parts(await self._probes.with_scripted_menu(visit, host), host)
-        if host.is_sample(url):
-            host.samples[url] = visit.html if isinstance(visit.outcome, Saved) else ""
+        if visit.is_plain and self._policy.renders_host_of(url):
+            visit = await self._visitor.visit(url)
+        was_listed = url in self._outcomes.outcomes
+        visit, is_new = await self._probes.complete(visit)
+        template = self._converter.template_of(url)
+        template.note_html(url, visit.html if isinstance(visit.outcome, Saved) else "")
+        self._outages.watch(visit)
 
-        judged = self._run.ledger.judged(visit)
-        outcome = await self._route.visited(judged)
-        if outcome:
-            self._run.ledger.record(outcome)
+        judged = self._outcomes.judged(visit)
+        if outcome := await self._route.visited(judged):
+            self._outcomes.record(outcome)
         if isinstance(outcome, Saved) and not outcome.stale and not (was_listed and visit.is_plain):
-            await self._probes.look_closer(visit, host)
+            await self._probes.look_closer(visit)
         elif is_new and isinstance(judged.outcome, Duplicate):
-            await self._probes.look_at_copy(visit, host, judged.outcome.duplicate_of)
-        if host.has_all_samples and not host.has_template.is_set():
-            await self._learn(host)
-        return outcome
+            await self._probes.look_at_copy(visit, judged.outcome.duplicate_of)
+        if template.has_all_samples:
+            await self._learn_template(urls.site(url))
 
-    async def _learn(self, host: Host) -> None:
-        samples = {url: html for url, html in host.samples.items() if html}
-        before = host.template
-        if len(samples) > 1:
-            profile = self._run.profiles.match(*next(iter(samples.items())))
-            host.template = await self._run.workers.run(html_reader.learn_template, samples, profile)
-        host.render = host.render or (len(host.shells) >= len(samples) > 2 and not host.plain_pages)
-        host.samples.clear()
-        host.has_template.set()
-        if host.template != before or self._run.previous:
-            self._read_again(samples)
+        return self._settle(url, outcome)
+
+    def _settle(self, url: str, outcome: Outcome | None) -> Iterable[Outcome]:
+        self._held.pop(url, None)
+        if not outcome or url in self._final:
+            return ()
+        if not self._is_final(url):
+            self._held[url] = self._spool.put(outcome)
+            if url not in self._outages:
+                self._unsettled_hosts.add(urls.site(url))
+            return ()
+        self._final.add(url)
+        if urls.site(url) not in self._unsettled_hosts:
+            return [outcome]
+        self._unsettled_hosts.remove(urls.site(url))
+        return chain(self._release([held for held in self._held if self._is_final(held)]), [outcome])
+
+    def _is_final(self, url: str) -> bool:
+        is_learned = self._converter.template_of(url).is_learned.is_set()
+        return is_learned and not (self._revisits or url in self._outages or self._policy.is_undecided(url))
+
+    def _release(self, held: list[str]) -> Iterable[Outcome]:
+        self._final.update(held)
+        return self._spool.read([self._held.pop(url) for url in held]) if held else ()
+
+    async def _learn_template(self, site: str) -> None:
+        host = self._converter.templates[site]
+        samples, before = host.samples, host.template
+        await self._converter.learn_template(host)
+        self._policy.note_sampled(site, len(samples))
+        # In a refresh the samples may have come from the state, converted with the last run's template.
+        if host.template != before or self._visitor.last_crawl.rows:
+            self._visit_again(samples)
 
     async def _conclude(self) -> bool:
-        """Settles what a small site left open. True if that gave more to do."""
-        for host in list(self._reader.hosts.values()):
-            if await self._probes.catch_up(host):
+        """Settles what needs the whole site, or what a small site left open. True if that gave more to do."""
+        for site, host in list(self._converter.templates.items()):
+            if await self._probes.catch_up(site):
                 return True
-            if not host.has_template.is_set():
-                await self._learn(host)
+            if not host.is_learned.is_set():
+                await self._learn_template(site)
                 return True
-        return await self._probes.look_past_dead_end()
+        if await self._probes.look_past_dead_end():
+            return True
+        self._visit_again(self._outages.judge())
+        return bool(self._ahead)
 
-    def _read_again(self, addresses: Iterable[str]) -> None:
+    def _visit_again(self, addresses: Iterable[str]) -> None:
         """From the cache, and before anything else, so that later pages are compared with the final text."""
-        self._ahead.extendleft(reversed([asyncio.create_task(self._reader.visit(url)) for url in addresses]))
+        again = [url for url in addresses if url not in self._final]
+        self._revisits += len(again)
+        self._ahead.prepend([partial(self._visit, url, False) for url in again])

@@ -10,7 +10,7 @@ from webtoskill.items import Duplicate, Outcome, Saved, Visit
 Kind = TypeVar("Kind", bound=Outcome)
 
 
-class Ledger:
+class Outcomes:
     def __init__(self) -> None:
         self.outcomes: dict[str, Outcome] = {}
         self._owners: dict[str, str] = {}  # final address or fingerprint -> the address that is saved for it
@@ -32,8 +32,7 @@ class Ledger:
         if isinstance(outcome, Saved):
             self._owners |= dict.fromkeys(_names(outcome), outcome.url)
             self.alias(outcome.url, outcome.final_url)
-            # The text stays in the state, so that memory does not grow with the site.
-            outcome = replace(outcome, page=replace(outcome.page, markdown="", html=""))
+            outcome = outcome.without_text()
         elif isinstance(outcome, Duplicate):
             self.alias(outcome.url, outcome.duplicate_of)
         self.outcomes[outcome.url] = outcome

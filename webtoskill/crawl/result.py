@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from webtoskill.items import Outcome
+from webtoskill.store.changes import Changes
 from webtoskill.store.crawl import RunDone
 from webtoskill.store.log import Event
 from webtoskill.store.site import SiteRecord
 
 OUTCOME_MARK = "Outcome: "  # in a spider's log, before one JSON object with `error` and `zip`
+INTERRUPTED = "The run was interrupted; the same command continues it."
 
 
 class Watcher:
@@ -23,13 +25,13 @@ class Watcher:
 
 @dataclass
 class Result:
-    error: str = "The run was interrupted; the same command continues it."
+    error: str = INTERRUPTED
     crash: Exception | None = None
     outcomes: list[Outcome] = field(default_factory=list)  # in the list's order; pages are without their text
     site: SiteRecord = field(default_factory=SiteRecord)
     done: RunDone | None = None
     images: dict[str, str] = field(default_factory=dict)  # address -> path in the crawl folder
-    is_refresh: bool = False
+    changes: Changes | None = None
     refused_hosts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     zip: Path | None = None

@@ -1,73 +1,78 @@
-"""Gives a route the parts of the run that it needs."""
+"""Builds the `Context` that a route is given from the parts of the crawl."""
 
 from functools import partial
 
-from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.http import Response, TextResponse
 
-from webtoskill import urls
+from webtoskill import readers, urls
 from webtoskill.content.clean.template import Template
-from webtoskill.crawl.robots import Robots
-from webtoskill.crawl.run import Run
+from webtoskill.crawl.outcomes import Outcomes
+from webtoskill.crawl.visits import Visitor
+from webtoskill.crawl.workers import Workers
 from webtoskill.discovery.context import Context, Download
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Page, Reading, Skipped
-from webtoskill.readers import html as html_reader
+from webtoskill.middlewares import RequestKind
+from webtoskill.network.media_types import media_type
+from webtoskill.plan import Plan
+from webtoskill.profiles import Profiles
+from webtoskill.store.site import SiteRecord
+from webtoskill.store.state import State
 
 
-def route_context(run: Run) -> Context:
-    plan = run.plan
+def route_context(plan: Plan, visitor: Visitor, workers: Workers, outcomes: Outcomes, site: SiteRecord) -> Context:
+    last_crawl = visitor.last_crawl
     return Context(
         start_urls=plan.urls,
         options=plan.options,
         max_pages=plan.max_pages,
-        profiles=run.profiles,
-        download=_Downloader(run),
-        robots=partial(Robots.fetch, run),
-        read=partial(_read, run),
-        results=run.ledger,
-        saved_page=partial(_saved_page, run),
-        last_crawl=[] if plan.options.fresh else list(run.previous.values()),
-        site=run.site,
-        report=run,
+        profiles=visitor.profiles,
+        download=_Downloader(visitor),
+        robots=visitor.downloads.robots_rules,
+        read=partial(_read, workers, visitor.profiles),
+        results=outcomes,
+        saved_page=partial(_saved_page, outcomes, visitor.state),
+        last_crawl=list(last_crawl.rows.values()) if last_crawl.is_trusted else [],
+        site=site,
+        report=visitor.report,
     )
 
 
 class _Downloader:
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, visitor: Visitor) -> None:
+        self._downloads, self._profiles = visitor.downloads, visitor.profiles
+        self._state, self._policy = visitor.state, visitor.policy
 
     async def file(self, url: str) -> Download | Failed | Skipped:
-        return _download(await self._run.fetcher.directory(url))
+        return _download(await self._downloads.file(url))
 
     async def page(self, url: str) -> Download | Failed | Skipped:
-        return _download(await self._run.fetcher.page(url, self._run.profiles.match(url), kind="probe"))
+        return _download(await self._downloads.page(url, self._profiles.match(url), kind=RequestKind.PROBE))
 
     def worked_before(self, url: str) -> bool:
-        if stored := self._run.state.last_good_response(url):
-            self._run.state.confirm_response(url)
+        if stored := self._state.last_good_response(url):
+            self._state.confirm_response(url)
         return bool(stored)
 
     def use_browser(self, url: str) -> None:
-        self._run.needs_browser.add(url)
+        self._policy.render_url(url)
 
 
 def _download(response: Response | Failed | Skipped) -> Download | Failed | Skipped:
     if not isinstance(response, Response):
         return response
-    declared = (response.headers.get("Content-Type") or b"").decode("latin-1").partition(";")[0].strip().lower()
-    media_type = "text/html" if isinstance(response, HtmlResponse) else declared
     text = response.text if isinstance(response, TextResponse) else ""
-    return Download(response.url, response.status, media_type, response.body, text)
+    return Download(response.url, response.status, media_type(response), response.body, text)
 
 
-async def _read(run: Run, download: Download) -> Reading | None:
-    profile = run.profiles.match(download.url, download.text)
+async def _read(workers: Workers, profiles: Profiles, download: Download) -> Reading | None:
+    resource = readers.Resource(download.url, readers.HTML, download.text)
     try:
-        return await run.workers.run(html_reader.read, download.text, download.url, False, profile, Template())
+        return await workers.run(readers.read, resource, profiles.match(download.url, download.text), Template())
     except WebToSkillError:
         return None
 
 
-def _saved_page(run: Run, url: str) -> Page | None:
-    stored = run.state.reading(urls.page_key(url)) if run.ledger.has_page(url) else None
+def _saved_page(outcomes: Outcomes, state: State, url: str) -> Page | None:
+    stored = state.reading(urls.page_key(url)) if outcomes.has_page(url) else None
     return stored.reading.page if stored else None

@@ -1,154 +1,174 @@
-"""From one address to its visit: plain if that is enough, rendered if not, the last good copy if both fail."""
+"""Turns one URL into a visit: plain if that is enough, rendered if not, the last good copy if both fail."""
 
-from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, TextResponse
 
-from webtoskill import __version__, urls
-from webtoskill.crawl.hosts import Host
-from webtoskill.crawl.run import Run
+from webtoskill import urls
+from webtoskill.crawl.conversion import Converter
+from webtoskill.crawl.downloads import Downloads
+from webtoskill.crawl.last_crawl import LastCrawl
+from webtoskill.crawl.render_policy import RenderPolicy
+from webtoskill.crawl.report import Report
 from webtoskill.discovery import non_pages
-from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Reading, Reason, Saved, Skipped, Verdict, Visit
+from webtoskill.items import Failed, Reading, Reason, Redirect, Saved, Skipped, Survey, Verdict, Visit
+from webtoskill.middlewares import RequestKind
 from webtoskill.middlewares.cache import cache_key
+from webtoskill.network.media_types import media_type
 from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
-from webtoskill.profiles import Profile
-from webtoskill.readers import html as html_reader
-from webtoskill.store.state import StoredReading
+from webtoskill.profiles import Profile, Profiles
+from webtoskill.readers import Resource
+from webtoskill.store.state import State
 
 
-class Reader:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._mode = run.plan.options.render_mode
-        self.hosts = defaultdict[str, Host](Host)
+@dataclass
+class Visitor:
+    downloads: Downloads
+    converter: Converter
+    policy: RenderPolicy
+    profiles: Profiles
+    state: State
+    last_crawl: LastCrawl
+    report: Report
+    is_discovery: bool
+    _met_in_browser: set[str] = field(default_factory=set)  # hosts whose cookies the browser has
 
-    def host(self, url: str) -> Host:
-        return self.hosts[urls.site(url)]
-
-    def wants_browser(self, url: str) -> bool:
-        if self._mode != "auto":
-            return self._mode == "always"
-        is_known = self.host(url).render or url in self._run.needs_browser
-        return is_known or "#" in url or self._run.profiles.match(url).render == "always"
-
-    async def visit(self, url: str, explore: bool = False) -> Visit:
-        self.host(url).is_sample(url)
-        rendered = self.wants_browser(url)
-        visit, wants_browser = await self._attempt(url, render=rendered, explore=explore and rendered)
-        if wants_browser and self._mode == "auto":
+    async def visit(self, url: str, explore: bool = False, on_response: Callable[[int], None] | None = None) -> Visit:
+        """With `explore`, a rendered page has its menu opened. `on_response` is told the size of the first answer."""
+        self.converter.template_of(url).take_as_sample(url)
+        rendered = self.policy.wants_browser(url)
+        visit, wants_browser = await self._attempt(url, on_response, render=rendered, explore=explore and rendered)
+        if wants_browser and self.policy.mode == "auto":
             if not isinstance(visit.outcome, Saved):
-                self.host(url).note_shell(url, visit.html)
+                self.policy.note_shell(url, visit.html)
             in_browser = await self.in_browser(visit, explore=explore)
-            visit = (
-                in_browser if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved) else visit
-            )
-        return visit if isinstance(visit.outcome, Saved) else self._last_good(visit)
+            if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved):
+                visit = in_browser
+        return self._or_last_good(visit)
 
     async def probe(self, visit: Visit) -> Visit:
         """The page in the browser with its menu opened, for comparison only: nothing is kept of it."""
-        return await self.in_browser(visit, explore=True, kind="probe")
+        return await self.in_browser(visit, explore=True, kind=RequestKind.PROBE)
 
     async def in_browser(self, visit: Visit, explore: bool = False, **meta: Any) -> Visit:
         """The browser is handed a page that is here already, but downloads a host's first, for its cookies."""
         url = visit.outcome.url
-        documents = {visit.final_url: visit.html} if visit.is_plain and self.host(url).has_met_browser else {}
-        return (await self._attempt(url, render=True, explore=explore, documents=documents, **meta))[0]
+        documents = {visit.final_url: visit.html} if visit.is_plain and urls.site(url) in self._met_in_browser else {}
+        return (await self._attempt(url, None, render=True, explore=explore, documents=documents, **meta))[0]
 
-    async def _attempt(self, url: str, **meta: Any) -> tuple[Visit, bool]:
+    def in_outage(self, url: str, evidence: str) -> Visit:
+        """The visit to a URL whose answer has turned out to be a notice. Nothing is kept of that answer."""
+        self._forget(url)
+        self.state.restore_reading(self.last_crawl.key_of(url))
+        return self._or_last_good(Visit(Failed(url, Reason.OUTAGE, evidence)))
+
+    async def _attempt(self, url: str, on_response: Callable[[int], None] | None, **meta: Any) -> tuple[Visit, bool]:
         """The visit, and whether the browser could do better."""
-        profile = self._run.profiles.match(url)
-        if meta["explore"] and profile.navigation_timeout:
-            meta["download_timeout"] = profile.navigation_timeout
-        response = await self._run.fetcher.page(url, profile, **meta)
-        if not isinstance(response, HtmlResponse):
-            if isinstance(response, Failed) and response.reason == Reason.EMPTY:
-                self._forget(url)
+        response = await self._download(url, meta)
+        if on_response:
+            on_response(len(response.body) if isinstance(response, Response) else 0)
+        if not isinstance(response, Response):
             return Visit(response), False
-        self.host(url).has_met_browser |= "rendered" in response.flags and "cached" not in response.flags
-        if response.request and (exploration := response.request.meta.get("exploration")):
-            self._run.explored(url, **exploration)
-
-        profile = self._run.profiles.match(response.url, response.text)
+        html = response.text if isinstance(response, HtmlResponse) else ""
+        profile = self.profiles.match(response.url, html)
         try:
-            html = await platform_for(profile).page_html(response.url, response.text, self._endpoint)
+            resource = await self._resource(url, response, profile)
         except UnreadablePage as problem:
-            if problem.reason != Reason.NEEDS_BROWSER:
+            if problem.reason is not Reason.NEEDS_BROWSER:
                 self._forget(url, response.url)
-            if problem.reason != Reason.NEEDS_BROWSER or "rendered" not in response.flags:
-                return Visit(Failed(url, problem.reason, problem.detail)), problem.reason == Reason.NEEDS_BROWSER
-            html = response.text
-        found = await self._read(url, response, html, profile, keep="kind" not in meta)
+            return Visit(Failed(url, problem.reason, problem.detail)), problem.reason is Reason.NEEDS_BROWSER
+        found = await self.converter.read(url, resource, profile, keep="kind" not in meta)
         if isinstance(found, Failed):
             return Visit(found), False
 
-        outcome = self._outcome(url, found, profile, "partial" in response.flags or isinstance(html, PartialHtml))
-        is_shell = isinstance(outcome, Failed) and outcome.reason == Reason.NEEDS_BROWSER
+        is_partial = "partial" in response.flags or isinstance(resource.content, PartialHtml)
+        outcome = _outcome(url, found, profile, is_partial)
+        is_shell = isinstance(outcome, Failed) and outcome.reason is Reason.NEEDS_BROWSER
         if not found.page and not is_shell:
             self._forget(url, response.url)
-        is_search_form = self._run.plan.discover and non_pages.is_search_address(url)
+        is_search_form = self.is_discovery and non_pages.is_search_address(url)
         has_gap = found.survey.has_placeholder or (found.survey.has_frames and profile.render != "static")
-        visit = Visit(outcome, found.survey, response.text, found.url)
+        visit = Visit(outcome, found.survey, html, found.url, _redirect(response))
         return visit, (is_shell and not is_search_form) or (has_gap and not found.rendered)
 
-    def _outcome(self, url: str, found: Reading, profile: Profile, partial: bool) -> Saved | Failed:
-        if found.page and non_pages.says_not_found(found.page):
-            return Failed(url, Reason.NOT_FOUND, "the page says so")
-        if found.page:
-            return self._saved(url, found, profile, partial)
-        if found.verdict is Verdict.SHELL and not found.rendered:
-            return Failed(url, Reason.NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
-        return Failed(url, Reason.BLOCKED if found.verdict is Verdict.BLOCKED else Reason.EMPTY, found.reason)
+    async def _download(self, url: str, meta: dict[str, Any]) -> Response | Failed | Skipped:
+        profile = self.profiles.match(url)
+        if meta["explore"] and profile.navigation_timeout:
+            meta["download_timeout"] = profile.navigation_timeout
+        if meta["render"] and "kind" not in meta:
+            meta["last_text"] = self.last_crawl.whole_text
+        response = await self.downloads.page(url, profile, **meta)
+        if isinstance(response, Response):
+            if "rendered" in response.flags and "cached" not in response.flags:
+                self._met_in_browser.add(urls.site(url))
+            if exploration := response.meta.get("exploration"):
+                self.report.explored(url, **exploration)
+        elif isinstance(response, Failed) and response.reason is Reason.EMPTY:
+            self._forget(url)
+        return response
+
+    async def _resource(self, url: str, response: Response, profile: Profile) -> Resource:
+        """What to convert. A platform may have the page's text in a better form than its HTML."""
+        rendered = "rendered" in response.flags
+        content: str | bytes = response.text if isinstance(response, TextResponse) else response.body
+        if isinstance(response, HtmlResponse):
+            try:
+                content = await platform_for(profile).page_html(response.url, response.text, self._endpoint)
+            except UnreadablePage as problem:
+                if problem.reason is not Reason.NEEDS_BROWSER or not rendered:
+                    raise
+        final_url = urls.clean(response.url, profile.private_parameters) or url
+        return Resource(final_url, media_type(response), content, rendered)
 
     async def _endpoint(self, url: str) -> bytes:
-        response = await self._run.fetcher.directory(url)
+        response = await self.downloads.file(url)
         return response.body if isinstance(response, Response) else b""
-
-    async def _read(
-        self, url: str, response: HtmlResponse, html: str, profile: Profile, keep: bool
-    ) -> Reading | Failed:
-        host, state = self.host(url), self._run.state
-        rendered = "rendered" in response.flags
-        if not (is_sample := host.is_sample(url)):
-            await host.has_template.wait()
-        final_url = urls.clean(response.url, profile.private_parameters) or url
-        key = urls.page_key(final_url)
-        body = urls.digest(response.body if html is response.text else html)
-        source = urls.digest(f"{body} {final_url} {rendered} {profile} {__version__}")
-        template = urls.digest(repr(host.template))
-        stored = state.reading(key) if keep else None
-        # A crawl keeps what discovery made of a page, although its own first pages differ.
-        any_template = is_sample or (stored and stored.is_current and self._run.follows_discovery)
-        if stored and stored.source == source and (any_template or stored.template == template):
-            return stored.reading
-        try:
-            found = await self._run.workers.run(html_reader.read, html, final_url, rendered, profile, host.template)
-        except Exception as error:  # whatever one page does to the converter, the others are still wanted
-            return Failed(url, Reason.NOT_CONVERTED, str(error) if isinstance(error, WebToSkillError) else repr(error))
-        if keep and found.page and not non_pages.says_not_found(found.page):
-            state.keep_reading(key, StoredReading(found, source, template))
-        return found
-
-    def _saved(self, url: str, found: Reading, profile: Profile, partial: bool = False) -> Saved:
-        assert found.page
-        fetched_by = "browser" if found.rendered else "plain"
-        referer = profile.image_referer or found.url.partition("#")[0]
-        partial = partial or found.verdict is not Verdict.OK
-        return Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, partial)
 
     def _forget(self, *addresses: str) -> None:
         """A wall or a blank must not be served again when the user comes back."""
-        for url in addresses:
+        for url in dict.fromkeys(addresses):
             for key in (cache_key(url), cache_key(url, rendered=True), cache_key(url, explored=True)):
-                self._run.state.forget_response(key)
+                self.state.forget_response(key)
 
-    def _last_good(self, visit: Visit) -> Visit:
+    def _or_last_good(self, visit: Visit) -> Visit:
+        """A page that failed keeps its last good copy, unless there is evidence that it is gone."""
         failure = visit.outcome
-        key = self._run.previous_key(failure.url)
-        if not key or (isinstance(failure, Failed) and failure.is_gone) or not (stored := self._run.state.reading(key)):
+        if isinstance(failure, Failed):
+            if failure.status in (404, 410) or failure.reason is Reason.ROBOTS:
+                return visit
+            why = str(failure)
+        elif isinstance(failure, Skipped):
+            why = "skipped after too many timeouts or refusals"
+        else:
             return visit
-        saved = self._saved(failure.url, stored.reading, self._run.profiles.match(failure.url))
-        why = "skipped after timeouts" if isinstance(failure, Skipped) else str(failure)
-        return Visit(replace(saved, stale=why), stored.reading.survey)
+        if not (saved := self.last_crawl.stale_copy(failure.url, why)):
+            return visit
+        # What the converter once made of the page still has its links, and all its keywords.
+        if stored := self.state.reading(urls.page_key(saved.final_url)):
+            reading = stored.reading
+            if reading.page and reading.page.fingerprint == saved.page.fingerprint:
+                saved = replace(saved, page=replace(saved.page, keywords=reading.page.keywords))
+            return Visit(replace(saved, site_title=reading.survey.title), reading.survey)
+        return Visit(saved, Survey())
+
+
+def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Saved | Failed:
+    if found.page and non_pages.says_not_found(found.page):
+        return Failed(url, Reason.NOT_FOUND, "the page says so")
+    if found.page:
+        fetched_by = "browser" if found.rendered else "plain"
+        referer = profile.image_referer or found.url.partition("#")[0]
+        is_partial = is_partial or found.verdict is not Verdict.OK
+        return Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, is_partial)
+    if found.verdict is Verdict.SHELL and not found.rendered:
+        return Failed(url, Reason.NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
+    return Failed(url, Reason.BLOCKED if found.verdict is Verdict.BLOCKED else Reason.EMPTY, found.reason)
+
+
+def _redirect(response: Response) -> Redirect | None:
+    statuses = [reason for reason in response.meta.get("redirect_reasons", ()) if isinstance(reason, int)]
+    if not statuses:
+        return None
+    return Redirect.PERMANENT if all(status in (301, 308) for status in statuses) else Redirect.TEMPORARY

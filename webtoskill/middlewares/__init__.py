@@ -1,1 +1,46 @@
-"""Download policies, one to a module."""
+"""Downloader middlewares, one policy to a module. Each works on any request; these `meta` keys refine them.
+
+kind          a RequestKind; a request without one counts as a page
+profile       the site's Profile
+cache         the State that answers and keeps responses; without it, nothing is cached
+render        fetch with the browser; `explore` also opens the page's menu
+min_interval  seconds to keep between requests to the origin
+crawl_delay   the same from robots.txt, and so capped by WEBTOSKILL_LONGEST_PAUSE
+may_redirect  a function of the first URL and a target; a redirect is followed only if it returns true
+last_text     a function that gives the page's text in the last crawl
+"""
+
+from enum import StrEnum
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+
+from webtoskill.items import Reason
+
+
+class RequestKind(StrEnum):
+    PAGE = "page"
+    PROBE = "probe"  # a page that is only looked at, not saved
+    FILE = "file"  # robots.txt, a sitemap, a platform's endpoint
+    IMAGE = "image"
+
+
+def kind_of(request: Request) -> RequestKind:
+    return RequestKind(request.meta.get("kind", RequestKind.PAGE))
+
+
+class Rejected(IgnoreRequest):
+    """A middleware of ours turned the request down. The message is for the user."""
+
+    reason = Reason.IGNORED
+
+
+class Middleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)

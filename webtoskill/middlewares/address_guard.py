@@ -3,20 +3,24 @@
 import asyncio
 import socket
 from functools import cached_property
-from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CannotResolveHostError, IgnoreRequest
+from scrapy.exceptions import CannotResolveHostError
 from scrapy.settings import BaseSettings
 
-from webtoskill.crawl.component import RunComponent
+from webtoskill import signals
+from webtoskill.access import Access
+from webtoskill.items import Reason
+from webtoskill.middlewares import Middleware, Rejected
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import AddressRule, Refused, Route, basic_auth, endpoint
 
 
-class AddressRefused(IgnoreRequest):
+class AddressRefused(Rejected):
     """The address is not public, and the user did not name it."""
+
+    reason = Reason.REFUSED
 
 
 class SafeNetwork:
@@ -37,28 +41,36 @@ class SafeNetwork:
         settings["DOWNLOADER_MIDDLEWARES"][AddressGuard] = 740
 
 
-class AddressGuard(RunComponent):
+class AddressGuard(Middleware):
+    """Reads what the user named from `spider.access`. Without one, as under `scrapy fetch`, that is the first URL."""
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._routes: dict[tuple[str, str, int], Route] = {}
+        self._first_url = ""
+
+    @cached_property
+    def access(self) -> Access:
+        return getattr(self.crawler.spider, "access", None) or Access((self._first_url,))
 
     @cached_property
     def rule(self) -> AddressRule:
-        return AddressRule(self._spider.plan.urls, self._spider.plan.allow_host)
+        return AddressRule(self.access.urls, self.access.allow_host)
 
     @cached_property
     def logins(self) -> dict[tuple[str, str, int], str]:
         """The Authorization header of each origin that has one."""
-        return {endpoint(origin): basic_auth(*login) for origin, login in self._spider.plan.credentials.items()}
+        return {endpoint(origin): basic_auth(*login) for origin, login in self.access.logins.items()}
 
     def note_refusal(self, place: str) -> None:
-        self._spider.refused_hosts.add(place)
+        self.crawler.signals.send_catch_log(signals.address_refused, place=place)
 
     async def process_request(self, request: Request) -> None:
         try:
             origin = endpoint(request.url)
         except ValueError:
             raise AddressRefused("Only http and https addresses are fetched.") from None
+        self._first_url = self._first_url or request.url
         if origin not in self._routes:
             self._routes[origin] = await self._find_route(*origin)
         request.meta["proxy"] = self._routes[origin].proxy
@@ -76,7 +88,3 @@ class AddressGuard(RunComponent):
             raise CannotResolveHostError(f"DNS lookup failed for {host} or its proxy: {error}") from None
         except OSError as error:
             raise WebToSkillError(str(error)) from None
-
-    @property
-    def _spider(self) -> Any:
-        return self.crawler.spider

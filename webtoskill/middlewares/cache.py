@@ -9,9 +9,10 @@ from scrapy import Request
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
+from webtoskill import urls
 from webtoskill.content.image_files import as_image_file
-from webtoskill.crawl.component import RunComponent
-from webtoskill.store.state import StoredResponse
+from webtoskill.middlewares import RequestKind, kind_of
+from webtoskill.store.state import State, StoredResponse
 
 KEPT_STATUSES = (200, 404, 410)
 KEPT_FLAGS = ("rendered", "partial", "download_stopped")
@@ -23,44 +24,69 @@ def cache_key(url: str, rendered: bool = False, explored: bool = False) -> str:
     return f"explored {url}" if explored else f"rendered {url}" if rendered else url.partition("#")[0]
 
 
-class ResponseCache(RunComponent):
+class ResponseCache:
+    """Uses the State in meta["cache"]. With meta["revalidate"] false, it sends no validators."""
+
+    def __init__(self) -> None:
+        self._cookies_received: set[tuple[str, str]] = set()  # origin and name, in this process
+
     def process_request(self, request: Request) -> Response | None:
-        # A redirect inherits the headers that were meant for the address before it.
+        if not (state := request.meta.get("cache")):
+            return None
+        # A redirect or a retry inherits what was meant for the request before it.
         for condition in VALIDATORS.values():
             request.headers.pop(condition, None)
+        request.meta.pop("stored", None)
         rendered = request.meta.get("render", False)
-        stored = self.run.state.response(cache_key(request.url, rendered, request.meta.get("explore", False)))
-        if stored and not rendered:
-            stored = replace(stored, url=request.url)
-        if stored and stored.is_current:
-            return _revived(stored)
-        request.meta["stored"] = stored = stored if stored and stored.status == 200 and not rendered else None
-        for validator, condition in VALIDATORS.items():
-            if stored and validator in stored.headers:
-                request.headers[condition] = stored.headers[validator].encode("latin-1")
+        stored = state.response(cache_key(request.url, rendered, request.meta.get("explore", False)))
+        if not stored or self._lacks_cookies_of(stored):
+            return None
+        if stored.is_current:
+            return _revived(stored if rendered else replace(stored, url=request.url))
+        if stored.status == 200 and not rendered and request.meta.get("revalidate", True):
+            request.meta["stored"] = replace(stored, url=request.url)
+            for validator in VALIDATORS.keys() & stored.headers.keys():
+                request.headers[VALIDATORS[validator]] = stored.headers[validator].encode("latin-1")
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:
+        state: State | None = request.meta.get("cache")
+        if not state or "cached" in response.flags:
+            return response
         stored = request.meta.pop("stored", None)
         if stored and response.status == 304:
-            self.run.state.confirm_response(cache_key(request.url))
+            state.confirm_response(cache_key(request.url))
             return _revived(stored, "revalidated")
-        if response.status in KEPT_STATUSES and "cached" not in response.flags and not _is_notice(request, response):
-            keys = [cache_key(request.url)]
-            if request.meta.get("render"):
-                # The list holds the address that the browser ended at, and a crawl does not explore again.
-                keys = [cache_key(url, rendered=True) for url in (request.url, response.url)]
-                keys.append(cache_key(request.url, True, request.meta["explore"]))
-            elif request.meta["kind"] == "image" and response.status == 200:
-                keys += request.meta.get("redirect_urls", [])[:1]  # where its last good copy is looked for
-            for key in dict.fromkeys(keys):
-                self.run.state.keep_response(key, _storable(response))
+        self._cookies_received.update((urls.origin(response.url), name) for name in _cookie_names(response))
+        if response.status in KEPT_STATUSES and not _is_notice(request, response):
+            for key in _keys(request, response):
+                state.keep_response(key, _storable(response))
         return response
+
+    def _lacks_cookies_of(self, stored: StoredResponse) -> bool:
+        """Cookies are secrets and are never stored, so a new process downloads again the first page that sets each."""
+        missing = {(urls.origin(stored.url), name) for name in stored.cookie_names} - self._cookies_received
+        self._cookies_received |= missing  # once is enough, also if the site has stopped setting it
+        return bool(missing)
+
+
+def _keys(request: Request, response: Response) -> set[str]:
+    if request.meta.get("render"):
+        # The list holds the address that the browser ended at, and a crawl does not explore again.
+        rendered = {cache_key(url, rendered=True) for url in (request.url, response.url)}
+        return rendered | {cache_key(request.url, True, request.meta.get("explore", False))}
+    if kind_of(request) is RequestKind.IMAGE and response.status == 200:
+        return {cache_key(request.url), *request.meta.get("redirect_urls", [])[:1]}  # where its last copy is looked for
+    return {cache_key(request.url)}
+
+
+def _cookie_names(response: Response) -> list[str]:
+    return [cookie.partition(b"=")[0].decode("latin-1") for cookie in response.headers.getlist("Set-Cookie")]
 
 
 def _is_notice(request: Request, response: Response) -> bool:
     """A page in place of an image must not replace its last good copy."""
-    is_page = request.meta["kind"] == "image" and response.status == 200 and isinstance(response, HtmlResponse)
+    is_page = kind_of(request) is RequestKind.IMAGE and response.status == 200 and isinstance(response, HtmlResponse)
     return is_page and not as_image_file(response.body)
 
 
@@ -76,4 +102,4 @@ def _storable(response: Response) -> StoredResponse:
     if "rendered" in response.flags:
         headers = {"Content-Type": "text/html; charset=utf-8"}
     flags = [flag for flag in response.flags if flag in KEPT_FLAGS]
-    return StoredResponse(response.url, response.status, headers, flags, response.body)
+    return StoredResponse(response.url, response.status, headers, flags, response.body, _cookie_names(response))

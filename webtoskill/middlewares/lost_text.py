@@ -1,26 +1,19 @@
-"""Keeps a page that did not finish loading from replacing a whole copy of it."""
+"""Keeps a rendered page that did not finish loading from replacing a whole copy of it."""
 
 from scrapy import Request
 from scrapy.http import Response
 
-from webtoskill import urls
 from webtoskill.browser.errors import BrowserError
-from webtoskill.crawl.component import RunComponent
-from webtoskill.crawl.hosts import FEWEST_MISSING_WORDS, words
+from webtoskill.content.comparison import FEWEST_MISSING_WORDS, word_counts
 
 
-class LostText(RunComponent):
-    """As a browser error, the page is retried once, and then its last good copy stands in."""
+class LostText:
+    """Compares with meta["last_text"]. As a browser error, the page is retried, and then its last good copy stays."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        is_unfinished = {"rendered", "partial"} <= set(response.flags) and request.meta["kind"] == "page"
-        if is_unfinished and (before := self._last_whole_text(response.url)):
-            missing = words(before).keys() - words(response.text).keys()
+        last_text = request.meta.get("last_text")
+        if last_text and "rendered" in response.flags and "partial" in response.flags:
+            missing = word_counts(last_text(response.url)).keys() - word_counts(response.text).keys()
             if len(missing) >= FEWEST_MISSING_WORDS:
                 raise BrowserError("it did not finish loading, and lacks text that it had; --fresh accepts that")
         return response
-
-    def _last_whole_text(self, url: str) -> str:
-        key = self.run.previous_key(urls.clean(url) or url)
-        stored = key and not self.run.previous[key].get("partial") and self.run.state.reading(key)
-        return stored.reading.page.markdown if stored and stored.reading.page else ""

@@ -10,13 +10,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from webtoskill import urls
-from webtoskill.crawl.component import RunComponent
+from webtoskill.middlewares import Middleware, RequestKind, kind_of
 
-FIRST_SLOWDOWN = 0.5
+FIRST_SLOWDOWN = 0.5  # seconds
 RECOVERY = 0.9  # of the slowdown that is left after each answer that is not a 429
 
 
-class Pace(RunComponent):
+class Pace(Middleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.longest = crawler.settings.getfloat("WEBTOSKILL_LONGEST_PAUSE")
@@ -27,9 +27,10 @@ class Pace(RunComponent):
     def process_request(self, request: Request) -> None:
         origin = urls.origin(request.url)
         ready = self.closed_until[origin]
-        if request.meta["kind"] != "image":
-            asked = min(max(self.run.crawl_delays.get(origin, 0), self.slowdown[origin]), self.longest)
-            ready = max(ready, self.last_page[origin] + max(asked, self.run.plan.delay))
+        if kind_of(request) is not RequestKind.IMAGE:
+            asked_by_site = min(max(request.meta.get("crawl_delay", 0), self.slowdown[origin]), self.longest)
+            ready = max(ready, self.last_page[origin] + max(asked_by_site, request.meta.get("min_interval", 0)))
+            self.last_page[origin] = max(ready, time.time())  # so that pages in flight together keep the distance too
         if (wait := ready - time.time()) > request.meta.get("delay", 0):
             request.meta["delay"] = wait
 
@@ -37,8 +38,8 @@ class Pace(RunComponent):
         if "cached" in response.flags:
             return response
         origin = urls.origin(request.url)
-        if request.meta["kind"] != "image":
-            self.last_page[origin] = time.time()
+        if kind_of(request) is not RequestKind.IMAGE:
+            self.last_page[origin] = max(self.last_page[origin], time.time())
         if response.status in (429, 503):
             self.closed_until[origin] = time.time() + min(_retry_after(response), self.longest)
         slowdown = self.slowdown[origin]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from webtoskill import urls
 from webtoskill.content.write.links import localize_markdown
-from webtoskill.crawl.relink import LinkTable
+from webtoskill.crawl.link_table import LinkTable
 from webtoskill.crawl.result import Result
 from webtoskill.items import Saved
 from webtoskill.plan import Plan

@@ -100,7 +100,7 @@ def _wrong_totals(done: Event, rows: int) -> Iterator[str]:
         yield f"run.done counts {attempted} as attempted, but {succeeded + failed + duplicates} outcomes"
     if requested != attempted + skipped:
         yield f"run.done counts {requested} as requested, but {attempted + skipped} as attempted or skipped"
-    if skipped and not done["stopped_by_consecutive_timeouts"]:
+    if skipped and not (done["stopped_by_consecutive_timeouts"] or done.get("stopped_by_consecutive_refusals")):
         yield f"run.done counts {skipped} as skipped without a timeout stop"
 
 

@@ -1,34 +1,48 @@
-"""Logs each outcome as it happens."""
+"""Logs each URL's outcome in `crawl.log`."""
+
+from dataclasses import asdict
+from typing import Any
 
 from itemadapter import ItemAdapter
+from scrapy import signals
 from scrapy.crawler import Crawler
 
-from webtoskill.crawl.component import RunComponent
+from webtoskill.crawl.item_tracker import dropped
 from webtoskill.items import Failed, Outcome, Saved
+from webtoskill.pipelines import Pipeline
 
 
-class Events(RunComponent):
+class Events(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._logged: dict[str, str] = {}
+        self._count = 0
+        crawler.signals.connect(self._dropped, signals.item_dropped)
 
-    def process_item(self, item: Outcome) -> Outcome:
-        event = f"page.{type(item).__name__.lower()}"
-        if self._logged.get(item.url) != event:  # a page that was read again is news only if it ended otherwise
-            self._logged[item.url] = event
-            fields = _facts(item) if isinstance(item, Saved) else ItemAdapter(item).asdict()
-            if isinstance(item, Failed):
-                fields = {"url": item.url, "reason": item.label, "detail": item.detail}
-            self.run.log(event, done=len(self._logged), **fields)
-        return item
+    def take(self, outcome: Outcome) -> None:
+        self._count += 1
+        self.session.report.log(f"page.{type(outcome).__name__.lower()}", "", done=self._count, **_fields(outcome))
+
+    def _dropped(self, item: Any, exception: Exception) -> None:
+        if not self.session:
+            return
+        url = ItemAdapter(item)["requested_url"]
+        if not self.session.plan.save:
+            self.session.report.log("link.left_out", url=url, detail=f"a pipeline dropped it: {exception}")
+        elif outcome := self.outcome_of(item):
+            self.take(dropped(outcome, exception))
 
 
-def _facts(item: Saved) -> dict[str, object]:
+def _fields(outcome: Outcome) -> dict[str, object]:
+    if isinstance(outcome, Failed):
+        return {"url": outcome.url, "reason": outcome.label, "detail": outcome.detail}
+    if not isinstance(outcome, Saved):
+        return asdict(outcome)
     unusual = {
-        "final_url": item.final_url != item.url and item.final_url,
-        "partial": item.partial,
-        "stale": item.stale,
-        "lost_words": item.page.lost_words,
-        "notes": "; ".join(item.page.notes),
+        "final_url": outcome.final_url != outcome.url and outcome.final_url,
+        "partial": outcome.partial,
+        "stale": outcome.stale,
+        "lost_words": outcome.page.lost_words,
+        "notes": "; ".join(outcome.page.notes),
     }
-    return {"url": item.url, "fetched_by": item.fetched_by, **{name: value for name, value in unusual.items() if value}}
+    facts = {name: value for name, value in unusual.items() if value}
+    return {"url": outcome.url, "fetched_by": outcome.fetched_by, **facts}

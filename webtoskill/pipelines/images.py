@@ -9,30 +9,28 @@ from w3lib.url import parse_data_uri
 
 from webtoskill import urls
 from webtoskill.content.image_files import as_image_file
-from webtoskill.crawl.component import RunComponent
-from webtoskill.items import Failed, Outcome, Reason, Saved
+from webtoskill.items import Failed, Reason, Saved
+from webtoskill.pipelines import Pipeline
 
 MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing
 
 
-class Images(RunComponent):
+class Images(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._saving: dict[str, asyncio.Task[str]] = {}
         self._silences = Counter[str]()
         self._turn = asyncio.Semaphore(crawler.settings.getint("WEBTOSKILL_IMAGES_IN_FLIGHT"))
 
-    def process_item(self, item: Outcome) -> Outcome:
-        if isinstance(item, Saved) and self.run.plan.images:
-            for url in item.page.images:
-                if url not in self._saving:
-                    self._saving[url] = asyncio.create_task(self._save(url, item.image_referer))
-        return item
+    def take_page(self, saved: Saved) -> None:
+        for url in saved.page.images if self.session.plan.images else ():
+            if url not in self._saving:
+                self._saving[url] = asyncio.create_task(self._save(url, saved.image_referer))
 
-    async def paths(self) -> dict[str, str]:
-        """Waits for all downloads; gives the path in the crawl folder of each image that arrived."""
+    async def paths(self, pages: list[Saved]) -> dict[str, str]:
+        """Waits for all downloads; gives the path in the crawl folder of each image of these pages that arrived."""
         paths = dict(zip(self._saving, await asyncio.gather(*self._saving.values()), strict=True))
-        wanted = {url for saved in self.run.ledger.all(Saved) for url in saved.page.images}
+        wanted = {url for saved in pages for url in saved.page.images}
         return {url: path for url, path in paths.items() if path and url in wanted}
 
     def cancel(self) -> None:
@@ -40,27 +38,35 @@ class Images(RunComponent):
             task.cancel()
 
     async def _save(self, url: str, referer: str) -> str:
-        data = _decoded(url) if url.startswith("data:") else await self._download(url.partition("#")[0], referer)
+        data = _decoded(url) if url.startswith("data:") else await self._download(url, referer)
         if isinstance(data, bytes) and (image := as_image_file(data)):
-            return self.run.plan.crawl.write_image(*image)
-        self.run.log("image.failed", url=url[:300], reason=data.label if isinstance(data, Failed) else "not an image")
+            return self.session.staging.write_image(*image)
+        reason = data.label if isinstance(data, Failed) else "not an image"
+        self.session.report.log("image.failed", url=url[:300], reason=reason)
         return ""
 
-    async def _download(self, url: str, referer: str) -> bytes | Failed:
+    async def _download(self, address: str, referer: str) -> bytes | Failed:
+        url = address.partition("#")[0]
         site = urls.origin(url) if urls.clean(url) else ""
         async with self._turn:
             is_silent = self._silences[site] >= MOST_TIMEOUTS
             response = (
-                Failed(url, Reason.UNREACHABLE) if is_silent or not site else await self.run.fetcher.image(url, referer)
+                Failed(url, Reason.UNREACHABLE) if is_silent or not site else await self.session.downloads.image(url, referer)
             )
         assert isinstance(response, Response | Failed)
         if not is_silent:
             timed_out = isinstance(response, Failed) and response.reason == Reason.TIMEOUT
             self._silences[site] = self._silences[site] + 1 if timed_out else 0
         may_pass = isinstance(response, HtmlResponse) or (isinstance(response, Failed) and not response.is_gone)
-        if may_pass and (last_good := self.run.state.last_good_response(url)):
-            return last_good.body
+        is_image = may_pass and isinstance(response, Response) and as_image_file(response.body)
+        if may_pass and not is_image and (last_good := self._last_good(address)):
+            return last_good
         return response.body if isinstance(response, Response) else response
+
+    def _last_good(self, url: str) -> bytes:
+        """From the last crawl or, for a folder without a manifest, from its state."""
+        stored = self.session.state.last_good_response(url.partition("#")[0])
+        return self.session.last_crawl.image(url) or (stored.body if stored else b"")
 
 
 def _decoded(url: str) -> bytes:

@@ -1,20 +1,57 @@
-"""Appends a row for each page whose files are written."""
+"""Writes `index.jsonl`: a row for each saved page, in the site's own order."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
 
 from scrapy.crawler import Crawler
 
-from webtoskill.content.keywords import MOST_KEYWORDS
-from webtoskill.crawl.component import RunComponent
-from webtoskill.items import Outcome, Saved
-from webtoskill.store.crawl import new_row
+from webtoskill import urls
+from webtoskill.content.keywords import without_noise
+from webtoskill.items import Saved
+from webtoskill.pipelines import Pipeline
+from webtoskill.store import files
+from webtoskill.store.crawl import Row, new_row
+from webtoskill.text import split_title
 
 
-class Index(RunComponent):
+class Index(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._written: set[str] = set()
+        self._rows: dict[str, Row] = {}
 
-    def process_item(self, item: Outcome) -> Outcome:
-        if isinstance(item, Saved) and not self.run.previous and item.url not in self._written:
-            self.run.plan.crawl.append_row(new_row(item, item.page.keywords[:MOST_KEYWORDS]), first=not self._written)
-            self._written.add(item.url)
-        return item
+    def take_page(self, saved: Saved) -> None:
+        self._rows[saved.url] = new_row(saved)
+
+    def write(self, pages: list[Saved], digests: Mapping[str, str], images: Mapping[str, str]) -> list[Row]:
+        """Completes the rows with what needs the whole site, and stages the index. `digests` is by final URL."""
+        session, rows = self.session, [self._rows[saved.url] for saved in pages]
+        site, today = site_name([saved.site_title for saved in pages]), time.strftime("%Y-%m-%d", time.gmtime())
+        keywords = without_noise([(f"{row['title']} {row['description']}", row["keywords"]) for row in rows])
+        for saved, row, kept in zip(pages, rows, keywords, strict=True):
+            key, digest = urls.page_key(row["url"]), digests[row["url"]]
+            last = session.last_crawl.rows.get(key)
+            trail = session.site.trails.get(session.site.aliases.get(urls.page_key(saved.url), key), [])
+            row.update(
+                {
+                    "keywords": kept,
+                    "site": site,
+                    "trail": last.get("trail", []) if last and saved.stale else session.site.trails.get(key, trail),
+                    "date": last["date"] if last and last.get("digest") == digest else today,
+                    "digest": digest,
+                    "heading_ids": saved.page.heading_ids,
+                    "images": list(dict.fromkeys(images[url] for url in saved.page.images if url in images)),
+                }
+            )
+        session.staging.write(session.plan.crawl.index.name, "".join(map(files.json_line, rows)))
+        return rows
+
+
+def site_name(titles: list[str]) -> str:
+    """The part that most <title>s share at one end, else the first page's whole title."""
+    split = [parts for title in titles if len(parts := split_title(title)) > 1]
+    for end in (-1, 0):
+        for name, count in Counter(parts[end] for parts in split).most_common(1):
+            if 2 * count > len(titles):
+                return name
+    return titles[0] if titles else ""

@@ -1,4 +1,4 @@
-"""What a worker does with a response: one parse for the verdict, the links and the page."""
+"""The reader for HTML: one parse gives the verdict, the links and the page."""
 
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
@@ -8,13 +8,16 @@ from webtoskill.content.learning import learn
 from webtoskill.content.navigation.links import survey
 from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
+from webtoskill.readers import Resource
 
 # A rendered page with this much text is kept as partial, although it still looks as if it were loading.
 PARTIAL_TEXT = 60
 
 
-def read(html: str, url: str, rendered: bool, profile: Profile, template: Template) -> Reading:
-    document = parse(html, url)
+def read(resource: Resource, profile: Profile, template: Template) -> Reading:
+    assert isinstance(resource.content, str)
+    url, rendered = resource.url, resource.rendered
+    document = parse(resource.content, url)
     judgement = judge(document, profile)
     surroundings = survey(document, profile)
     has_page = judgement.verdict is Verdict.OK or (

@@ -1,8 +1,7 @@
 """What both spiders do: turn their arguments into a plan, and run it."""
 
-import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import ExitStack, aclosing
 from pathlib import Path
 from typing import Any, Self
@@ -10,27 +9,28 @@ from typing import Any, Self
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from twisted.python.failure import Failure
+from scrapy.settings import BaseSettings
 
-from webtoskill.crawl import job
-from webtoskill.crawl.finish import finish
-from webtoskill.crawl.result import OUTCOME_MARK, Result, Watcher
-from webtoskill.crawl.run import Run
+from webtoskill import settings as project_settings
+from webtoskill.access import Access
+from webtoskill.crawl import session
+from webtoskill.crawl.result import INTERRUPTED, OUTCOME_MARK, Result, Watcher
+from webtoskill.crawl.session import Session
 from webtoskill.crawl.workers import Workers
 from webtoskill.errors import WebToSkillError, explain
-from webtoskill.items import Outcome
 from webtoskill.outputs.skill.task import build_in_task, check_metadata
 from webtoskill.outputs.validate import validate
 from webtoskill.pipelines.images import Images
+from webtoskill.pipelines.publish import publish
 from webtoskill.plan import Plan
 from webtoskill.scheduling.arguments import unpacked
 
 
 class PlanSpider(Spider):
-    """Yields outcomes, not requests: the engine awaits its downloads one by one, which fixes their order."""
+    """Yields items and no requests. The crawl awaits its own downloads, which fixes the order of their results."""
 
-    plan: Plan
-    run: Run
+    access: Access  # read by the address guard
+    session: Session  # read by the pipelines
 
     def __init__(
         self, plan: Plan | None = None, workers: Workers | None = None, watcher: Watcher | None = None, **arguments: str
@@ -40,49 +40,44 @@ class PlanSpider(Spider):
         self._arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}
         if "url" in arguments:  # under an ASCII locale, Chinese arrives as escaped bytes
             self._arguments["url"] = arguments["url"].encode(errors="surrogateescape").decode(errors="replace")
-        self._given_plan, self._workers, self._watcher = plan, workers, watcher or Watcher()
-        self._pipeline_error: BaseException | None = None
-        self.refused_hosts: set[str] = set()
+        self._plan, self._workers, self._watcher = plan, workers, watcher or Watcher()
+        self._running: AsyncGenerator[Any] | None = None
         self.result = Result()
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """`-s ITEM_PIPELINES=…` replaces the whole table, so our own components are put back beside the user's."""
+        super().update_settings(settings)
+        for table in ("ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES"):
+            for name, order in getattr(project_settings, table).items():
+                settings[table].setdefault(name, order)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._note_pipeline_error, signals.item_error)
         crawler.signals.connect(spider._set_exit_status, signals.engine_stopped)
+        parallel = spider._plan.options.parallel if spider._plan else spider._arguments.get("parallel", "").strip()
+        if parallel and str(parallel).isdecimal():  # anything else is refused with the other options
+            crawler.settings.set("CONCURRENT_REQUESTS", int(parallel), "spider")
         return spider
 
     def make_plan(self, arguments: dict[str, str]) -> Plan:
         raise NotImplementedError
 
-    async def start(self) -> AsyncIterator[Any]:
-        cleanup = ExitStack()
-        try:
-            self.plan = self._given_plan or self.make_plan(cleanup.enter_context(unpacked(self._arguments)))
-            if self.plan.task:
-                check_metadata(self.plan.task, self.plan.options)
-            self._workers = self._workers or Workers(self.plan)
-            with job.opened(self.plan, self.crawler, self._workers, self._watcher) as self.run:
-                async with aclosing(job.outcomes(self.run)) as outcomes:
-                    async for outcome in outcomes:
-                        yield outcome
-                        self._raise_pipeline_error()
-                await self._finish()
-            self.result.error = ""
-        except (WebToSkillError, OSError) as error:
-            self.result.error = explain(error)
-            raise CloseSpider("failed", error=True) from None
-        except Exception as error:
-            self.result.error, self.result.crash = f"An unexpected error ended the run: {error!r}", error
-            raise
-        finally:
-            cleanup.close()
-            self._images.cancel()
-            if self._workers:
-                self._workers.close()
+    async def start(self) -> AsyncGenerator[Any]:
+        self._running = self._run()
+        async for item in self._running:
+            yield item
 
-    def closed(self, reason: str) -> None:
+    async def closed(self, reason: str) -> None:
         """The log's last word is what `webtoskill schedule` reads."""
+        if self._running and not self._running.ag_running:
+            await self._running.aclose()  # Scrapy just abandons `start` when it closes a spider early
+        if self.result.error == INTERRUPTED:
+            if reason != "shutdown":
+                self.result.error = f"The run was stopped ({reason}); the same command continues it."
+            if hasattr(self, "session"):
+                self.session.log_stop(reason, self.result.error)
         outcome = json.dumps({"error": self.result.error, "zip": self.result.zip and str(self.result.zip)})
         if self.result.error:
             self.logger.error(self.result.error)
@@ -91,41 +86,55 @@ class PlanSpider(Spider):
         if (log := self.settings["LOG_FILE"]) and not Path(log).exists():
             Path(log).write_text(f"{OUTCOME_MARK}{outcome}\n", encoding="utf-8")
 
-    async def _finish(self) -> None:
-        run, plan, result = self.run, self.plan, self.result
-        result.outcomes, result.site, result.warnings = list(run.ledger.outcomes.values()), run.site, run.warnings
-        if not plan.save:
-            result.refused_hosts = sorted(self.refused_hosts)
-            return
-        while (pipelines := self.crawler.engine.scraper.slot) and not pipelines.is_idle():
-            await asyncio.sleep(0)
-        self._raise_pipeline_error()
-        limit = self.settings.getint("WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS")
-        result.is_refresh = bool(run.previous)
-        result.images = await self._images.paths()
-        result.refused_hosts = sorted(self.refused_hosts)
-        result.done = await finish(run, result.images, limit, result.refused_hosts)
-        if (report := validate(plan.crawl.index))["status"] != "complete":
-            raise WebToSkillError(report["errors"][0])
+    async def _run(self) -> AsyncGenerator[Any]:
+        try:
+            with ExitStack() as stack:
+                self._open(stack)
+                async with aclosing(self.session.run()) as items:
+                    async for item in items:
+                        yield item
+                await self._finish()
+            self.result.error = ""
+        except (WebToSkillError, OSError) as error:
+            self.result.error = explain(error)
+            raise CloseSpider("failed", error=True) from None
+        except CloseSpider:
+            raise
+        except Exception as error:
+            self.result.error, self.result.crash = f"An unexpected error ended the run: {error!r}", error
+            raise
+        finally:
+            if self._workers:
+                self._workers.close()
+        if reason := self.session.report.stop_reason:
+            raise CloseSpider(reason.value)
+
+    def _open(self, stack: ExitStack) -> None:
+        plan = self._plan or self.make_plan(stack.enter_context(unpacked(self._arguments)))
         if plan.task:
-            built = build_in_task(plan.task, plan.options, run.workers.pool)
+            check_metadata(plan.task, plan.options)
+        self.access = plan.access
+        self._workers = self._workers or Workers(plan)
+        self.session = stack.enter_context(session.opened(plan, self.crawler, self._workers, self._watcher))
+        if images := self.crawler.get_item_pipeline(Images):
+            stack.callback(images.cancel)
+
+    async def _finish(self) -> None:
+        current, result = self.session, self.result
+        plan = current.plan
+        result.outcomes, result.site, result.warnings = current.outcomes, current.site, current.report.warnings
+        if plan.save:
+            await publish(current, self.crawler, result)
+            if (report := validate(plan.crawl.index))["status"] != "complete":
+                raise WebToSkillError(report["errors"][0])
+        else:
+            current.accept()
+        result.refused_hosts = sorted(current.report.refused_hosts)
+        if plan.task:
+            built = build_in_task(plan.task, plan.options, current.workers.pool)
             result.zip = built.path.absolute()
             result.warnings += built.warnings
-
-    @property
-    def _images(self) -> Images:
-        images = self.crawler.get_item_pipeline(Images)
-        assert images
-        return images
 
     def _set_exit_status(self) -> None:
         """Scrapy would call an interrupted crawl a success."""
         self.crawler.stats.set_value("finish_reason_error", bool(self.result.error))
-
-    def _note_pipeline_error(self, item: Outcome, failure: Failure) -> None:
-        self._pipeline_error = failure.value
-
-    def _raise_pipeline_error(self) -> None:
-        """Scrapy would go on after a full disk, and the page would be counted although it is lost."""
-        if self._pipeline_error:
-            raise self._pipeline_error

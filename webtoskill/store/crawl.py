@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 DEBUG_PAGES = 5
+PAGE_FOLDERS = ("images", "html", "markdown")
 # Only files named as ours are ever deleted: the folder may hold the user's too.
 _OWN_FILE = re.compile(r"[a-z0-9-]+-[0-9a-f]{8}\.(md|html)|[0-9a-f]{16}\.[a-z]+|\..+\.\d+\.part")
 
@@ -51,6 +52,7 @@ class RunDone(TypedDict):
     max_consecutive_timeouts: int
     stopped_by_consecutive_timeouts: bool
     skipped_pages_after_timeout_stop: int
+    stopped_by_consecutive_refusals: NotRequired[bool]
     partial: NotRequired[int]
     stale: NotRequired[int]
     lost_words: NotRequired[int]  # pages whose Markdown lacks words of their body
@@ -67,16 +69,22 @@ class RunDone(TypedDict):
     removed: NotRequired[int]
 
 
-def new_row(saved: "Saved", keywords: list[str]) -> Row:
+def page_paths(url: str) -> tuple[str, str]:
+    """Where a page's Markdown and its HTML snapshot are, within the crawl folder."""
+    stem = urls.file_stem(url)
+    return f"markdown/{stem}.md", f"html/{stem}.html"
+
+
+def new_row(saved: "Saved") -> Row:
     """What is known of a page before the rest of the site is."""
-    page, stem = saved.page, urls.file_stem(saved.final_url)
+    page, (markdown_path, html_path) = saved.page, page_paths(saved.final_url)
     return {
         "url": saved.final_url,
         "title": page.title,
         "description": page.description,
-        "keywords": keywords,
-        "html_path": f"html/{stem}.html",
-        "markdown_path": f"markdown/{stem}.md",
+        "keywords": page.keywords,
+        "html_path": html_path,
+        "markdown_path": markdown_path,
         "language": page.language,
         "fetched_by": saved.fetched_by,
         "partial": saved.partial,
@@ -110,38 +118,22 @@ class CrawlFolder:
         return rows
 
     def finished_rows(self) -> list[Row]:
-        """The rows of the last crawl that got to its end. Only the last pass gives a row its date."""
+        """The rows of the last crawl that got to its end. Format 1 wrote rows without a date until then."""
         try:
             return [row for row in self.rows() if "date" in row]
         except WebToSkillError:
             return []
 
-    def append_row(self, row: Row, first: bool) -> None:
-        with self.index.open("w" if first else "a", encoding="utf-8", newline="\n") as index:
-            index.write(files.json_line(row))
-
-    def replace_index(self, rows: list[Row]) -> None:
-        """Also removes the files that no row names any more."""
-        files.write(self.index, "".join(map(files.json_line, rows)))
-        named = set(paths_of(rows))
-        for folder in ("html", "markdown", "images"):
+    def remove_unlisted_files(self) -> None:
+        """Removes the pages and images that no row of the index names."""
+        named = set(paths_of(self.rows()))
+        for folder in PAGE_FOLDERS:
             for file in (self.path / folder).glob("*"):
                 if f"{folder}/{file.name}" not in named and _OWN_FILE.fullmatch(file.name):
                     file.unlink()
 
     def has_files(self, rows: Iterable[Row]) -> bool:
         return all((self.path / path).is_file() for path in paths_of(rows))
-
-    def write_page(self, url: str, markdown: str, html: str) -> None:
-        stem = urls.file_stem(url)
-        files.write(self.path / f"markdown/{stem}.md", markdown)
-        files.write(self.path / f"html/{stem}.html", html)
-
-    def write_image(self, data: bytes, ending: str) -> str:
-        path = f"images/{urls.digest(data, 16)}.{ending}"
-        if not (self.path / path).exists():
-            files.write(self.path / path, data)
-        return path
 
     def last_run(self) -> list[log.Event]:
         return log.last_run(self.log)

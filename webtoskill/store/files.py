@@ -43,13 +43,23 @@ def replacing(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        yield draft
-        draft.replace(path)
-    except BaseException as error:
-        if isinstance(error, OSError) and error.filename in (None, str(draft)):
-            error.filename = str(path)  # the name that the user knows
+        with named_in_errors(path, draft):
+            yield draft
+            draft.replace(path)
+    except BaseException:
         with suppress(OSError):
             draft.unlink()
+        raise
+
+
+@contextmanager
+def named_in_errors(path: Path, draft: Path) -> Iterator[None]:
+    """Has a failure to write the draft name `path`, the file that the user knows."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
         raise
 
 

@@ -1,11 +1,14 @@
-"""`.state/`: what lets a run resume and the next one refresh. SQLite keeps it whole through any kill."""
+"""`.state/`: what lets a run resume and the next one refresh. SQLite keeps it whole through any kill.
+
+It is only a cache. What a run replaces goes into an undo table until the run is accepted or rolled back.
+"""
 
 import json
 import sqlite3
 import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ from webtoskill.store.crawl import FORMAT_VERSION
 
 LONGEST_RUN = 24 * 3600
 _DATABASE = "state.sqlite"
+_UNDONE_TABLES = ("responses", "readings")
 # Long values stand in tables of their own, so that marking a row as current does not rewrite them.
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -26,6 +30,9 @@ CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS current (key TEXT PRIMARY KEY, run REAL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS responses (key TEXT PRIMARY KEY, facts TEXT, body BLOB);
 CREATE TABLE IF NOT EXISTS readings
+    (key TEXT PRIMARY KEY, source TEXT, template TEXT, run REAL, survey TEXT, facts TEXT, markdown TEXT, html TEXT);
+CREATE TABLE IF NOT EXISTS undo_responses (key TEXT PRIMARY KEY, facts TEXT, body BLOB);
+CREATE TABLE IF NOT EXISTS undo_readings
     (key TEXT PRIMARY KEY, source TEXT, template TEXT, run REAL, survey TEXT, facts TEXT, markdown TEXT, html TEXT);
 PRAGMA user_version = {FORMAT_VERSION};
 """
@@ -38,6 +45,7 @@ class StoredResponse:
     headers: dict[str, str]
     flags: list[str]
     body: bytes
+    cookie_names: list[str] = field(default_factory=list)  # of those that it set
     is_current: bool = True  # downloaded or revalidated in this run
 
 
@@ -75,7 +83,7 @@ def opened(folder: Path) -> Iterator["State"]:
 
 
 def pages(folder: Path, keys: list[str]) -> Iterator[Page]:
-    """For a worker, while the run holds the state open."""
+    """The converted pages with these keys, their links still absolute."""
     with closing(sqlite3.connect(folder / _DATABASE)) as database:
         for key in keys:
             facts, markdown, html = database.execute(
@@ -97,11 +105,28 @@ class State:
         self._database.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
         self._database.commit()
 
-    def begin_run(self) -> None:
-        """Joins the unfinished run, if it is under a day old."""
+    def begin_run(self, resume: bool, has_last_crawl: bool) -> None:
+        """Joins the unfinished run, if it is under a day old. An older one was never accepted, and is rolled back."""
         started = self.note("run") or 0
-        self._run = started if 0 <= time.time() - started < LONGEST_RUN else time.time()
+        if resume and 0 <= time.time() - started < LONGEST_RUN:
+            self._run = started
+            return
+        if has_last_crawl or self.note("has_accepted"):
+            self.roll_back()
+        else:
+            self._clear_undo()
+        self._run = time.time()
         self.set_note("run", self._run)
+
+    def accept(self) -> None:
+        self._clear_undo()
+        self.set_note("has_accepted", True)
+
+    def roll_back(self) -> None:
+        """Puts back every response and reading that was replaced since the last accepted run."""
+        for table in _UNDONE_TABLES:
+            self._restore(table)
+        self._database.commit()
 
     def end_run(self) -> None:
         self.set_note("run", None)
@@ -118,7 +143,8 @@ class State:
         return stored if stored and stored.status == 200 else None
 
     def keep_response(self, key: str, response: StoredResponse) -> None:
-        facts = {name: getattr(response, name) for name in ("url", "status", "headers", "flags")}
+        facts = {name: getattr(response, name) for name in ("url", "status", "headers", "flags", "cookie_names")}
+        self._keep_for_undo("responses", key)
         self._database.execute("REPLACE INTO responses VALUES (?, ?, ?)", (key, json.dumps(facts), response.body))
         self.confirm_response(key)
 
@@ -127,19 +153,25 @@ class State:
         self._database.commit()
 
     def forget_response(self, key: str) -> None:
-        self._database.execute("DELETE FROM responses WHERE key = ?", (key,))
+        """Takes back what this run stored under the key, so that it is neither served nor revalidated."""
+        if not self._restore("responses", key):
+            self._keep_for_undo("responses", key)
+            self._database.execute("DELETE FROM responses WHERE key = ?", (key,))
+        self._database.execute("DELETE FROM current WHERE key = ?", (key,))
         self._database.commit()
 
     def reading(self, key: str) -> StoredReading | None:
-        """The last good reading of a page."""
         query = "SELECT source, template, run, survey, facts, markdown, html FROM readings WHERE key = ?"
         if not (found := self._database.execute(query, (key,)).fetchone()):
             return None
         source, template, run, survey_json, facts_json, markdown, html = found
         survey, facts = json.loads(survey_json), json.loads(facts_json)
         survey["menu"] = list(map(MenuEntry._make, survey["menu"]))
-        page = Page(**facts["page"], markdown=markdown, html=html)
-        reading = Reading(facts["url"], Verdict(facts["verdict"]), "", Survey(**survey), page, facts["rendered"])
+        try:
+            page = Page(**facts["page"], markdown=markdown, html=html)
+            reading = Reading(facts["url"], Verdict(facts["verdict"]), "", Survey(**survey), page, facts["rendered"])
+        except TypeError:  # an earlier release stored other fields
+            return None
         return StoredReading(reading, source, template, run == self._run)
 
     def keep_reading(self, key: str, stored: StoredReading) -> None:
@@ -148,12 +180,11 @@ class State:
         texts = page.pop("markdown"), page.pop("html")
         facts = {"url": reading.url, "verdict": reading.verdict, "rendered": reading.rendered, "page": page}
         row = (key, stored.source, stored.template, self._run, json.dumps(vars(reading.survey)), json.dumps(facts))
+        self._keep_for_undo("readings", key)
         self._database.execute("REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row + texts)
 
-    def reading_sources(self, keys: Collection[str]) -> list[tuple[str, str, str]]:
-        """What each of these pages was made from."""
-        found = self._database.execute("SELECT key, source, template FROM readings ORDER BY key")
-        return [row for row in found if row[0] in keys]
+    def restore_reading(self, key: str) -> None:
+        self._restore("readings", key)
 
     def prune(self, images: Collection[str], pages: Collection[str]) -> None:
         """Drops responses that this run did not ask for, and the readings of pages that are not saved."""
@@ -164,3 +195,22 @@ class State:
         ):
             query = f"DELETE FROM {table} WHERE {condition} key NOT IN (SELECT value FROM json_each(:kept))"
             self._database.execute(query, {"run": self._run, "kept": json.dumps(list(kept))})
+
+    def _keep_for_undo(self, table: str, key: str) -> None:
+        """Copies the row that is about to be replaced. For a new key the copy has no `facts`."""
+        self._database.execute(f"INSERT OR IGNORE INTO undo_{table} SELECT * FROM {table} WHERE key = ?", (key,))
+        self._database.execute(f"INSERT OR IGNORE INTO undo_{table} (key) VALUES (?)", (key,))
+
+    def _restore(self, table: str, key: str | None = None) -> bool:
+        """Undoes the changes to one row, or to all. Returns whether there were any."""
+        chosen, values = ("true", ()) if key is None else ("key = ?", (key,))
+        for statement in (
+            f"DELETE FROM {table} WHERE key IN (SELECT key FROM undo_{table} WHERE {chosen})",
+            f"INSERT INTO {table} SELECT * FROM undo_{table} WHERE {chosen} AND facts IS NOT NULL",
+        ):
+            self._database.execute(statement, values)
+        return self._database.execute(f"DELETE FROM undo_{table} WHERE {chosen}", values).rowcount > 0
+
+    def _clear_undo(self) -> None:
+        for table in _UNDONE_TABLES:
+            self._database.execute(f"DELETE FROM undo_{table}")

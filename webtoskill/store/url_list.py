@@ -26,5 +26,9 @@ def read(path: Path) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def dump(addresses: Iterable[str]) -> str:
+    return "".join(f"{url}\n" for url in addresses)
+
+
 def write(path: Path, addresses: Iterable[str]) -> None:
-    files.write(path, "".join(f"{url}\n" for url in addresses))
+    files.write(path, dump(addresses))

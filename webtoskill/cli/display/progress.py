@@ -34,6 +34,9 @@ class Progress(Watcher):
         if event["event"] == "scope":
             self.clear()
             say(f"Scope: {event['scope']}")
+        elif event["event"] == "internal_error":
+            self.clear()
+            say(f"An error in the code failed {event['url']}:\n{event['traceback']}")
 
     def progress(self, done: int, total: int) -> None:
         if time.monotonic() - self._shown < (SECONDS_BETWEEN_BARS if self._is_terminal else SECONDS_BETWEEN_LINES):

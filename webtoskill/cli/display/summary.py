@@ -26,7 +26,7 @@ def show_summary(plan: Plan, result: Result) -> None:
         f"Saved {counted(done['succeeded'], 'page')} and {counted(done['images'], 'image')}; {done['failed']} failed, "
         f"{done['skipped_pages_after_timeout_stop']} skipped, {counted(done['duplicate_final_urls'], 'duplicate')}."
     )
-    if result.is_refresh:
+    if result.changes and result.changes["is_refresh"]:
         say(f"Since the last run: {done['added']} added, {done['changed']} changed, {done['removed']} removed.")
     if done["stopped_by_consecutive_timeouts"]:
         say(f"The crawl stopped after {done['max_consecutive_timeouts']} timeouts in a row; run it again later.")

@@ -1,16 +1,9 @@
-"""A worker's share of the last pass: pages written with their links and images made local."""
+"""Finds the saved page, and the place in it, that a link leads to."""
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from urllib.parse import parse_qs, unquote
 
 from webtoskill import urls
-from webtoskill.content.write.front_matter import front_matter
-from webtoskill.content.write.links import localize_html, localize_markdown
-from webtoskill.items import Page
-from webtoskill.store import state
-from webtoskill.store.crawl import CrawlFolder
 
 
 @dataclass(frozen=True)
@@ -47,31 +40,3 @@ class LinkTable:
         """A spelling may lead to an address that itself redirects."""
         key = self.aliases.get(key, key)
         return key if key in self.pages else self.aliases.get(key, key)
-
-
-def with_front_matter(url: str, page: Page, markdown: str) -> str:
-    return front_matter({"title": page.title, "source": url}) + markdown
-
-
-def write_pages(state_folder: Path, crawl: CrawlFolder, keys: list[str], table: LinkTable) -> dict[str, str]:
-    """Returns a digest of each page's Markdown."""
-
-    @cache
-    def local(link: str) -> tuple[str, str]:
-        """The link as it stands in Markdown and in a snapshot."""
-        if not (found := table.find(link)):
-            return link, link
-        url, name, slug = found
-        stem = urls.file_stem(url)
-        return f"{stem}.md{'#' * bool(slug)}{slug}", f"{stem}.html{'#' * bool(name)}{name}"
-
-    def image(address: str) -> str:
-        return f"../{table.images[address]}" if address in table.images else address
-
-    digests = {}
-    for key, page in zip(keys, state.pages(state_folder, keys), strict=True):
-        url = table.pages[key][0]
-        markdown = with_front_matter(url, page, localize_markdown(page.markdown, lambda link: local(link)[0], image))
-        crawl.write_page(url, markdown, localize_html(page.html, lambda link: local(link)[1], image))
-        digests[key] = urls.digest(markdown, 16)
-    return digests

@@ -1,0 +1,75 @@
+"""Has a worker convert each response, unless `.state/` holds the result for the same bytes, options and code."""
+
+from collections import defaultdict
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from importlib import resources
+from importlib.resources.abc import Traversable
+from zlib import crc32
+
+from webtoskill import readers, urls
+from webtoskill.crawl.report import Report
+from webtoskill.crawl.templates import HostTemplate
+from webtoskill.crawl.workers import Workers
+from webtoskill.discovery import non_pages
+from webtoskill.errors import WebToSkillError
+from webtoskill.items import Failed, Reading, Reason
+from webtoskill.profiles import Profile, Profiles
+from webtoskill.readers import Resource, html
+from webtoskill.store.state import State, StoredReading
+
+
+class Converter:
+    def __init__(self, workers: Workers, state: State, profiles: Profiles, report: Report, after_prepare: bool) -> None:
+        """With `after_prepare`, what discovery made of a page is kept, although it learned from other first pages."""
+        self._workers, self._state, self._profiles, self._report = workers, state, profiles, report
+        self._after_prepare = after_prepare
+        self.templates = defaultdict[str, HostTemplate](HostTemplate)  # by host
+
+    def template_of(self, url: str) -> HostTemplate:
+        return self.templates[urls.site(url)]
+
+    async def read(self, url: str, resource: Resource, profile: Profile, keep: bool) -> Reading | Failed:
+        """Converts what a request for `url` gave. With `keep`, the result is stored."""
+        host = self.template_of(url)
+        if not (is_sample := host.take_as_sample(url)):
+            await host.is_learned.wait()
+        key = urls.page_key(resource.url)
+        source = urls.digest(
+            f"{urls.digest(resource.content)} {resource.url} {resource.rendered} {profile} {converter_version()}"
+        )
+        stored = self._state.reading(key) if keep else None
+        any_template = is_sample or (stored and stored.is_current and self._after_prepare)
+        if stored and stored.source == source and (any_template or stored.template == host.digest):
+            return stored.reading
+        digest = host.digest
+        try:
+            found = await self._workers.run(readers.read, resource, profile, host.template)
+        except Exception as error:  # whatever one page does to the converter, the others are still wanted
+            if not isinstance(error, WebToSkillError | BrokenProcessPool):
+                self._report.internal_error(url, error)
+            return Failed(url, Reason.NOT_CONVERTED, str(error) if isinstance(error, WebToSkillError) else repr(error))
+        if keep and found.page and not non_pages.says_not_found(found.page):
+            self._state.keep_reading(key, StoredReading(found, source, digest))
+        return found
+
+    async def learn_template(self, host: HostTemplate) -> None:
+        template, samples = host.template, host.samples
+        if len(samples) > 1:
+            profile = self._profiles.match(*next(iter(samples.items())))
+            template = await self._workers.run(html.learn_template, samples, profile)
+        host.settle(template)
+
+
+@cache
+def converter_version() -> int:
+    """A checksum of the code that turns responses into pages, so that any change to it reaches old task folders."""
+    package = resources.files("webtoskill")
+    parts = ("content", "readers", "platforms", "portable", "items.py", "text.py", "urls.py")
+    return crc32(b"".join(_code(package / name) for name in parts))
+
+
+def _code(place: Traversable) -> bytes:
+    if place.is_dir() and place.name != "__pycache__":
+        return b"".join(_code(entry) for entry in sorted(place.iterdir(), key=lambda entry: entry.name))
+    return place.read_bytes() if place.name.endswith(".py") else b""

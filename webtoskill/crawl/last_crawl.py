@@ -1,0 +1,94 @@
+"""The finished crawl that a run refreshes. Its own files are the last good copies, so `.state/` holds nothing vital."""
+
+import re
+from base64 import b64encode
+from pathlib import Path
+
+from webtoskill import urls
+from webtoskill.content.write.links import destination
+from webtoskill.items import Page, Saved
+from webtoskill.store.crawl import CrawlFolder, Row
+from webtoskill.store.manifest import Manifest
+
+_FRONT_MATTER = re.compile(r"---\n.*?\n---\n\n", re.DOTALL)
+_MARKDOWN_LINK = re.compile(r"(?<=\]\()([a-z0-9-]+-[0-9a-f]{8})\.md(?:#([^)\s]*))?(?=\))")
+_HTML_LINK = re.compile(r'(?<=<a href=")([a-z0-9-]+-[0-9a-f]{8})\.html')
+_IMAGE = re.compile(r'(?:(?<=\]\()|(?<=<img src="))\.\./(images/[0-9a-f]{16}\.[a-z]+)')
+
+
+class LastCrawl:
+    def __init__(self, folder: CrawlFolder, is_trusted: bool = True) -> None:
+        """One that is not trusted, as under --fresh, is compared with but stands in for nothing."""
+        self._folder = folder
+        self.rows: dict[str, Row] = {urls.page_key(row["url"]): row for row in folder.finished_rows()}
+        self.manifest = Manifest.read(folder.path) if self.rows else Manifest()
+        self.is_trusted = is_trusted and bool(self.rows)
+        self._keys_by_stem = {Path(row["markdown_path"]).stem: key for key, row in self.rows.items()}
+
+    def key_of(self, url: str) -> str:
+        """The key under which the URL's page was saved, or "" if there is no copy to rely on."""
+        key = urls.page_key(url)
+        key = key if key in self.rows else self.manifest.aliases.get(key, "")
+        return key if key in self.rows and self.is_trusted else ""
+
+    def markdown(self, key: str) -> str:
+        """A page's text as it was published, without its front matter; "" if the file is gone."""
+        text = self._read(self.rows[key]["markdown_path"]).decode(errors="replace")
+        return text[found.end() :] if (found := _FRONT_MATTER.match(text)) else text
+
+    def whole_text(self, url: str) -> str:
+        """The URL's text, unless it was partial."""
+        key = self.key_of(urls.clean(url) or url)
+        return self.markdown(key) if key and not self.rows[key].get("partial") else ""
+
+    def image(self, url: str) -> bytes:
+        path = self.manifest.images.get(urls.digest(url, 16))
+        return self._read(path) if path and self.is_trusted else b""
+
+    def stale_copy(self, url: str, why: str) -> Saved | None:
+        """The URL's page as the converter once gave it: with absolute links, and its images as data: URLs."""
+        if not (key := self.key_of(url)) or not (markdown := self.markdown(key)):
+            return None
+        row = self.rows[key]
+        html = self._read(row["html_path"]).decode(errors="replace")
+        images = {path: f"data:image/*;base64,{b64encode(self._read(path)).decode()}" for path in row.get("images", ())}
+
+        def with_images(text: str) -> str:
+            return _IMAGE.sub(lambda found: images.get(found[1], found[0]), text)
+
+        page = Page(
+            title=row["title"],
+            description=row["description"],
+            language=row.get("language", ""),
+            markdown=with_images(_MARKDOWN_LINK.sub(self._markdown_link, markdown)),
+            html=with_images(_HTML_LINK.sub(self._html_link, html)),
+            images=list(images.values()),
+            anchors=self._anchors(key),
+            heading_ids=row.get("heading_ids", {}),
+            keywords=row["keywords"],
+            fingerprint=self.manifest.fingerprints.get(key) or urls.digest(markdown),
+        )
+        fetched_by = row.get("fetched_by", "plain")
+        return Saved(url, row["url"], page, row.get("site", ""), fetched_by, "", row.get("partial", False), why)
+
+    def _anchors(self, key: str) -> dict[str, str]:
+        of_headings = {name: slug for slug, name in self.rows[key].get("heading_ids", {}).items()}
+        return self.manifest.anchors.get(key, of_headings)
+
+    def _markdown_link(self, link: re.Match[str]) -> str:
+        if not (key := self._keys_by_stem.get(link[1])):
+            return link[0]
+        row, slug = self.rows[key], link[2]
+        names = (name for name, target in self._anchors(key).items() if target == slug)
+        name = slug and (row.get("heading_ids", {}).get(slug) or next(names, ""))
+        return destination(row["url"] + (f"#{name}" if name else ""))
+
+    def _html_link(self, link: re.Match[str]) -> str:
+        key = self._keys_by_stem.get(link[1])
+        return self.rows[key]["url"].replace("&", "&amp;") if key else link[0]
+
+    def _read(self, path: str) -> bytes:
+        try:
+            return (self._folder.path / path).read_bytes()
+        except FileNotFoundError:
+            return b""

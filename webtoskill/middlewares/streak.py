@@ -1,0 +1,59 @@
+"""Stops asking for pages once several in a row have timed out, or have been refused."""
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
+from scrapy.http import Response
+
+from webtoskill import signals
+from webtoskill.items import StopReason
+from webtoskill.middlewares import Middleware, RequestKind, kind_of
+
+LIMITS = {
+    StopReason.TIMEOUTS: "WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS",
+    StopReason.REFUSALS: "WEBTOSKILL_MAX_CONSECUTIVE_REFUSALS",
+}
+
+
+class StreakStop(IgnoreRequest):
+    """The request was never sent."""
+
+
+class Streak(Middleware):
+    """Sits outside the retry middleware, so it sees only how each page ended."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._kind: StopReason | None = None
+        self._length = 0
+        self._has_stopped = False
+        # A page that is read again from the cache neither ends a streak nor is lost to one.
+        self._answered: set[tuple[str, bool]] = set()
+
+    def process_request(self, request: Request) -> None:
+        if self._has_stopped and kind_of(request) is not RequestKind.IMAGE and _view(request) not in self._answered:
+            raise StreakStop
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if kind_of(request) is RequestKind.PAGE and _view(request) not in self._answered:
+            if response.status != 429:
+                self._answered.add(_view(request))
+            self._count(request, StopReason.REFUSALS if response.status == 429 else None)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if kind_of(request) is RequestKind.PAGE and not isinstance(exception, StreakStop):
+            self._count(request, StopReason.TIMEOUTS if isinstance(exception, DownloadTimeoutError) else None)
+
+    def _count(self, request: Request, kind: StopReason | None) -> None:
+        self._kind, self._length = kind, self._length + 1 if kind is self._kind else 1
+        if kind and self._length == self.crawler.settings.getint(LIMITS[kind]) and not self._has_stopped:
+            self._has_stopped = True
+            self.crawler.signals.send_catch_log(
+                signals.streak_reached, request=request, reason=kind, count=self._length
+            )
+
+
+def _view(request: Request) -> tuple[str, bool]:
+    """The URL that was asked for, and whether in the browser."""
+    return request.meta.get("redirect_urls", [request.url])[0], request.meta.get("render", False)

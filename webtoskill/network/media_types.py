@@ -1,0 +1,27 @@
+"""The media type of a response, for servers that declare it carelessly too."""
+
+import re
+
+from scrapy.http import Headers, HtmlResponse, Response
+
+_STARTS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
+_GIVEN_TO_HTML = re.compile(r"html|xml|text/plain|^$")
+
+
+def declared_type(headers: Headers) -> str:
+    return (headers.get("Content-Type") or b"").decode("latin-1").partition(";")[0].strip().lower()
+
+
+def may_be_html(declared: str) -> bool:
+    return bool(_GIVEN_TO_HTML.search(declared))
+
+
+def with_true_class(response: Response) -> Response:
+    """The response as an HtmlResponse if its body is HTML, whatever its headers say."""
+    if not isinstance(response, HtmlResponse) and _STARTS_AS_HTML.match(response.body):
+        return response.replace(cls=HtmlResponse, encoding=None)
+    return response
+
+
+def media_type(response: Response) -> str:
+    return "text/html" if isinstance(response, HtmlResponse) else declared_type(response.headers)

@@ -1,0 +1,29 @@
+"""`manifest.json`: what the next refresh needs to know of a crawl beyond its index. Format 1 folders may lack it."""
+
+import json
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Self
+
+NAME = "manifest.json"
+
+
+@dataclass
+class Manifest:
+    aliases: dict[str, str] = field(default_factory=dict)  # page key -> the key that the page is saved under
+    anchors: dict[str, dict[str, str]] = field(default_factory=dict)  # by page key: `Page.anchors`
+    fingerprints: dict[str, str] = field(default_factory=dict)  # by page key
+    images: dict[str, str] = field(default_factory=dict)  # digest of an image's URL -> its path
+    robots_txt: dict[str, str] = field(default_factory=dict)  # by origin
+    inputs: str = ""  # a digest of all that the page files were written from
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            stored = json.loads((folder / NAME).read_bytes())
+            return cls(**{part.name: stored[part.name] for part in fields(cls)})
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return cls()
+
+    def dump(self) -> str:
+        return json.dumps(vars(self))
