@@ -1,10 +1,7 @@
 """How rendering fails, apart from Scrapy's own timeout and size errors."""
 
 from webtoskill.errors import WebToSkillError
-
-
-class BrowserError(Exception):
-    """The browser or its network failed on one page; another try may succeed."""
+from webtoskill.network.errors import BrowserError
 
 
 class BrowserGone(BrowserError):

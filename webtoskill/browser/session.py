@@ -11,9 +11,10 @@ from scrapy.exceptions import DownloadCancelledError, DownloadTimeoutError
 from scrapy.http import Response
 
 from webtoskill.browser.adapter import PlaywrightAdapter, ends_in_time
-from webtoskill.browser.errors import BrowserError, BrowserGone, BrowserMissing, NotHtml, first_line
+from webtoskill.browser.errors import BrowserGone, BrowserMissing, NotHtml, first_line
 from webtoskill.browser.tab import Tab
 from webtoskill.middlewares.address_guard import AddressGuard, AddressRefused
+from webtoskill.network.errors import BrowserError
 from webtoskill.portable.chromium import context_options, launch_choices
 from webtoskill.portable.gateway import Gateway
 

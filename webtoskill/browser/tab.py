@@ -16,9 +16,10 @@ from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Headers, HtmlResponse
 
 from webtoskill import plugins
-from webtoskill.browser.errors import BrowserError, BrowserGone, NotHtml
+from webtoskill.browser.errors import BrowserGone, NotHtml
 from webtoskill.browser.traffic import Event, Load, Traffic
 from webtoskill.middlewares.address_guard import AddressRefused
+from webtoskill.network.errors import BrowserError
 from webtoskill.portable.addresses import Refused, endpoint
 from webtoskill.portable.gateway import Gateway
 from webtoskill.profiles import Profile

@@ -10,11 +10,11 @@ from scrapy.exceptions import (
     ResponseDataLossError,
 )
 
-from webtoskill.browser.errors import BrowserError, BrowserMissing
+from webtoskill.browser.errors import BrowserMissing
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Reason
 from webtoskill.middlewares import Rejected
-from webtoskill.network.errors import is_download_error
+from webtoskill.network.errors import BrowserError, is_download_error
 
 LONGEST_DETAIL = 300
 

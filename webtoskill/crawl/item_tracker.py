@@ -35,8 +35,8 @@ class ItemTracker:
         if isinstance(outcome, Saved):
             content = {name: getattr(outcome.page, name) for name in _EDITABLE}
             content |= {"keywords": list(outcome.page.keywords), "images": list(outcome.page.images)}
-            facts = {"fetched_by": outcome.fetched_by, "partial": outcome.partial, "stale": bool(outcome.stale)}
-            return replace(item, final_url=outcome.final_url, reason=outcome.stale, **content, **facts)
+            content |= {"fetched_by": outcome.fetched_by, "partial": outcome.partial, "stale": bool(outcome.stale)}
+            return replace(item, final_url=outcome.final_url, reason=outcome.stale, **content)
         if isinstance(outcome, Failed):
             return replace(item, reason=str(outcome))
         return replace(item, final_url=outcome.duplicate_of) if isinstance(outcome, Duplicate) else item
@@ -112,7 +112,7 @@ def _edited(page: Page, edits: dict[str, Any], url: str) -> Page:
     markdown = edits["markdown"]
     rebuilt = page_from_html(to_html(markdown, breaks=False), url, page.title)
     removed = {word.lower() for word in word_counts(page.markdown).keys() - word_counts(markdown).keys()}
-    follows = {
+    follows: dict[str, Any] = {
         "html": rebuilt.html,
         "images": [image for image in page.images if image in markdown],
         "keywords": [keyword for keyword in page.keywords if removed.isdisjoint(words(keyword.lower()))],

@@ -100,7 +100,8 @@ class Outages:
             before, now = Text.of(self._last.markdown(key)), Text.of(markdown)
             if len(before.pairs & now.pairs) >= KEPT_SHARE * len(before.pairs):
                 return None
-            if visit.redirect is Redirect.TEMPORARY and key == urls.page_key(saved.url) != urls.page_key(saved.final_url):
+            has_moved = key == urls.page_key(saved.url) != urls.page_key(saved.final_url)
+            if has_moved and visit.redirect is Redirect.TEMPORARY:
                 fault = f"it redirects temporarily to {saved.final_url}"
             elif not now.length and not saved.page.images:
                 fault = "it has lost all but its headings"

@@ -11,9 +11,9 @@ from scrapy.settings import BaseSettings
 
 from webtoskill import signals
 from webtoskill.access import Access
+from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason
 from webtoskill.middlewares import Middleware, Rejected
-from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import AddressRule, Refused, Route, basic_auth, endpoint
 
 

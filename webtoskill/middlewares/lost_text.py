@@ -3,8 +3,8 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from webtoskill.browser.errors import BrowserError
 from webtoskill.content.comparison import FEWEST_MISSING_WORDS, word_counts
+from webtoskill.network.errors import BrowserError
 
 
 class LostText:

@@ -7,12 +7,12 @@ from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedE
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill import signals
-from webtoskill.browser.errors import BrowserError
 from webtoskill.content.classify.verdict import judge
 from webtoskill.content.dom.document import parse
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason, Verdict
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
+from webtoskill.network.errors import BrowserError
 from webtoskill.profiles import Profile
 
 # A plain response above this size is judged by the workers only, to keep parsing off the download path.

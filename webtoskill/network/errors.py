@@ -7,7 +7,13 @@ from scrapy import exceptions
 
 from webtoskill.errors import WebToSkillError
 
+
+class BrowserError(Exception):
+    """The browser or its network failed on one page; another try may succeed."""
+
+
 _EXPECTED = (
+    BrowserError,
     exceptions.CannotResolveHostError,
     exceptions.DecompressionError,
     exceptions.DownloadCancelledError,

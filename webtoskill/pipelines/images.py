@@ -50,9 +50,8 @@ class Images(Pipeline):
         site = urls.origin(url) if urls.clean(url) else ""
         async with self._turn:
             is_silent = self._silences[site] >= MOST_TIMEOUTS
-            response = (
-                Failed(url, Reason.UNREACHABLE) if is_silent or not site else await self.session.downloads.image(url, referer)
-            )
+            fetch = self.session.downloads.image
+            response = Failed(url, Reason.UNREACHABLE) if is_silent or not site else await fetch(url, referer)
         assert isinstance(response, Response | Failed)
         if not is_silent:
             timed_out = isinstance(response, Failed) and response.reason == Reason.TIMEOUT

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncGenerator
-from contextlib import ExitStack, aclosing
+from contextlib import ExitStack, aclosing, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -71,8 +71,9 @@ class PlanSpider(Spider):
 
     async def closed(self, reason: str) -> None:
         """The log's last word is what `webtoskill schedule` reads."""
-        if self._running and not self._running.ag_running:
-            await self._running.aclose()  # Scrapy just abandons `start` when it closes a spider early
+        if self._running:  # Scrapy just abandons `start` when it closes a spider early
+            with suppress(RuntimeError):  # it has been cancelled, and is ending by itself
+                await self._running.aclose()
         if self.result.error == INTERRUPTED:
             if reason != "shutdown":
                 self.result.error = f"The run was stopped ({reason}); the same command continues it."
