@@ -130,15 +130,16 @@ def test_addresses_that_end_at_one_page_are_duplicates(serve, tmp_path):
     assert server.paths.count("/new") == 1
 
 
-def test_rows_and_events_are_written_as_pages_arrive(serve, tmp_path):
-    def after_the_first_row(handler):
+def test_events_are_logged_as_pages_arrive_and_files_appear_together(serve, tmp_path):
+    def after_the_first_event(handler):
         deadline = time.monotonic() + 20
         while time.monotonic() < deadline and "page.saved" not in (tmp_path / "crawl.log").read_text():
             time.sleep(0.02)
-        return page(f"After {len(json_lines(tmp_path / 'index.jsonl'))} row")
+        is_logged = "page.saved" in (tmp_path / "crawl.log").read_text()
+        return page(f"Logged {is_logged}, written {any(tmp_path.glob('[!.]*/*.md'))}")
 
-    crawl = crawl_list(serve({"/a": page("A"), "/b": after_the_first_row}), tmp_path, ["/a", "/b"])
-    assert crawl.row("/b")["title"] == "After 1 row"
+    routes = {f"/{number}": page(topic(number)) for number in range(14)} | {"/last": after_the_first_event}
+    assert crawl_list(serve(routes), tmp_path, routes).row("/last")["title"] == "Logged True, written False"
 
 
 def test_debug_takes_five_and_another_folder_gets_its_own_list(serve, tmp_path):

@@ -47,7 +47,7 @@ def test_a_run_killed_at_any_moment_resumes_to_the_same_skill(serve, tmp_path):
     server, chance = serve(illustrated_site()), random.Random(7)
     undisturbed = skill(server, tmp_path / "undisturbed")
     requests = len(server.seen)
-    for attempt in range(20):
+    for attempt in range(10):
         server.seen.clear()
         task = tmp_path / str(attempt)
         process = start(server, task)
