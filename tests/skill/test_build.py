@@ -165,7 +165,8 @@ def test_a_default_build_past_the_uploaders_limits_names_the_option(tmp_path):
     write_crawl(tmp_path, pages, images=images)
     write_metadata(tmp_path)
     assert "--target claude-ai" in build_command(tmp_path).stderr
-    assert build_command(tmp_path, "--target", "claude-ai").stderr == ""
+    summary = build_command(tmp_path, "--target", "claude-ai").stderr
+    assert re.fullmatch(r"Warning: To fit claude.ai, the HTML snapshots and \d+ images were left out .*\n", summary)
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         assert len(archive.namelist()) <= 200
         assert all(re.fullmatch(r"[\w./-]+", name, re.ASCII) for name in archive.namelist())
@@ -176,7 +177,7 @@ def test_bundled_pages_stay_searchable_and_linked(tmp_path):
     skill = build_skill(tmp_path, pages, images=images, target="claude-ai")
     result = json.loads(webtoskill("search", skill, "marker137x").stdout)["results"][0]
     lines = (skill / result["markdown_path"]).read_text().split("\n")
-    first, last = map(int, result["lines"].split(",")[-1].split("-"))
+    first, last = map(int, result["lines"].split(",")[0].split("-"))
     assert result["url"] == SITE + "p137"
     assert "The code word is marker137x." in lines[first - 1 : last]
     for file in (skill / "references/markdown").iterdir():

@@ -27,11 +27,11 @@ def page(path, title, body="Some text.", **fields):
 
 def write_crawl(folder, pages, *, failures=(), duplicates=(), images=None, **done):
     """Writes the folder and returns its index."""
-    rows = [{name: value for name, value in page.items() if name != "body"} for page in pages]
+    rows = [{name: value for name, value in page.items() if name not in ("body", "html")} for page in pages]
     for row, source in zip(rows, pages, strict=True):
         front = f"---\ntitle: {json.dumps(row['title'])}\nsource: {json.dumps(row['url'])}\n---\n"
         files.write(folder / row["markdown_path"], f"{front}\n# {' '.join(row['title'].split())}\n\n{source['body']}\n")
-        files.write(folder / row["html_path"], "<p>snapshot</p>")
+        files.write(folder / row["html_path"], source.get("html", "<p>snapshot</p>"))
     for path, content in (images or {}).items():
         files.write(folder / path, content)
     files.write(folder / "index.jsonl", "".join(map(files.json_line, rows)))

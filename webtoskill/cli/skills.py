@@ -31,18 +31,21 @@ def build(index: Path, metadata_file: Path, zip_out: Path, target: str) -> None:
 # Unknown options are words of the query, such as --dry-run; -h is one too.
 @main.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("skill", type=click.Path(path_type=Path))
-@click.argument("query", nargs=-1, required=True)
-@click.option("--limit", default=3, show_default=True, help="Pages to return, 1 to 5.")
-def search(skill: Path, query: tuple[str, ...], limit: int) -> None:
+@click.argument("words", metavar="[QUERY]...", nargs=-1)
+@click.option("--query", "queries", metavar="TEXT", multiple=True, help="One phrasing of the question. Repeatable.")
+@click.option("--limit", default=3, show_default=True, help="Results to return, 1 to 5.")
+def search(skill: Path, words: tuple[str, ...], queries: tuple[str, ...], limit: int) -> None:
     """Search a skill's zip or folder, as its own script does.
 
-    QUERY is a sentence, an identifier, an error message, or terms written a|b|c.
+    QUERY is a sentence, a name, an error message, or terms written a|b|c. The rankings of several phrasings are fused.
     """
     from webtoskill.outputs.skill.source import library
-    from webtoskill.portable.search_index import search
+    from webtoskill.portable.search.reply import search
 
+    if not words and not queries:
+        raise click.UsageError("Give a query after the skill, or with --query.")
     with library(skill) as pages:
-        click.echo(search(pages, " ".join(query), limit))
+        click.echo(search(pages, [" ".join(words), *queries] if words else queries, limit))
 
 
 @main.command()

@@ -14,16 +14,26 @@ _MARKUP = re.compile(
 )
 
 
+def code_blocks(lines: list[str]) -> list[tuple[int, int]]:
+    """The first line and the end line of each fenced block, the fences included."""
+    blocks, opened, first = [], "", 0
+    for index in [index for index, line in enumerate(lines) if "```" in line or "~~~" in line]:
+        if not (fence := _FENCE.match(lines[index])):
+            continue
+        if not opened:
+            opened, first = fence[1], index
+        elif fence[1].startswith(opened) and not fence[2].strip() and not fence.string[: fence.start(1)].strip(" >"):
+            blocks.append((first, index + 1))
+            opened = ""
+    return [*blocks, (first, len(lines))] if opened else blocks
+
+
 def code_lines(lines: list[str]) -> Iterator[bool]:
     """For each line, whether it belongs to a fenced block, the fences included."""
-    opened = ""
-    for line in lines:
-        fence = _FENCE.match(line) if "```" in line or "~~~" in line else None
-        yield bool(opened or fence)
-        if fence and not opened:
-            opened = fence[1]
-        elif fence and fence[1].startswith(opened) and not fence[2].strip() and not line[: fence.start(1)].strip(" >"):
-            opened = ""
+    flags = [False] * len(lines)
+    for first, end in code_blocks(lines):
+        flags[first:end] = [True] * (end - first)
+    return iter(flags)
 
 
 def plain(inline: str) -> str:
@@ -34,8 +44,9 @@ def plain(inline: str) -> str:
 def headings(lines: list[str]) -> Iterator[tuple[int, int, str, str]]:
     """The line index, level, text and fragment of each heading that stands outside lists and quotes."""
     used: dict[str, int] = {}
-    for index, (line, is_code) in enumerate(zip(lines, code_lines(lines))):
-        if not is_code and line[:1] == "#" and (heading := _HEADING.match(line)):
+    is_code = list(code_lines(lines))
+    for index in [index for index, line in enumerate(lines) if line and line[0] == "#"]:
+        if not is_code[index] and (heading := _HEADING.match(lines[index])):
             text = plain(heading[2])
             slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
             used[slug] = used.get(slug, -1) + 1

@@ -25,3 +25,8 @@ def clip_bytes(text: str, limit: int) -> str:
     line = " ".join(text.split())
     data = line.encode(errors="replace")
     return line if len(data) <= limit else data[: limit - 3].decode(errors="ignore").rstrip() + "…"
+
+
+def percent_encoded(text: str, unsafe: str) -> str:
+    """`urllib.parse.quote` for the ASCII characters in `unsafe`, without the cost of importing it."""
+    return text.translate({code: f"%{code:02X}" for code in unsafe.encode()})

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import bundles, tree
 from webtoskill.outputs.skill.documents import SkillRow
-from webtoskill.outputs.skill.draft import RESERVED_IN_NAMES
+from webtoskill.outputs.skill.metadata import RESERVED_IN_NAMES, Metadata, shortened
 
 MOST_FILES = 200
 MOST_BYTES = 30_000_000
+LONGEST_DESCRIPTION = 200
 FEWEST_BUNDLES = 30  # more files go to images only while a bundle stays small enough to read in ranges
 LEFT_OUT = "left-out.md"
 
@@ -17,10 +18,10 @@ LEFT_OUT = "left-out.md"
 Framer = Callable[[list[SkillRow], list[str]], tree.Files]
 
 
-def fitted(rows: list[SkillRow], pages: tree.Files, frame: Framer) -> tree.Files:
-    """All the files of the skill. `pages` is by path in the crawl."""
+def fitted(rows: list[SkillRow], pages: tree.Files, frame: Framer) -> tuple[tree.Files, list[str]]:
+    """All the files of the skill, and a sentence if some were left out. `pages` is by path in the crawl."""
     if _fits(whole := frame(rows, []) | tree.in_references(pages)):
-        return whole
+        return whole, []
     snapshots = {row["html_path"]: pages[row["html_path"]] for row in rows}
     markdown = {row["markdown_path"]: tree.read(pages[row["markdown_path"]]).decode(errors="replace") for row in rows}
     images = [path for path in pages if path not in snapshots and path not in markdown]
@@ -39,11 +40,10 @@ def fitted(rows: list[SkillRow], pages: tree.Files, frame: Framer) -> tree.Files
             row["html_path"] = ""
             row["images"] = [path for path in row.get("images", []) if path in files]
         files[LEFT_OUT] = _left_out(rows, dropped).encode()
-        note = f"To fit claude.ai, the HTML snapshots and {len(dropped)} images were left out (references/{LEFT_OUT})."
-        return frame(new_rows, [note]) | tree.in_references(files)
+        return frame(new_rows, [_note(len(dropped))]) | tree.in_references(files)
 
     if len(snapshots) + len(images) + fewest <= room and _fits(files := attempt(images, with_snapshots=True)):
-        return files
+        return files, []
     kept = images[: room - fewest]
     while not _fits(files := attempt(kept, with_snapshots=False)):
         excess = sum(map(tree.size, files.values())) - MOST_BYTES
@@ -54,7 +54,18 @@ def fitted(rows: list[SkillRow], pages: tree.Files, frame: Framer) -> tree.Files
             )
         while kept and excess > 0:
             excess -= tree.size(pages[kept.pop()])
-    return files
+    return files, [_note(len(images) - len(kept))]
+
+
+def with_short_description(metadata: Metadata) -> tuple[Metadata, list[str]]:
+    """The metadata with a description that the uploader takes, and a sentence with the words that were left out."""
+    whole = metadata["description"]
+    if len(whole) <= LONGEST_DESCRIPTION:
+        return metadata, []
+    short = shortened(whole, LONGEST_DESCRIPTION)
+    rest = whole[len(short.removesuffix("…")) :].lstrip(" ,;，；、")
+    note = f"To fit claude.ai, the description was cut to {LONGEST_DESCRIPTION} characters; left out: {rest}"
+    return metadata | {"description": short}, [note]
 
 
 def warnings(name: str, sizes: list[int], target: str) -> list[str]:
@@ -68,6 +79,10 @@ def warnings(name: str, sizes: list[int], target: str) -> list[str]:
     if target == "claude-ai" and (word := RESERVED_IN_NAMES.search(name)):
         found.append(f"claude.ai refuses names that contain {word[0]!r}; choose another name.")
     return found
+
+
+def _note(images: int) -> str:
+    return f"To fit claude.ai, the HTML snapshots and {images} images were left out (references/{LEFT_OUT})."
 
 
 def _fits(files: tree.Files) -> bool:

@@ -6,7 +6,7 @@ from string import Template
 
 from webtoskill.outputs.outline import by_site
 from webtoskill.outputs.skill import draft, resources
-from webtoskill.outputs.skill.metadata import Metadata, TopicGroup, printable
+from webtoskill.outputs.skill.metadata import Metadata, TopicGroup, one_line
 from webtoskill.portable.skill_files import FORMAT_VERSION
 from webtoskill.portable.text import clip, clip_bytes
 from webtoskill.store.crawl import Row
@@ -128,13 +128,13 @@ def _bullets(sentences: list[str]) -> str:
 
 def _escaped(text: str) -> str:
     """Text that Markdown shows as it is: it cannot start a block, a link, a code span or a tag."""
-    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]|!(?=`)", r"\\\g<0>", printable(text))
+    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]|!(?=`)", r"\\\g<0>", one_line(text))
     return re.sub(r"^(\d+)([.)])(?= )", r"\1\\\2", line)
 
 
 def _quoted(text: str) -> str:
     """A YAML string. Skill loaders refuse angle brackets, and some end the front matter at any three hyphens."""
-    safe = re.sub("-{3,}", "—", printable(text)).replace("<", "‹").replace(">", "›")
+    safe = re.sub("-{3,}", "—", one_line(text)).replace("<", "‹").replace(">", "›")
     return json.dumps(safe, ensure_ascii=False)
 
 

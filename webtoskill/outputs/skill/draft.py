@@ -10,12 +10,11 @@ from urllib.parse import urlsplit
 from webtoskill import urls
 from webtoskill.outputs.outline import by_site, spread
 from webtoskill.outputs.skill import resources
-from webtoskill.outputs.skill.metadata import LONGEST_NAME, Metadata, printable
+from webtoskill.outputs.skill.metadata import LONGEST_NAME, RESERVED_IN_NAMES, Metadata, one_line
 from webtoskill.outputs.skill.topics import Topics, label
 from webtoskill.portable.text import clip
 from webtoskill.store.crawl import Row
 
-RESERVED_IN_NAMES = re.compile("claude|anthropic")
 _VERSION = re.compile(r"(?<![\w.])(?:v(?=\d)|(?=\d+\.[\dx]))\d+(?:\.[\dx]+)*(?:-?(?:a|b|rc|alpha|beta|dev)\d*)?\b")
 _MANUAL = re.compile(
     r"\b(?:welcome to|the|official|documentation|docs?|(?:user'?s? |reference )?manual(?: page)?)\b"
@@ -49,8 +48,8 @@ def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
     return {
         "name": name or _name("" if unnamed else product, start["url"]),
         "title": site,
-        "description": printable(phrases["description"].format(topics=topics.named(room) or product, **fields))[:500],
-        "source_summary": clip(printable(f"{summary} {about}"), 800),
+        "description": one_line(phrases["description"].format(topics=topics.named(room) or product, **fields))[:500],
+        "source_summary": clip(one_line(f"{summary} {about}"), 800),
         "topic_groups": topics.groups(),
         "aliases": [],
         "coverage_notes": [],
@@ -58,8 +57,8 @@ def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
 
 
 def site_name(rows: Sequence[Row]) -> str:
-    names = Counter(printable(row.get("site", "")) for row in rows)
-    for name in (names.most_common(1)[0][0], printable(rows[0]["title"])):
+    names = Counter(one_line(row.get("site", "")) for row in rows)
+    for name in (names.most_common(1)[0][0], one_line(rows[0]["title"])):
         if not _PLATFORM.fullmatch(name) and not _NO_NAME.fullmatch(_product(name)):
             return name
     return urlsplit(rows[0]["url"]).hostname or "Documentation"

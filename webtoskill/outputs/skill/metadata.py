@@ -9,15 +9,18 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
-from webtoskill.portable.text import clip
+from webtoskill.portable.text import clip, printable
 from webtoskill.store import files
 from webtoskill.store.crawl import Row
 
 LONGEST_NAME = 50
+LONGEST_DESCRIPTION = 500
 MOST_GROUPS = 12
+RESERVED_IN_NAMES = re.compile("claude|anthropic")  # claude.ai refuses these
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _NAME_RULE = f"use lowercase letters, digits and single hyphens, at most {LONGEST_NAME} characters"
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
+# What YAML forbids, and the marks that reverse the direction of text.
+_NOT_FOR_YAML = re.compile(r"[\ud800-\udfff\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 
 
 class TopicGroup(TypedDict):
@@ -53,7 +56,7 @@ Rule = int | Many | dict[str, "Rule"]  # a number is the length of the longest t
 RULES: dict[str, Rule] = {
     "name": LONGEST_NAME,
     "title": 80,
-    "description": 500,
+    "description": LONGEST_DESCRIPTION,
     "source_summary": 1200,
     "topic_groups": Many(
         {"name": 80, "summary": 300, "query_terms": Many(80, 10), "page_urls": Many(8000, 3)}, MOST_GROUPS, least=1
@@ -87,9 +90,20 @@ def dump(metadata: Metadata) -> str:
     return json.dumps(metadata, ensure_ascii=False, indent=2) + "\n"
 
 
-def printable(text: str) -> str:
+def one_line(text: str) -> str:
     """`text` on one line, without characters that YAML forbids or that hide other text."""
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return " ".join(_NOT_FOR_YAML.sub(" ", printable(text)).split())
+
+
+def shortened(text: str, limit: int) -> str:
+    """`text` in at most `limit` characters: up to a late end of a sentence, else of a clause, else of a word."""
+    if len(text) <= limit:
+        return text
+    for boundary, mark in ((r"[.!?]”?(?= )|[。！？]”?", ""), (r"(?=[,;] |[，；、])", "…"), ("(?= )", "…")):
+        cuts = [found.end() for found in re.finditer(boundary, text[: limit + 1]) if found.end() + len(mark) <= limit]
+        if cuts and cuts[-1] >= limit * 2 // 3:
+            return text[: cuts[-1]] + mark
+    return clip(text, limit)
 
 
 def match_pages(metadata: Metadata, rows: Sequence[Row]) -> list[tuple[str, str]]:
@@ -142,7 +156,7 @@ def _checked(value: object, rule: Rule, field: str, problems: list[str]) -> Any:
     """`value` in the shape of `rule`, whatever it was; each thing wrong with it is added to `problems`."""
     problems += (f"{field}: {fault}" for fault in _faults(value, rule))
     if isinstance(rule, int):
-        return printable(value) if isinstance(value, str) else ""
+        return one_line(value) if isinstance(value, str) else ""
     if isinstance(rule, Many):
         items = value[: 2 * rule.most] if isinstance(value, list) else []
         return [_checked(item, rule.each, f"{field}[{number}]", problems) for number, item in enumerate(items)]
@@ -150,7 +164,7 @@ def _checked(value: object, rule: Rule, field: str, problems: list[str]) -> Any:
         return {name: _checked(None, part, name, []) for name, part in rule.items()}
     prefix = field and f"{field}."
     problems += (
-        f"{prefix}{clip(printable(name), 40)}: unknown field; the fields here are {', '.join(rule)}"
+        f"{prefix}{clip(one_line(name), 40)}: unknown field; the fields here are {', '.join(rule)}"
         for name in value
         if name not in rule and name != "$schema"
     )
@@ -168,7 +182,7 @@ def _faults(value: object, rule: Rule) -> Iterator[str]:
             yield f"has {len(value or [])} entries; give {rule.least} to {rule.most}"
     elif not isinstance(value, str | None):
         yield "must be text"
-    elif not (length := len(printable(value or ""))):
+    elif not (length := len(one_line(value or ""))):
         yield "is required and cannot be empty"
     elif length > rule:
         yield f"has {length} characters; the limit is {rule}"

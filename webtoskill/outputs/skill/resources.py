@@ -1,9 +1,12 @@
 """The package's own files that go into skills. They may sit inside a zipped egg."""
 
+from collections.abc import Iterator
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
+_COMMANDS = {"search_index": "search.command", "fetch_rendered_html": "fetch_rendered_html"}
 _LAUNCHER = '''#!/usr/bin/env python3
-"""Runs portable/{module}.py; see --help."""
+"""Runs the module portable.{module}; see --help."""
 
 import gc
 import os
@@ -31,7 +34,13 @@ def template(path: str) -> str:
 
 def scripts() -> dict[str, bytes]:
     """The `portable` package and a launcher for each of its two commands, by path in the skill."""
-    modules = sorted(files("webtoskill.portable").iterdir(), key=lambda module: module.name)
-    copies = {f"scripts/portable/{file.name}": file.read_bytes() for file in modules if file.name.endswith(".py")}
-    commands = ("search_index", "fetch_rendered_html")
-    return {f"scripts/{name}.py": _LAUNCHER.format(module=name).encode() for name in commands} | copies
+    launchers = {f"scripts/{name}.py": _LAUNCHER.format(module=module).encode() for name, module in _COMMANDS.items()}
+    return launchers | dict(_modules(files("webtoskill.portable"), "scripts/portable"))
+
+
+def _modules(package: Traversable, path: str) -> Iterator[tuple[str, bytes]]:
+    for entry in sorted(package.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _modules(entry, f"{path}/{entry.name}")
+        elif entry.name.endswith(".py"):
+            yield f"{path}/{entry.name}", entry.read_bytes()

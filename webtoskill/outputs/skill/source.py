@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webtoskill.errors import WebToSkillError
-from webtoskill.portable.search_library import Library
+from webtoskill.portable.search.library import Library, explain
 from webtoskill.portable.skill_files import DATABASE, WEB_INDEX, Reader, SkillError, folder_reader, manifest
 
 MOST_FILES = 500_000
 MOST_BYTES = 8 * 2**30
 # Real skills unpack to under 20 times their size; a zip bomb, to a thousand.
 MOST_GROWTH = 200
-_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, sqlite3.Error)
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
 class Source(NamedTuple):
@@ -41,9 +41,14 @@ def library(skill: Path) -> Iterator[Library]:
             yield Library.of_index(skill / WEB_INDEX)
     else:
         with opened(skill) as source:
-            database = sqlite3.connect(":memory:")
-            database.deserialize(source.read(DATABASE))
-            yield Library.of_skill(source.read, database)
+            yield library_of(source)
+
+
+def library_of(source: Source) -> Library:
+    database = sqlite3.connect(":memory:")
+    if content := source.read(DATABASE):  # SQLite takes an empty one for a lack of memory
+        database.deserialize(content)
+    return Library.of_skill(source.read, database)
 
 
 @contextmanager
@@ -52,6 +57,8 @@ def _explained(skill: Path) -> Iterator[None]:
         yield
     except SkillError as error:
         raise WebToSkillError(f"{skill}: {error}.") from None
+    except sqlite3.Error as error:
+        raise WebToSkillError(f"{skill}: {explain(error)}.") from None
     except _DAMAGED as error:
         raise WebToSkillError(f"{skill} is damaged or is not a skill zip ({error}); build it again.") from None
 

@@ -1,6 +1,5 @@
 """Building in a task folder, again and again: the user's metadata survives, and unchanged input is not packed twice."""
 
-import hashlib
 import json
 from concurrent.futures import Executor
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import metadata as metadata_format
-from webtoskill.outputs.skill.build import Built, Crawl, build, fingerprint
+from webtoskill.outputs.skill.build import Built, Crawl, build
 from webtoskill.outputs.skill.draft import draft
 from webtoskill.outputs.skill.metadata import Metadata
 from webtoskill.plan import Options
@@ -30,12 +29,8 @@ def build_in_task(task: TaskFolder, options: Options, helper: Executor | None = 
     crawl, record = Crawl.read(task.crawl.index), _read_record(task.draft_record)
     metadata, warnings = _settle_metadata(task, options, crawl, record)
     path = task.zips / f"{metadata['name']}.zip"
-    inputs = fingerprint(crawl, metadata, options.target)
-    if record.get("inputs") != inputs or not path.is_file() or record.get("zip") != _file_digest(path):
-        record |= {"warnings": build(crawl, metadata, path, options.target, helper).warnings, "inputs": inputs}
-        record["zip"] = _file_digest(path)
-    files.write(task.draft_record, json.dumps(record))
-    return Built(path, warnings + record["warnings"])
+    built = build(crawl, metadata, path, options.target, helper)
+    return Built(path, warnings + built.warnings)
 
 
 def _settle_metadata(
@@ -80,8 +75,3 @@ def _is_edited(metadata_file: Path, ours: list[str]) -> bool:
 
 def _digest(metadata: Metadata) -> str:
     return urls.digest(json.dumps(metadata, sort_keys=True))
-
-
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

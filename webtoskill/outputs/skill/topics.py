@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from webtoskill import urls
 from webtoskill.outputs.outline import by_site, spread
-from webtoskill.outputs.skill.metadata import MOST_GROUPS, TopicGroup, printable
-from webtoskill.portable.search_words import HISTORY
+from webtoskill.outputs.skill.metadata import MOST_GROUPS, TopicGroup, one_line
+from webtoskill.portable.search.words import HISTORY
 from webtoskill.portable.text import clip
 from webtoskill.store.crawl import Row
 
@@ -63,7 +63,7 @@ class Topics:
     def _group(self, title: str, pages: list[Row]) -> TopicGroup:
         names = [name for name, _ in _sizes(pages).most_common() if name != title]
         summary = self._phrases["group"].format(pages=len(pages), titles=self._listed(names or [title], 240))
-        if not names and (description := printable(pages[0]["description"])):
+        if not names and (description := one_line(pages[0]["description"])):
             summary = clip(description, 200)
         # The best search terms stand in a title, and are frequent here and rare elsewhere.
         counts, titles = _keywords(pages), " ".join(row["title"] for row in spread(pages, 300)).lower()
@@ -89,7 +89,7 @@ class Topics:
 
 @lru_cache(4096)  # each section's title comes again with every page under it
 def label(title: str) -> str:
-    return _NUMBERING.sub("", printable(title)) or printable(title)
+    return _NUMBERING.sub("", one_line(title)) or one_line(title)
 
 
 def _sections(rows: Sequence[Row]) -> Sections:
@@ -144,7 +144,7 @@ def _size(row: Row) -> int:
 
 def _shared_ending(rows: Sequence[Row]) -> str:
     """The last words of most titles, such as " Manual Page", or ""."""
-    titles = [printable(row["title"]).split(" ") for row in rows]
+    titles = [one_line(row["title"]).split(" ") for row in rows]
     for length in (3, 2):
         endings = Counter(" " + " ".join(words[-length:]) for words in titles if len(words) > length)
         for ending, count in endings.most_common(1):
@@ -154,4 +154,4 @@ def _shared_ending(rows: Sequence[Row]) -> str:
 
 
 def _keywords(pages: Sequence[Row]) -> Counter[str]:
-    return Counter(term for row in pages for keyword in row["keywords"] if (term := clip(printable(keyword), 80)))
+    return Counter(term for row in pages for keyword in row["keywords"] if (term := clip(one_line(keyword), 80)))

@@ -26,11 +26,13 @@ STOP_RUNS = (
     "|어떻게|무엇인가요|무엇|하나요|하려면|인가요|있나요|합니까|습니까|하는|싶어요|싶습니다|알려주세요"
 )
 
-# Titles of pages that tell what changed in each version. They name every feature and explain few.
+# What changelogs are called, in titles and in queries.
 HISTORY = (
-    r"change ?log|release notes|\brelease v?\d|what.s new"
-    "|更新日志|更新记录|发行说明|変更履歴|リリースノート|릴리스 노트"
+    r"change ?log|change history|(?:release|version|revision) (?:notes|history)|\brelease v?\d|what.s new"
+    r"|^(?:changes|news|releases)$|更新日志|更新记录|更新历史|版本历史|发行说明|変更履歴|リリースノート|릴리스 노트"
 )
+# What source listings are called, in titles, URLs and queries.
+LISTING = r"source code|source file|_source\.html|/_modules/|/src(?:-html)?/|源代?码"
 
 # One meaning to a line.
 SYNONYMS = """

@@ -4,30 +4,29 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import sqlite3
-from collections import Counter
 
-from .search_text import percent_encoded
-from .skill_files import WEB_INDEX, Reader, SkillError, folder_reader, locate, manifest
+from ..skill_files import WEB_INDEX, Reader, SkillError, folder_reader, locate, manifest
+from ..text import percent_encoded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+INDEX_VERSION = 1  # SQLite's `user_version`; the first release left it at 0
 _REQUIRED = ("url", "title", "description", "keywords", "html_path", "markdown_path")
 
 
 class Library:
-    """Page numbers are line numbers of the JSONL index. Without a `database`, one is made in memory."""
+    """Pages are numbered by their lines in the JSONL index. Without a current `database`, one is made in memory."""
 
     def __init__(self, read: Reader, index: str, database: sqlite3.Connection | None, aliases: list[list[str]]) -> None:
         self._read = read
-        self._rows = [line for line in read(index).split(b"\n") if line.strip()]
+        self._rows = [line for line in read(index).split(b"\n") if line and not line.isspace()]
         self._parsed: dict[int, dict[str, Any]] = {}
         self._file: tuple[str, list[str]] = ("", [])
         self.aliases = aliases
-        self.database = database or self._indexed()
+        self.database = database if database and self._is_current(database) else self._indexed()
 
     @classmethod
     def of_skill(cls, read: Reader, database: sqlite3.Connection | None) -> Library:
@@ -41,6 +40,9 @@ class Library:
         if not database:
             return cls(read, name, None, [])
         return cls.of_skill(read, sqlite3.connect(_read_only(database), uri=True))
+
+    def __len__(self) -> int:
+        return len(self._rows)
 
     def row(self, page: int) -> dict[str, Any]:
         if page not in self._parsed:
@@ -58,37 +60,37 @@ class Library:
             self._file = row["markdown_path"], self._read(row["markdown_path"]).decode(errors="replace").split("\n")
         return self._file[1][row.get("first_line", 1) - 1 : row.get("last_line")]
 
-    def near_terms(self, missing: list[str]) -> list[str]:
-        """Words of the pages that are spelled nearly like these."""
-        from difflib import get_close_matches
-
-        near = []
-        for word in re.findall(r"[^\W_]{3,40}", " ".join(missing).lower())[:4]:
-            sql = "SELECT term FROM vocabulary WHERE term >= ? AND term < ?"
-            stems = [stem for (stem,) in self.database.execute(sql, [word[0], chr(ord(word[0]) + 1)])]
-            near += [self._spelled(stem) for stem in get_close_matches(word, stems, 2, 0.7)]
-        return list(dict.fromkeys(near))
-
-    def common_keywords(self) -> list[str]:
-        pages = range(0, len(self._rows), len(self._rows) // 200 + 1)
-        counts = Counter(keyword[:40] for page in pages for keyword in self.row(page)["keywords"])
-        return [keyword for keyword, _ in counts.most_common(8)]
-
-    def _spelled(self, stem: str) -> str:
-        """A word that has this stem, as a page spells it."""
-        sql = """SELECT max(pages.id) FROM pages, (SELECT doc FROM occurrences WHERE term = ? LIMIT 1)
-                 WHERE first_passage <= doc"""
-        text = "\n".join(self.lines(self.database.execute(sql, [stem]).fetchone()[0])).lower()
-        found = re.search(rf"{re.escape(stem)}[^\W_]{{0,8}}|{re.escape(stem[:-1])}y\b", text)
-        return found[0] if found else stem
+    def _is_current(self, database: sqlite3.Connection) -> bool:
+        (pages,) = database.execute("SELECT count(*) FROM pages").fetchone()
+        if pages != len(self._rows):
+            raise SkillError(f"{WEB_INDEX} has {len(self)} pages and its search index {pages}; build the skill again")
+        return bool(database.execute("PRAGMA user_version").fetchone()[0] >= INDEX_VERSION)
 
     def _indexed(self) -> sqlite3.Connection:
-        from .search_store import IndexWriter
+        from .index_writer import IndexWriter
+        from .indexing import index_page
 
-        with IndexWriter() as writer:
-            for page in range(len(self._rows)):
-                writer.add(self.row(page), "\n".join(self.lines(page)).encode())
-            return writer.finish()
+        rows = [self.row(page) for page in range(len(self))]
+        database = sqlite3.connect(":memory:")
+        writer = IndexWriter(database, rows)
+        for page, row in enumerate(rows):
+            writer.add(index_page(row, "\n".join(self.lines(page)), self._snapshot(row)))
+        writer.finish()
+        return database
+
+    def _snapshot(self, row: dict[str, Any]) -> str:
+        """A snapshot only adds anchors, and a skill may have been packed without any."""
+        try:
+            return self._read(row["html_path"]).decode(errors="replace")
+        except SkillError:
+            return ""
+
+
+def explain(error: sqlite3.Error) -> str:
+    """What an error of SQLite means to the user, as a clause."""
+    if "no such module" in str(error):
+        return "this Python's SQLite has no FTS5; use another Python"
+    return "references/search.db is damaged; build or install the skill again"
 
 
 def _read_only(database: str) -> str:

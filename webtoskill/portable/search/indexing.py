@@ -1,0 +1,95 @@
+"""Works out everything that the index holds about one page. Needs no other page, so it can run in any process."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from ..headings import code_blocks, headings
+from . import page_kinds
+from .definitions import Definition, definitions
+from .tokens import tokens
+
+PASSAGE_BYTES = 600  # a passage ends at the first blank line after this, and anywhere after twice this
+_LINK_ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
+
+
+class IndexedPage(NamedTuple):
+    title: str
+    spans: list[tuple[int, int]]  # each passage's first line and end line
+    heading_paths: list[str]  # of each passage
+    bodies: list[str]  # of each passage
+    source_passages: list[int]  # positions of the passages inside a "view source" block
+    definitions: list[Definition]
+    link_share: float
+    is_history: bool
+    is_listing: bool
+
+
+def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedPage:
+    """`snapshot` is the page's HTML, which has the ids of its terms; it may be empty."""
+    lines = markdown.split("\n")
+    unlinked = _LINK_ADDRESS.sub("]", markdown)
+    text_lines = unlinked.split("\n")
+    outline, code = list(headings(lines)), code_blocks(lines)
+    sources = list(page_kinds.source_blocks(lines, code))
+    offsets = [0, *accumulate(map(len, unlinked.encode(errors="replace").split(b"\n")))]
+
+    spans: list[tuple[int, int]] = []
+    paths: list[str] = []
+    for first, end, path in _sections(outline, _body_start(lines), len(lines)):
+        # A folded source block shares no passage with the text around it.
+        edges = [first, *(line for block in sources if first <= block[0] < end for line in block), end]
+        cut = [span for part in zip(edges, edges[1:]) for span in _passages(text_lines, offsets, *part)]
+        spans += cut
+        paths += [tokens(path)] * len(cut)
+    if paths:  # what the row says of the whole page is indexed once, with the first passage
+        paths[0] += " " + tokens(" ".join([*row.get("trail", [])[-2:], *row["keywords"], row["description"]]))
+
+    url_path = re.sub(r"^\w+://[^/]*|\.\w{2,5}$", "", unquote(row["url"]))
+    starts = [first for first, _ in spans]
+    return IndexedPage(
+        title=tokens(f"{row['title'][:300]} {url_path[-100:]}"),
+        spans=spans,
+        heading_paths=paths,
+        bodies=[tokens("\n".join(text_lines[first:end])) for first, end in spans],
+        source_passages=[
+            position
+            for first, end in sources
+            for position in range(bisect_right(starts, first - 1), bisect_right(starts, end - 1))
+        ],
+        definitions=definitions(row, lines, outline, snapshot),
+        link_share=page_kinds.link_share(markdown.count("]("), offsets[-1]),
+        is_history=page_kinds.is_history(row["title"], [text for _, _, text, _ in outline]),
+        is_listing=page_kinds.is_listing(row, code, offsets),
+    )
+
+
+def _body_start(lines: list[str]) -> int:
+    """The first line after the front matter."""
+    return lines.index("---", 1) + 1 if lines[0] == "---" and "---" in lines[1:50] else 0
+
+
+def _sections(outline: list[tuple[int, int, str, str]], start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """The first line, end line and heading path of the text from each heading to the next."""
+    path: dict[int, str] = {}
+    for line, level, text, _ in [*outline, (end, 1, "", "")]:
+        yield start, line, " ".join(path.values())
+        path = {above: title for above, title in path.items() if above < level}
+        path[level] = text[:300] if level > 1 else ""
+        start = line
+
+
+def _passages(lines: list[str], offsets: list[int], start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cuts a section's lines into ranges. `offsets` has the bytes before each line."""
+    while start < end and offsets[start] < offsets[end]:
+        earliest = bisect_right(offsets, offsets[start] + PASSAGE_BYTES, start, end)
+        latest = bisect_right(offsets, offsets[start] + 2 * PASSAGE_BYTES, start, end)
+        window = lines[earliest:latest]
+        cut = earliest + window.index("") + 1 if "" in window else latest
+        yield start, cut
+        start = cut

@@ -1,0 +1,53 @@
+"""Recognises what names every feature and explains few: changelogs, indexes and source listings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .words import HISTORY, LISTING
+
+LINK_BYTES = 20  # the text of a typical link
+FEWEST_RELEASES = 3  # headings that are versions, for a changelog with any title
+LISTING_SHARE = 0.9  # of a page's bytes in one code block
+SHORTEST_LISTING = 60  # lines; a shorter page of code is an example, unless it is called a listing
+
+_HISTORY = re.compile(HISTORY, re.IGNORECASE)
+_LISTING = re.compile(LISTING, re.IGNORECASE)
+# "2.1.0", "Version 2.1", "[2.1.0] - 2024-05-01", "Widget v2.1 (May 2024)"; not the section number in "2.1 Setup".
+_RELEASE = re.compile(r"(?:[^\W\d]+ )?\[?v?\d+\.\d+[\w.+-]*\]?(?: *[(（].*|[ :–—-]+\d{4}.*)?", re.IGNORECASE)
+_VIEW_SOURCE = re.compile(
+    r"\W*(?:(?:view|show|expand|toggle) (?:the )?source(?: code)?|source(?: code)?(?: in \S+)?"
+    r"|(?:查看|显示)?源代?码(?:位于:? ?\S+)?)\W*",
+    re.IGNORECASE,
+)
+
+
+def link_share(links: int, size: int) -> float:
+    """About how much of a page of `size` bytes is the text of links. An index has 1."""
+    return round(min(1.0, LINK_BYTES * links / max(size, 1)), 2)
+
+
+def is_history(title: str, headings: list[str]) -> bool:
+    """Whether the page is called a changelog, or has a heading for each of several releases."""
+    releases = sum(len(text) < 100 and bool(_RELEASE.fullmatch(text)) for text in headings)
+    return bool(_HISTORY.search(title)) or releases >= max(FEWEST_RELEASES, len(headings) / 5)
+
+
+def is_listing(row: Mapping[str, Any], code: list[tuple[int, int]], offsets: list[int]) -> bool:
+    """Whether the page is one file of source code. `offsets` has the bytes before each line."""
+    if not code:
+        return False
+    first, end = max(code, key=lambda block: block[1] - block[0])
+    if _LISTING.search(row["title"]) or _LISTING.search(row["url"]):
+        return len(code) == 1 and len(offsets) - (end - first) < 20
+    return end - first >= SHORTEST_LISTING and offsets[end] - offsets[first] >= LISTING_SHARE * offsets[-1]
+
+
+def source_blocks(lines: list[str], code: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """The code blocks that a reference folds away under a label such as "View source"."""
+    for first, end in code:
+        label = lines[first - 2] if first > 1 else ""
+        if len(label) < 200 and _VIEW_SOURCE.fullmatch(label):
+            yield first, end
