@@ -54,6 +54,12 @@ def test_a_page_of_code_is_a_listing_only_if_it_is_long_and_has_little_else():
     assert not indexed(f"{FILLER[:150]}\n\n{code(SHORTEST_LISTING)}").is_listing
 
 
+def test_an_index_is_mostly_a_list_of_links():
+    entries = "- [Some entry](a-00000000.md)\n" * 20
+    assert indexed(f"{FILLER[:150]}\n\n{entries}").is_index
+    assert not indexed(f"{FILLER[:250]}\n\n{entries}").is_index
+
+
 def test_a_changelog_is_known_by_its_headings_but_numbered_sections_are_none():
     def headings(form, count):
         return "\n\n".join(f"## {form.format(n)}" for n in range(count))

@@ -21,7 +21,7 @@ PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA user_version = {INDEX_VERSION};
 CREATE TABLE manual(languages, scripts);
-CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages, link_share, is_history, is_listing);
+CREATE TABLE pages(id INTEGER PRIMARY KEY, first_passage, passages, link_share, is_history, is_listing, is_index);
 CREATE TABLE spans(id INTEGER PRIMARY KEY, first_line, end_line);
 CREATE TABLE source_passages(id INTEGER PRIMARY KEY);
 CREATE TABLE definitions(page, line, key, name, kind, anchor, passage, PRIMARY KEY(page, line, key)) WITHOUT ROWID;
@@ -49,8 +49,8 @@ class IndexWriter:
         number, first, insert = self._pages, self._passages, self._database.executemany
         self._pages, self._passages = number + 1, first + len(page.spans)
         starts = [start for start, _ in page.spans]
-        traits = (page.link_share, page.is_history, page.is_listing)
-        insert("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?)", [(number, first, len(starts), *traits)])
+        traits = (page.link_share, page.is_history, page.is_listing, page.is_index)
+        insert("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", [(number, first, len(starts), *traits)])
         insert("INSERT INTO spans VALUES (?, ?, ?)", [(first + at, *span) for at, span in enumerate(page.spans)])
         insert("INSERT INTO source_passages VALUES (?)", [(first + at,) for at in page.source_passages])
         insert(

@@ -26,6 +26,7 @@ class IndexedPage(NamedTuple):
     source_passages: list[int]  # positions of the passages inside a "view source" block
     definitions: list[Definition]
     link_share: float
+    is_index: bool
     is_history: bool
     is_listing: bool
 
@@ -64,6 +65,7 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
         ],
         definitions=definitions(row, lines, outline, snapshot),
         link_share=page_kinds.link_share(markdown.count("]("), offsets[-1]),
+        is_index=page_kinds.is_index(unlinked),
         is_history=page_kinds.is_history(row["title"], [text for _, _, text, _ in outline]),
         is_listing=page_kinds.is_listing(row, code, offsets),
     )

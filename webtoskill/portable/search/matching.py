@@ -21,7 +21,7 @@ SLOW_COUNT = 500
 IN_TEXT, IN_HEADING = 1.1, 1.6
 SOURCE_BLOCK = 0.3  # what a match counts inside a folded "view source" block
 
-PageFacts = namedtuple("PageFacts", "first_passage passages link_share is_history is_listing")
+PageFacts = namedtuple("PageFacts", "first_passage passages link_share is_history is_listing is_index")
 TermScores = namedtuple("TermScores", "passages pages")  # each a dict of scores by number
 
 
@@ -30,7 +30,7 @@ class Matcher:
 
     def __init__(self, library: Library, estimate_common: bool) -> None:
         self.library, self._database, self._estimate_common = library, library.database, estimate_common
-        facts = self._database.execute("SELECT first_passage, passages, link_share, is_history, is_listing FROM pages")
+        facts = self._database.execute(f"SELECT {', '.join(PageFacts._fields)} FROM pages")
         self.pages = list(map(PageFacts._make, facts))
         self._sizes = [page.passages for page in self.pages]
         self.page_of = list(chain.from_iterable(map(repeat, range(len(self.pages)), self._sizes)))  # by passage

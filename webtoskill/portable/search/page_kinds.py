@@ -9,6 +9,7 @@ from typing import Any
 from .words import HISTORY, LISTING
 
 LINK_BYTES = 20  # the text of a typical link
+INDEX_SHARE = 0.6  # of a page's text in lists of links
 FEWEST_RELEASES = 3  # headings that are versions, for a changelog with any title
 LISTING_SHARE = 0.9  # of a page's bytes in one code block
 SHORTEST_LISTING = 60  # lines; a shorter page of code is an example, unless it is called a listing
@@ -17,6 +18,7 @@ _HISTORY = re.compile(HISTORY, re.IGNORECASE)
 _LISTING = re.compile(LISTING, re.IGNORECASE)
 # "2.1.0", "Version 2.1", "[2.1.0] - 2024-05-01", "Widget v2.1 (May 2024)"; not the section number in "2.1 Setup".
 _RELEASE = re.compile(r"(?:[^\W\d]+ )?\[?v?\d+\.\d+[\w.+-]*\]?(?: *[(（].*|[ :–—-]+\d{4}.*)?", re.IGNORECASE)
+_LINK_ITEM = re.compile(r"\n *(?:-|\d+\.) \[[^\]\n]*\](?:, \[[^\]\n]*\])*(?=\n)")
 _VIEW_SOURCE = re.compile(
     r"\W*(?:(?:view|show|expand|toggle) (?:the )?source(?: code)?|source(?: code)?(?: in \S+)?"
     r"|(?:查看|显示)?源代?码(?:位于:? ?\S+)?)\W*",
@@ -25,8 +27,13 @@ _VIEW_SOURCE = re.compile(
 
 
 def link_share(links: int, size: int) -> float:
-    """About how much of a page of `size` bytes is the text of links. An index has 1."""
+    """About how much of a page of `size` bytes is the text of links."""
     return round(min(1.0, LINK_BYTES * links / max(size, 1)), 2)
+
+
+def is_index(unlinked: str) -> bool:
+    """Whether the page is mostly list items that are links alone. `unlinked` is its Markdown without addresses."""
+    return sum(map(len, _LINK_ITEM.findall(unlinked))) >= INDEX_SHARE * len(unlinked)
 
 
 def is_history(title: str, headings: list[str]) -> bool:

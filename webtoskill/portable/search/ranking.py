@@ -11,7 +11,8 @@ WHOLE_PAGE = 0.85  # beside the best passage, which counts 1
 SECOND_PASSAGE = 0.15
 OPENING_BONUS = 0.2  # a page's first passage says what the page is about
 # What a page's score is multiplied by, unless the query asks for such a page.
-INDEX = 0.45  # for a page made of links alone; in proportion for others
+LINKS = 0.5  # for a page made of links alone; in proportion for others
+INDEX = 0.5
 HISTORY = 0.55
 LISTING = 0.4
 # Phrasings are fused by the sum of this power of their scores, so that one sure match beats several vague ones.
@@ -71,4 +72,4 @@ def _score(matcher: Matcher, query: Query) -> tuple[dict[int, float], list[float
 def _prior(page: PageFacts, query: Query) -> float:
     history = HISTORY if page.is_history and not query.asks_history else 1
     listing = LISTING if page.is_listing and not query.asks_source else 1
-    return float((1 - (1 - INDEX) * page.link_share) * history * listing)
+    return float((1 - (1 - LINKS) * page.link_share) * (INDEX if page.is_index else 1) * history * listing)
