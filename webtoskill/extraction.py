@@ -57,7 +57,7 @@ class _Extraction:
         report.source_url = source.shown
         self._options = options = Options.given({**choices.page_options, "max_pages": 1})
         self._is_difficult = source.is_on(difficult_domains(choices.domain_file))
-        self._profiles = Profiles.load(options.profile, True, options.selector, options.drop)
+        self._profiles = Profiles.load(options.profile, True, options.selector, options.drop, options.keep)
 
     def run(self) -> None:
         source, report, is_difficult = self._source, self._report, self._is_difficult

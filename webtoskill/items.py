@@ -70,8 +70,9 @@ class Page:
     heading_ids: dict[str, str]  # Markdown heading slug -> that heading's id on the live page
     keywords: list[str]  # candidates, best first, before site-wide noise is dropped
     fingerprint: str  # equal for the same content at another address
-    lost_words: int = 0  # words of the body that the Markdown lacks
+    lost_words: int = 0  # words of the page that are neither in the Markdown nor removed by a rule
     notes: list[str] = field(default_factory=list)  # for the log, such as a selector that missed
+    removed: dict[str, int] = field(default_factory=dict)  # cleaning rule -> the words outside links that it took
     missing: list[str] = field(default_factory=list)  # a phrase for each thing not saved, such as "embedded sheet"
 
 

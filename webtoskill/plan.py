@@ -38,6 +38,7 @@ class Options:
     discover: bool = False
     selector: str = ""
     drop: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
     profile: Path | None = None
     render: str = ""  # "" leaves it to WEBTOSKILL_RENDER
     allow_host: tuple[str, ...] = ()

@@ -19,7 +19,7 @@ from webtoskill.store.files import parse_toml, read_text
 RENDER_MODES = ("auto", "static", "always")
 # A generator signs a page near its top; further down, the same text may be an example.
 MARKED_LENGTH = 16_384
-_CSS_KEYS = ("body", "title", "drop", "blocked", "navigation", "expand", "navigation_scroller", "body_scroller")
+_CSS_KEYS = ("body", "title", "drop", "keep", "blocked", "navigation", "expand", "navigation_scroller", "body_scroller")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Profile:
     body: tuple[str, ...] = ()  # CSS; the first that matches wins
     title: tuple[str, ...] = ()  # CSS, for a title outside the body
     drop: tuple[str, ...] = ()  # CSS
+    keep: tuple[str, ...] = ()  # CSS of what no rule may remove
     blocked: tuple[str, ...] = ()  # CSS that matches only on a login wall or a removal notice
     steps: tuple[str, ...] = ()  # repairs from `platforms/*/repairs.py`, run before the body is chosen
     image_referer: str = ""  # instead of the page's own address
@@ -65,14 +66,24 @@ class Profiles:
 
     @classmethod
     def load(
-        cls, user_file: Path | None = None, builtin: bool = True, selector: str = "", drop: tuple[str, ...] = ()
+        cls,
+        user_file: Path | None = None,
+        builtin: bool = True,
+        selector: str = "",
+        drop: tuple[str, ...] = (),
+        keep: tuple[str, ...] = (),
     ) -> Self:
         overlays = [_checked(read_text(user_file), user_file)] if user_file else []
-        for option, css in [("--selector", selector), *(("--drop", css) for css in drop)]:
+        for option, css in [
+            ("--selector", selector),
+            *(("--drop", css) for css in drop),
+            *(("--keep", css) for css in keep),
+        ]:
             if css and (fault := _css_fault(css)):
                 raise WebToSkillError(f"{option}: {fault}.")
-        if selector or any(drop):
-            overlays.append(replace(_UNSET, body=(selector,) if selector else (), drop=tuple(filter(None, drop))))
+        given: dict[str, Any] = {"body": (selector,), "drop": drop, "keep": keep}
+        if any(map(any, given.values())):
+            overlays.append(replace(_UNSET, **{key: tuple(filter(None, css)) for key, css in given.items()}))
         return cls(_builtin() if builtin else (), tuple(overlays))
 
     def match(self, url: str, html: str = "") -> Profile:

@@ -23,6 +23,7 @@ allow_host_option = click.option(
 page_options = _together(
     click.option("--selector", metavar="CSS", help="The element that holds a page's content."),
     click.option("--drop", metavar="CSS", multiple=True, help="Elements to leave out. Repeatable."),
+    click.option("--keep", metavar="CSS", multiple=True, help="Elements that no rule may remove. Repeatable."),
     click.option("--profile", type=FILE, help="A TOML profile for the site."),
     click.option(
         "--render",

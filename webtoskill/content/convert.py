@@ -1,15 +1,16 @@
 """A document becomes a page."""
 
 import re
-from urllib.parse import unquote, urlsplit
+from dataclasses import replace
+from typing import NamedTuple
 
 from webtoskill import urls
-from webtoskill.content import fingerprint, keywords, self_check
-from webtoskill.content.clean import title
+from webtoskill.content import decisions, fingerprint, keywords, self_check
 from webtoskill.content.clean.template import Template
+from webtoskill.content.decisions import Removal
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Survey
-from webtoskill.content.dom.tree import Element, holds, link_size, text_of
+from webtoskill.content.dom.tree import Element, holds, link_size, selector_of, text_of
 from webtoskill.content.passes import clean
 from webtoskill.content.write import markdown, snapshot
 from webtoskill.content.write.simplify import ADDRESS, simplify
@@ -23,15 +24,39 @@ _LANGUAGE_SAMPLE = 4000  # characters
 _TELLING_SHARE = 0.05  # of a page's characters in one script; technical pages are mostly Latin code and names
 
 
+class Conversion(NamedTuple):
+    """A page with the account of how it was made."""
+
+    page: Page
+    body: str  # the element that was chosen as the content, as a CSS selector
+    removals: list[Removal]
+    lost: list[str]  # words that are neither in the Markdown nor in a removal
+
+
 def convert(document: Document, profile: Profile, template: Template) -> Page:
     """Changes the document."""
-    body = clean(document, profile, template)
-    title.put_first(body.root, body.heading, document.title or name_in(document.url))
-    return write_page(document, body.root, body.found, profile, body.notes)
+    return convert_with_account(document, profile, template).page
+
+
+def convert_with_account(document: Document, profile: Profile, template: Template) -> Conversion:
+    with decisions.recording() as record:
+        body = clean(document, profile, template)
+        chosen = selector_of(body.root)
+        page = _write(document, body.root, body.found, profile, body.notes)
+    lost = self_check.lost_words(" ".join(body.received), page.markdown, record.removals)
+    page = replace(page, lost_words=len(lost), removed=self_check.removed_words(record.removals))
+    return Conversion(page, chosen, record.removals, lost)
 
 
 def write_page(document: Document, root: Element, found: Survey, profile: Profile, notes: list[str]) -> Page:
     """Writes a body that is already clean and has its one H1. Changes the body."""
+    received = " ".join(self_check.received_text(root))
+    with decisions.recording() as record:
+        page = _write(document, root, found, profile, notes)
+    return replace(page, lost_words=len(self_check.lost_words(received, page.markdown, record.removals)))
+
+
+def _write(document: Document, root: Element, found: Survey, profile: Profile, notes: list[str]) -> Page:
     root.tag, root.tail = "div", None
     traits = fingerprint.traits(root, document.url)
     simplify(root, found, urls.resolver(document.base_url))
@@ -57,7 +82,6 @@ def write_page(document: Document, root: Element, found: Survey, profile: Profil
         heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
         fingerprint=fingerprint.of(text, traits),
-        lost_words=self_check.lost_words(text, written.markdown),
         notes=notes,
     )
 
@@ -69,11 +93,6 @@ def _drop_private_parameters(root: Element, url: str, profile: Profile) -> None:
         cleaned = urls.clean(address, profile.private_parameters) if "?" in address else None
         if cleaned and (urls.site(cleaned) == urls.site(url) or urls.host_matches(cleaned, profile.hosts)):
             link.set(ADDRESS, cleaned + mark + fragment)
-
-
-def name_in(url: str) -> str:
-    parts = urlsplit(url)
-    return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.netloc or "Untitled"
 
 
 def _description(document: Document, root: Element) -> str:

@@ -1,12 +1,16 @@
 """The one place where text is taken out of a page, so that each removal is recorded under the name of its rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from webtoskill.content.dom.tree import Element, discard, raw_text
+from lxml import etree
+
+from webtoskill.content.dom.tree import Element, discard, raw_text, spaced_text
+
+KEEP = "x-keep"  # the attribute of an element that the user's `keep` selects
 
 
 class Decision(NamedTuple):
@@ -22,12 +26,14 @@ class Removal(NamedTuple):
 
     rule: str
     evidence: str
-    text: str
+    text: str  # with a space wherever it had a tag
+    prose: str = ""  # the part of a removed element that was outside links
 
 
 @dataclass
 class Record:
     removals: list[Removal] = field(default_factory=list)
+    around_kept: set[Element] = field(default_factory=set)  # the kept elements and their ancestors
 
 
 # Repairs at any depth of a conversion remove text. They all write to the record of the conversion that is running.
@@ -45,10 +51,39 @@ def recording() -> Iterator[Record]:
         _record.reset(token)
 
 
+def keep(elements: Iterable[Element]) -> None:
+    """Protects these elements, and all that is in them, from every later decision."""
+    record = _record.get() or Record()
+    for element in elements:
+        element.set(KEEP, "")
+        record.around_kept.update([element, *element.iterancestors()])
+
+
 def apply(decision: Decision) -> None:
-    """Removes the element, and records its text."""
-    note(raw_text(decision.element), decision.rule, decision.evidence)
-    discard(decision.element)
+    """Removes the element, except for what the user keeps, and records its text."""
+    element, rule, evidence = decision
+    record = _record.get() or Record()
+    lineage = [element, *element.iterancestors()]
+    if record.around_kept and any(step.get(KEEP) is not None for step in lineage):
+        return
+    if element in record.around_kept:
+        _remove_around_kept(decision)
+        return
+    # Rules work from lists made earlier, so an element may have left the page already, inside another.
+    if lineage[-1].tag == "html" and (text := spaced_text(element)) and not text.isspace():
+        etree.strip_elements(element, "a", with_tail=False)
+        record.removals.append(Removal(rule, evidence, text, "" if element.tag == "a" else raw_text(element)))
+    discard(element)
+
+
+def _remove_around_kept(decision: Decision) -> None:
+    element, rule, evidence = decision
+    note(element.text or "", rule, evidence)
+    element.text = None
+    for child in element:
+        note(child.tail or "", rule, evidence)
+        child.tail = None
+        apply(Decision(child, rule, evidence))
 
 
 def remove(element: Element, rule: str, evidence: str) -> None:

@@ -1,36 +1,74 @@
 """Learns a site's template from its first pages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from statistics import median_low
 
-from webtoskill.content.clean.body import Body, name_of
-from webtoskill.content.clean.repetition import candidates
+from webtoskill import urls
+from webtoskill.content.clean.body import Body
+from webtoskill.content.clean.repetition import Candidate, Repeat, candidates, targets
 from webtoskill.content.clean.template import Template
+from webtoskill.content.clean.wrappers import name_of
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import prose_size, raw_text, size, text_of
-from webtoskill.content.passes import clean, clean_copy
+from webtoskill.content.passes import clean_copy, find_content
 from webtoskill.profiles import Profile
 
-FEWEST_PAGES = 3
-_RECURRING_SHARE = 0.6
+FEWEST_PAGES = 3  # two pages may share a block by chance
+RECURRING_SHARE = 0.6  # a start page and its indexes often lack the template's blocks
+CONTROL_SHARE = 0.3  # a control comes only with what it works, such as code
 
 
 def learn(documents: list[Document], profile: Profile) -> Template:
     """Compares some pages of one site. Changes the documents."""
     site_name = _site_name(documents, profile)
-    bodies = [clean(document, profile, Template(site_name=site_name)) for document in documents]
-    distinct = {raw_text(body.root): body for body in bodies}.values()
-    counts = Counter(key for body in distinct for key in {key for _, key, _ in candidates(body)})
-    needed = max(FEWEST_PAGES, _RECURRING_SHARE * len(distinct))
-    blocks = tuple(sorted(key for key, count in counts.items() if count >= needed))
-    return Template(blocks, site_name, _margins(distinct))
+    neighbours = {pair for document in documents for pair in _menu_neighbours(document)}
+    bodies = [find_content(document, profile, Template(site_name=site_name)) for document in documents]
+    distinct = list({raw_text(body.root): body for body in bodies}.values())
+    found: dict[str, dict[int, Candidate]] = defaultdict(dict)  # key -> page -> candidate
+    for number, body in enumerate(distinct):
+        for candidate in candidates(body):
+            found[candidate.key][number] = candidate
+    blocks = (key for key, pages in found.items() if _is_template(pages, distinct, neighbours))
+    return Template(tuple(sorted(blocks)), site_name, _margins(distinct))
+
+
+def _is_template(pages: dict[int, Candidate], bodies: list[Body], neighbours: set[tuple[str, str]]) -> bool:
+    repeat = next(iter(pages.values())).repeat
+    if len(pages) < max(FEWEST_PAGES, len(bodies) * (CONTROL_SHARE if repeat is Repeat.CONTROL else RECURRING_SHARE)):
+        return False
+    if repeat is not Repeat.PAGER:
+        return True
+    # An author may end every page with links too. A pager's lead to neighbours in the menu, or to pages that lead back.
+    steps = [step for number, candidate in pages.items() for step in _steps(bodies[number].document, candidate)]
+    to_neighbours = [
+        (page, to) for page, to in steps if page != to and ((to, page) in steps or (page, to) in neighbours)
+    ]
+    return 2 * len(to_neighbours) > len(steps)
+
+
+def _steps(document: Document, pager: Candidate) -> Iterator[tuple[str, str]]:
+    resolve = urls.resolver(document.base_url)
+    return ((urls.page_key(document.url), _key(resolve(target))) for target in targets(pager.block))
+
+
+def _menu_neighbours(document: Document) -> Iterator[tuple[str, str]]:
+    """The pairs of pages whose first links on this page follow each other, in both orders."""
+    resolve = urls.resolver(document.base_url)
+    addresses = dict.fromkeys(link.get("href", "") for link in document.body.iter("a"))
+    for one, other in pairwise(dict.fromkeys(_key(resolve(address)) for address in addresses if address)):
+        yield from ((one, other), (other, one))
+
+
+def _key(url: str) -> str:
+    return urls.page_key(urls.clean(url) or "")
 
 
 def _site_name(documents: list[Document], profile: Profile) -> str:
-    """The H1 that would name most pages, although their `title`s tell them apart."""
+    """The H1 that most pages would take as their title, although their `title` elements differ. Else ""."""
     named = list({document.title: document for document in documents}.values())
-    needed = max(FEWEST_PAGES, _RECURRING_SHARE * len(documents))
+    needed = max(FEWEST_PAGES, RECURRING_SHARE * len(documents))
     texts = Counter(text for document in named for text in set(map(text_of, document.body.iter("h1"))))
     if not any(count >= needed for count in texts.values()):
         return ""
@@ -40,7 +78,7 @@ def _site_name(documents: list[Document], profile: Profile) -> str:
 
 
 def _margins(bodies: Iterable[Body]) -> tuple[tuple[str, int], ...]:
-    """Only where there is something to leave out: a template that changes has the first pages read again."""
+    """The wrappers that the content was narrowed to, each with the usual length of the prose that this left out."""
     seen = defaultdict(list)
     for wrapper, outer in (pair for body in bodies for pair in body.wrappers):
         if size(outer) > size(wrapper):

@@ -4,19 +4,34 @@ A pass is a function of the `Body`. A repair edits the tree and returns nothing.
 for each element that should go, and each is applied before the rule goes on, so that it sees the page without it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
+from typing import TypeAlias
 
 from webtoskill import plugins
 from webtoskill.content import decisions
-from webtoskill.content.clean import body, boilerplate, controls, hidden, pagination, repetition
+from webtoskill.content.clean import (
+    body,
+    boilerplate,
+    controls,
+    hidden,
+    pagination,
+    permalinks,
+    phrases,
+    repetition,
+    title,
+    wrappers,
+)
 from webtoskill.content.clean.body import Body
 from webtoskill.content.clean.template import Template
+from webtoskill.content.clean.title import name_in
+from webtoskill.content.css import effects
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.roles import Role
+from webtoskill.content.dom.roles import Role, survey
 from webtoskill.content.elements import code, formulas, listings, media, tabs
+from webtoskill.content.self_check import received_text
 from webtoskill.profiles import Profile
 
 
@@ -34,51 +49,92 @@ def _mark_delimited_formulas(page: Body) -> None:
         formulas.mark_delimited(page.root)
 
 
-PASSES: dict[str, Callable[[Body], Iterable[Decision] | None]] = {
+def _find_title_outside(page: Body) -> Iterator[Decision]:
+    if page.heading is None:
+        body.find_title_outside(page)
+        if page.heading is not None:
+            yield from controls.actions(page.heading)
+            yield from permalinks.permalinks(page.heading, survey(page.heading))
+            media.tidy(page.heading)
+
+
+def _put_title_first(page: Body) -> None:
+    title.put_first(page.root, page.heading, page.document.title or name_in(page.document.url))
+
+
+Pass: TypeAlias = Callable[[Body], Iterable[Decision] | None]
+
+PASSES: dict[str, Pass] = {
     # The whole page: take what is needed from scripts and styles before they go.
+    "profile keep": body.mark_kept,
     "profile steps": _run_profile_steps,
     "typesetter": _note_typesetter,
     "formulas in scripts": lambda page: formulas.rescue_scripts(page.root),
     "code in scripts": lambda page: listings.rescue_scripts(page.root),
-    "style sheets": lambda page: hidden.apply_style_sheets(page.document.root),
+    "style sheets": hidden.read_style_sheets,
     "image fallbacks": lambda page: media.rescue_fallbacks(page.root),
-    "scripts and styles": body.strip_inert,
+    "scripts and styles": body.inert_elements,
     "site name": body.site_name,
     "main content": body.choose_root,
     "profile drop": body.dropped,
     # The main content: reduce each kind of element to one plain form.
     "code blocks": lambda page: code.tidy_blocks(page.root),
+    "styles": hidden.apply_style_sheets,
     "roles": body.find_roles,
     "code boxes": lambda page: code.tidy_boxes(page.found[Role.CODE]),
     "formulas": lambda page: formulas.tidy(page.found[Role.FORMULA]),
     "delimited formulas": _mark_delimited_formulas,
     "tabs": lambda page: tabs.unfold(page.root, page.found),
-    "hidden text": lambda page: hidden.hidden_text(page.root, page.found),
+    "typeset formulas": hidden.typeset_formulas,
+    "hidden text": hidden.hidden_text,
     "media": lambda page: media.tidy(page.root),
-    "controls": lambda page: controls.controls(page.root, page.found),
+    "cookie notices": lambda page: controls.cookie_notices(page.root),
+    "actions": lambda page: controls.actions(page.root),
+    "permalinks": lambda page: permalinks.permalinks(page.root, page.found),
     # Boilerplate, judged by where it stands in relation to the title.
     "title": body.find_title,
-    "named boilerplate": lambda page: boilerplate.named_blocks(page.layout, page.found),
+    "feedback": boilerplate.feedback_boxes,
+    "lone controls": lambda page: controls.lone_controls(page.layout),
+    "named boilerplate": boilerplate.named_blocks,
     "search columns": lambda page: boilerplate.search_columns(page.layout, page.found),
     "pagination": lambda page: pagination.bars(page.layout),
     "top menus": lambda page: boilerplate.top_menus(page.layout),
-    "content wrapper": body.narrow,
-    "stock phrases": boilerplate.stock_phrases,
-    "title outside": body.find_title_outside,
+    "content wrapper": wrappers.narrow,
+    "stock phrases": phrases.stock_phrases,
+    "title outside": _find_title_outside,
     "repeated blocks": repetition.repeated_blocks,
+}
+# These make the content ready to be written. Learning and classifying look at a page before them.
+LAST_PASSES: dict[str, Pass] = {
+    "one title": _put_title_first,
+    "surroundings": body.surroundings,
+    "space around controls": lambda page: controls.space_out(page.root),
+    "style effects": lambda page: effects.write_as_markup(page.found),
 }
 
 
 def clean(document: Document, profile: Profile, template: Template) -> Body:
     """Runs every pass, and returns the page's content. Changes the document."""
-    page = Body(document, profile, template, document.body)
-    for run in PASSES.values():
-        for decision in run(page) or ():
-            decisions.apply(decision)
-    return page
+    return _run(LAST_PASSES, _run(PASSES, _start(document, profile, template)))
+
+
+def find_content(document: Document, profile: Profile, template: Template) -> Body:
+    """The content where it stands in the page, for a look at it. Changes the document."""
+    with decisions.recording():
+        return _run(PASSES, _start(document, profile, template))
 
 
 def clean_copy(document: Document, profile: Profile) -> Body:
     """The content as the page alone shows it, with no template. The document stays as it is."""
-    with decisions.recording():
-        return clean(replace(document, root=deepcopy(document.root)), profile, Template())
+    return find_content(replace(document, root=deepcopy(document.root)), profile, Template())
+
+
+def _start(document: Document, profile: Profile, template: Template) -> Body:
+    return Body(document, profile, template, document.body, received=received_text(document.body))
+
+
+def _run(passes: dict[str, Pass], page: Body) -> Body:
+    for run in passes.values():
+        for decision in run(page) or ():
+            decisions.apply(decision)
+    return page

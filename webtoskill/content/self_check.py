@@ -1,34 +1,72 @@
-"""A page checks itself: which of its words did not reach the Markdown?"""
+"""A page checks itself: each word that it came with is in the Markdown, or belongs to a named removal."""
 
 import re
 import string
+import zlib
 from collections import Counter
+from collections.abc import Iterable, Mapping
+from statistics import median
 
+from lxml import etree
+
+from webtoskill.content.decisions import Removal
+from webtoskill.content.dom.tree import Element
 from webtoskill.text import words
 
+# A page is flagged when cleaning took this many words more from it than from its site's usual page, and these are
+# also this share of what it kept. Less is the ordinary difference between one page's sidebar or footer and another's.
+UNUSUAL_WORDS = 50
+UNUSUAL_SHARE = 0.25
+MOST_LOOKS = 200  # at doubtful words; each look reads the whole page
+
+_SHOWN_TEXT = etree.XPath("descendant::text()[not(parent::script or parent::style)]", smart_strings=False)
 _SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _NO_LETTERS = (string.punctuation + string.whitespace).encode()
 # One pattern each, since a fixed start makes the search quick.
 _WORDY_MARKUP = tuple(map(re.compile, (r"\]\([^()]*\)", r"```\w+", r"\n *\d+\. ", r"<(?:br|/?su[bp])>")))
-# Each look at a doubtful word reads the whole page.
-_MOST_LOOKS = 200
 
 
-def lost_words(text: str, markdown: str) -> int:
-    """`text` has a space wherever the page had a tag."""
-    if _letters(text) == _letters(_without_markup(markdown)):  # as on most pages, and far quicker than counting
-        return 0
-    expected, written = Counter(_words(text)), _words(markdown)
+def received_text(body: Element) -> list[str]:
+    """The pieces of a page's text, before anything has changed it."""
+    return list(_SHOWN_TEXT(body))
+
+
+def lost_words(received: str, markdown: str, removals: Iterable[Removal] = ()) -> list[str]:
+    """The words of `received` that are neither in the Markdown nor in a removal. It has a space for each tag."""
+    removed = " ".join(removal.text for removal in removals)
+    # On most pages nothing was added either, and then a checksum settles it far quicker than counting words.
+    if _checksum(received) == _checksum(removed + _without_markup(markdown)):
+        return []
+    written = _tokens(f"{markdown} {removed}")
     found = Counter(written)
-    doubtful = [(word, count) for word, count in expected.items() if found.get(word, 0) < count]
-    if not doubtful:
-        return 0
+    doubtful = [(token, count) for token, count in Counter(_tokens(received)).items() if found[token] < count]
     # Where a tag vanished, two pieces of the text are one word of the Markdown.
-    joined = b"".join(written)
-    lost = {word: count - joined.count(word) for word, count in doubtful[:_MOST_LOOKS]}
-    if len(doubtful) > _MOST_LOOKS and any(count > 0 for count in lost.values()):
-        lost |= {word: count - found[word] for word, count in doubtful[_MOST_LOOKS:]}
-    return sum(count * len(words(word.decode())) for word, count in lost.items() if count > 0)
+    joined = b"".join(written) if doubtful else b""
+    lost = {token: count - joined.count(token) for token, count in doubtful[:MOST_LOOKS]}
+    if any(count > 0 for count in lost.values()):
+        lost |= {token: count - found[token] for token, count in doubtful[MOST_LOOKS:]}
+    return [word for token, count in lost.items() if count > 0 for word in words(token.decode()) * count]
+
+
+def removed_words(removals: Iterable[Removal]) -> dict[str, int]:
+    """How many words outside links each rule took. Menus are left out, since their size differs from page to page."""
+    counts: Counter[str] = Counter()
+    for removal in removals:
+        if removal.prose and removal.rule != "drop":  # which the user asked for
+            counts[removal.rule] += sum(not word.isdigit() for word in words(removal.prose))
+    return dict(+counts)
+
+
+def unusual_removals(pages: Mapping[str, tuple[Mapping[str, int], str]]) -> list[str]:
+    """The URLs of one site's pages that lost far more to cleaning than its others, the worst first.
+
+    Each page comes with its `removed_words` and its Markdown.
+    """
+    totals = {url: sum(removed.values()) for url, (removed, _) in pages.items()}
+    usual = median(totals.values()) if totals else 0
+    excess = {url: total - usual for url, total in totals.items() if total - usual >= UNUSUAL_WORDS}
+    flagged = [url for url in excess if excess[url] >= UNUSUAL_SHARE * len(words(_without_markup(pages[url][1])))]
+    return sorted(flagged, key=lambda url: -excess[url])
 
 
 def _without_markup(markdown: str) -> str:
@@ -37,11 +75,13 @@ def _without_markup(markdown: str) -> str:
     return markdown
 
 
-def _letters(text: str) -> bytes:
-    return text.replace("\xa0", "").encode().translate(None, _NO_LETTERS)
+def _checksum(text: str) -> tuple[int, int]:
+    """The number of the letters' bytes and their sum, which do not depend on their order."""
+    letters = text.replace("\xa0", "").encode().translate(None, _NO_LETTERS)
+    return len(letters), zlib.adler32(letters) & 0xFFFF
 
 
-def _words(text: str) -> list[bytes]:
+def _tokens(text: str) -> list[bytes]:
     if not text.isascii():
         text = " ".join(text.replace("\u200b", "").split())
     return text.encode().translate(_SEPARATORS).split()

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
+from dataclasses import asdict
+from functools import cache, lru_cache
 from importlib import resources
 from importlib.resources.abc import Traversable
 from zlib import crc32
 
 from webtoskill import readers, urls
 from webtoskill.crawl.report import Report
+from webtoskill.crawl.style_sheets import StyleSheets
 from webtoskill.crawl.templates import HostTemplate
 from webtoskill.crawl.workers import Workers
 from webtoskill.discovery import non_pages
@@ -20,10 +22,18 @@ from webtoskill.store.state import State, StoredReading
 
 
 class Converter:
-    def __init__(self, workers: Workers, state: State, profiles: Profiles, report: Report, after_prepare: bool) -> None:
+    def __init__(
+        self,
+        workers: Workers,
+        state: State,
+        profiles: Profiles,
+        sheets: StyleSheets,
+        report: Report,
+        after_prepare: bool,
+    ) -> None:
         """With `after_prepare`, what discovery made of a page is kept, although it learned from other first pages."""
         self._workers, self._state, self._profiles, self._report = workers, state, profiles, report
-        self._after_prepare = after_prepare
+        self.sheets, self._after_prepare = sheets, after_prepare
         self.templates = defaultdict[str, HostTemplate](HostTemplate)  # by host
 
     def template_of(self, url: str) -> HostTemplate:
@@ -37,6 +47,7 @@ class Converter:
         key = urls.page_key(resource.url)
         source = urls.digest(
             f"{urls.digest(resource.content)} {resource.url} {resource.rendered} {profile} {converter_version()}"
+            f" {_digest_of_sheets(resource.sheets)}"
         )
         stored = self._state.reading(key) if keep else None
         any_template = is_sample or (stored and stored.is_current and self._after_prepare)
@@ -57,8 +68,23 @@ class Converter:
         template, samples = host.template, host.samples
         if len(samples) > 1:
             profile = self._profiles.match(*next(iter(samples.items())))
-            template = await self._workers.run(html.learn_template, samples, profile)
+            pages = [
+                Resource(url, readers.HTML, text, sheets=await self.sheets.of(text, url))
+                for url, text in samples.items()
+            ]
+            template = await self._workers.run(html.learn_template, pages, profile)
+            self._state.set_note(template_note(pages[0].url), asdict(template))
         host.settle(template)
+
+
+def template_note(url: str) -> str:
+    """The name under which the state keeps the template of the URL's host, for `explain`."""
+    return f"template {urls.site(url)}"
+
+
+@lru_cache(maxsize=64)
+def _digest_of_sheets(sheets: tuple[str | None, ...]) -> str:
+    return urls.digest(repr(sheets))
 
 
 @cache

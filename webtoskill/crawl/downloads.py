@@ -24,6 +24,8 @@ from webtoskill.profiles import Profile
 from webtoskill.store.state import State
 
 LARGEST_FILE = 50 << 20  # the sitemap protocol's own limit
+LARGEST_STYLE_SHEET = 8 << 20  # all of Tailwind, unpurged, has half of this
+STYLE_SHEET_TIMEOUT = 10  # seconds
 LARGEST_UNREAD_FILE = 1 << 20  # a smaller one costs less to finish than a new connection does
 MOST_IN_FLIGHT = 128  # what CONCURRENT_REQUESTS = 0, Scrapy's "no limit", stands for
 # Where the network sets the pace, the next request goes out before any work on this page. Both are seconds.
@@ -81,6 +83,17 @@ class Downloads:
             "verbatim_url": url.isascii(),  # escaping anything again would break a signature
         }
         return await self._download(url, meta, {"Referer": referer, "Accept": "image/*,*/*;q=0.8"})
+
+    async def style_sheet(self, url: str, page: str) -> Result:
+        """Downloaded like an image, beside the pages. Those wait for it, so it gets less time."""
+        meta = {
+            "kind": RequestKind.IMAGE,
+            "download_maxsize": LARGEST_STYLE_SHEET,
+            "download_slot": "images",
+            "download_timeout": min(STYLE_SHEET_TIMEOUT, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")),
+            "dont_retry": urls.site(url) != urls.site(page),
+        }
+        return await self._download(url, meta, {"Referer": urls.origin(page) + "/", "Accept": "text/css,*/*;q=0.1"})
 
     async def robots_rules(self, origin: str) -> Rules:
         async with self.limit:

@@ -18,6 +18,7 @@ from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.crawl.report import Report
 from webtoskill.crawl.result import Watcher
 from webtoskill.crawl.route_context import route_context
+from webtoskill.crawl.style_sheets import StyleSheets
 from webtoskill.crawl.visits import Visitor
 from webtoskill.crawl.workers import Workers
 from webtoskill.discovery.routes.base import Route
@@ -39,7 +40,7 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
     """A session that holds its folders. An interrupted one stays open in the state, so that the next resumes it."""
     options = plan.options
     builtin = crawler.settings.getbool("WEBTOSKILL_BUILTIN_PROFILES")
-    profiles = Profiles.load(options.profile, builtin, options.selector, options.drop)
+    profiles = Profiles.load(options.profile, builtin, options.selector, options.drop, options.keep)
     with ExitStack() as stack:
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
@@ -91,7 +92,9 @@ class Session:
         self._has_ended_log = False
 
         self._policy = self._render_policy(profiles)
-        converter = Converter(workers, stored, profiles, self.report, self._after_prepare)
+        converter = Converter(
+            workers, stored, profiles, StyleSheets(self.downloads, workers, stored), self.report, self._after_prepare
+        )
         self._visitor = Visitor(
             self.downloads, converter, self._policy, profiles, stored, self.last_crawl, self.report, plan.discover
         )

@@ -120,7 +120,9 @@ class Visitor:
                 if problem.reason is not Reason.NEEDS_BROWSER or not rendered:
                     raise
         final_url = urls.clean(response.url, profile.private_parameters) or url
-        return Resource(final_url, media_type(response), content, rendered)
+        is_plain_html = isinstance(response, HtmlResponse) and not rendered
+        sheets = await self.converter.sheets.of(str(content), response.url) if is_plain_html else ()
+        return Resource(final_url, media_type(response), content, rendered, sheets)
 
     async def _endpoint(self, url: str) -> bytes:
         response = await self.downloads.file(url)

@@ -24,7 +24,7 @@ class RequestKind(StrEnum):
     PAGE = "page"
     PROBE = "probe"  # a page that is only looked at, not saved
     FILE = "file"  # robots.txt, a sitemap, a platform's endpoint
-    IMAGE = "image"
+    IMAGE = "image"  # or a style sheet
 
 
 def kind_of(request: Request) -> RequestKind:

@@ -26,6 +26,7 @@ class Resource:
     media_type: str
     content: str | bytes  # decoded, if the type is one of text
     rendered: bool = False
+    sheets: tuple[str | None, ...] = ()  # of a plain HTML page; see `content.dom.document.Sheets`
 
 
 def can_read(media_type: str) -> bool:

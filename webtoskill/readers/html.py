@@ -1,9 +1,10 @@
 """The reader for HTML: one parse gives the verdict, the links and the page."""
 
+
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
-from webtoskill.content.dom.document import parse
+from webtoskill.content.dom.document import Document, parse
 from webtoskill.content.learning import learn
 from webtoskill.content.navigation.links import survey
 from webtoskill.items import Reading, Verdict
@@ -15,9 +16,8 @@ PARTIAL_TEXT = 60
 
 
 def read(resource: Resource, profile: Profile, template: Template) -> Reading:
-    assert isinstance(resource.content, str)
     url, rendered = resource.url, resource.rendered
-    document = parse(resource.content, url)
+    document = document_of(resource)
     judgement = judge(document, profile)
     surroundings = survey(document, profile)
     has_page = judgement.verdict is Verdict.OK or (
@@ -27,5 +27,10 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered)
 
 
-def learn_template(samples: dict[str, str], profile: Profile) -> Template:
-    return learn([parse(html, url) for url, html in samples.items()], profile)
+def learn_template(samples: list[Resource], profile: Profile) -> Template:
+    return learn(list(map(document_of, samples)), profile)
+
+
+def document_of(resource: Resource) -> Document:
+    assert isinstance(resource.content, str)
+    return parse(resource.content, resource.url, resource.sheets)

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from lxml import etree
 
-from webtoskill.content.convert import name_in, write_page
+from webtoskill.content.clean.title import name_in
+from webtoskill.content.convert import write_page
 from webtoskill.content.dom.document import parse
 from webtoskill.content.dom.roles import Survey
 from webtoskill.content.dom.tree import HEADINGS, Element, prepend, raw_text, rewrite, select, text_of, within

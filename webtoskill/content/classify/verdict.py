@@ -5,7 +5,7 @@ from itertools import islice
 
 from webtoskill.content.classify import shells, walls
 from webtoskill.content.dom.document import FROM_SOURCE, Document
-from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
+from webtoskill.content.dom.roles import BOILERPLATE, Role, roles_of
 from webtoskill.content.dom.tree import Element, holds, link_size, select, text_of
 from webtoskill.content.passes import clean_copy
 from webtoskill.items import Verdict
@@ -13,7 +13,7 @@ from webtoskill.profiles import Profile
 
 # Walls and placeholders are brief: a page with this many bytes of its own prose is a page.
 _PLAINLY_A_PAGE = 700
-_APART = FURNITURE | {Role.HIDDEN}
+_APART = BOILERPLATE | {Role.HIDDEN}
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,27 @@
 """Finds the part of a page that its author wrote, and its title."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content.clean import controls, title
+from webtoskill.content import decisions
+from webtoskill.content.clean import title
 from webtoskill.content.clean.template import Template
-from webtoskill.content.decisions import Decision
+from webtoskill.content.css.cascade import Cascade
+from webtoskill.content.decisions import KEEP, Decision
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.layout import Layout
-from webtoskill.content.dom.roles import Role, Survey, survey
+from webtoskill.content.dom.roles import Survey, survey
 from webtoskill.content.dom.tree import (
+    GONE,
     Element,
     discard,
     holds,
     is_inside,
+    lineage,
     link_size,
     prose_size,
     raw_text,
@@ -25,7 +29,7 @@ from webtoskill.content.dom.tree import (
     size,
     within,
 )
-from webtoskill.content.elements import media
+from webtoskill.content.self_check import received_text
 from webtoskill.profiles import Profile
 
 _MAIN_ROLE = etree.XPath("descendant::*/@role[. = 'main']/..")
@@ -44,8 +48,34 @@ class Body:
     notes: list[str] = field(default_factory=list)  # for the log
     wrappers: list[tuple[Element, Element]] = field(default_factory=list)  # each narrowed to, with the one around it
     is_selected: bool = False  # a profile's selector chose `root`
+    received: list[str] = field(default_factory=list)  # the pieces of the page's text before any pass
+    cascade: Cascade | None = None
+    has_no_landmark: bool = False  # the content had to be looked for in the whole page
+    has_scripts: bool = False
     has_typesetter: bool = False
+    has_unread_sheets: bool = False
     layout: Layout = field(init=False)  # of the main content, once its title is known
+
+    def repeats_menu(self, block: Element) -> bool:
+        """Whether the page has each of the block's words, piece by piece, outside the block as well."""
+        return self._is_repeated(block, Counter(_pieces(block)))
+
+    def repeats_menu_labels(self, block: Element) -> bool:
+        """Whether each piece of its text stands outside the content as well, as the labels of a breadcrumb do."""
+        return self._is_repeated(block, Counter(_pieces(self.root)))
+
+    def _is_repeated(self, block: Element, inside: Counter[str]) -> bool:
+        on_page = Counter(map(str.strip, self.received))
+        labels = [piece for piece in _pieces(block) if any(map(str.isalnum, piece))]
+        return bool(labels) and all(on_page[label] > inside[label] for label in labels)
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    return map(str.strip, received_text(element))
+
+
+def mark_kept(body: Body) -> None:
+    decisions.keep(element for css in body.profile.keep for element in select(body.root, css))
 
 
 def site_name(body: Body) -> None:
@@ -78,16 +108,10 @@ def find_title(body: Body) -> None:
     if body.heading is None:
         body.heading = title.find_heading(body.root, body.document.title)
     body.layout = Layout(body.root, body.heading)
+    body.has_no_landmark = body.layout.is_whole_page
 
 
-def narrow(body: Body) -> None:
-    """Narrows the main content to the innermost wrapper that has nearly all of it."""
-    if not body.is_selected:
-        body.wrappers = _wrappers(body.layout, body.found, dict(body.template.margins))
-        body.root = body.wrappers[-1][0] if body.wrappers else body.root
-
-
-def find_title_outside(body: Body) -> Iterator[Decision]:
+def find_title_outside(body: Body) -> None:
     """Where the content has no title, an H1 elsewhere on the page may be it."""
     document, root = body.document, body.root
     if body.heading is not None or root is document.body:
@@ -97,22 +121,36 @@ def find_title_outside(body: Body) -> Iterator[Decision]:
         return
     if document.title and not title.agrees(heading, document.title) and heading.getnext() is not root:
         return
-    yield from controls.controls(heading, survey(heading))
-    media.tidy(heading)
     body.heading = heading
 
 
-def strip_inert(page: Body) -> None:
-    """Removes the elements that a browser never shows as text."""
-    body = page.root
-    for element in list(body.iter("template", "style", "title")):
+def surroundings(body: Body) -> Iterator[Decision]:
+    """All that is outside the content, except what the user keeps, which moves into it."""
+    root = body.root
+    kept = [e for e in select(body.document.body, f"[{KEEP}]") if e is not root] if body.profile.keep else []
+    for element in kept:
+        if not is_inside(element, root) and not is_inside(root, element):
+            moved = etree.SubElement(root, element.tag, dict(element.attrib))
+            moved.text, element.text = element.text, None
+            moved.extend(list(element))
+    evidence = "it is outside what the profile selects" if body.is_selected else "it is outside the main content"
+    for step in list(lineage(root, body.document.body)):
+        if (parent := step.getparent()) is not None:
+            decisions.note(" ".join(filter(None, [parent.text, *(e.tail for e in parent)])), "surroundings", evidence)
+            yield from (Decision(other, "surroundings", evidence) for other in list(parent) if other is not step)
+
+
+def inert_elements(body: Body) -> Iterator[Decision]:
+    """The elements whose text a browser does not show."""
+    for sheet in [sheet for sheet in body.root.iter("style") if not within(sheet, "svg")]:
+        discard(sheet)
+    etree.strip_elements(body.root, "script", "link", "meta", with_tail=False)
+    for element in list(body.root.iter("template", "title", "noscript", "noframes", "datalist")):
         if element.get("shadowrootmode"):
             element.tag = "div"
-        elif element.tag != "template" and not within(element, "svg"):
-            discard(element)
-    etree.strip_elements(
-        body, "script", "template", "noscript", "noframes", "datalist", "link", "meta", with_tail=False
-    )
+        elif element.tag != "title" or not within(element, "svg"):
+            yield Decision(element, "not-shown", f"a browser does not show <{element.tag!s}>")
+    etree.strip_elements(body.root, "template", "noscript", "noframes", "datalist", with_tail=False)
 
 
 def _first_match(root: Element, selectors: tuple[str, ...]) -> Element | None:
@@ -126,7 +164,9 @@ def _first_match(root: Element, selectors: tuple[str, ...]) -> Element | None:
             joined = etree.Element("div")
             filled[0].addprevious(joined)
             for element in filled:
-                element.tail = None
+                rest = etree.Element(GONE)
+                rest.tail, element.tail = element.tail, None
+                element.addnext(rest)
                 joined.append(element)
             return joined
     return None
@@ -154,35 +194,3 @@ def _landmark(body: Element) -> Element:
 def _is_introduction(block: Element) -> bool:
     """The title with its first paragraphs, which may stand above the main content."""
     return holds(block, "h1") and holds(block, "p") and not holds(block, "nav") and link_size(block) * 2 < size(block)
-
-
-def name_of(wrapper: Element) -> str:
-    return f"{wrapper.tag!s}#{wrapper.get('id', '')}.{wrapper.get('class', '')}"
-
-
-def _wrappers(layout: Layout, found: Survey, margins: Mapping[str, int]) -> list[tuple[Element, Element]]:
-    """The named wrappers that have the title and leave no code and little text outside, outermost first."""
-    shares = dict.fromkeys(found[Role.WRAPPER], 0.9) | dict.fromkeys(found[Role.ARTICLE], 0.6)
-    usual = [element for element in shares if name_of(element) in margins] if margins and not layout.spine else []
-    root, nested = layout.root, []
-    for wrapper in filter(shares.__contains__, layout.spine[::-1] or [*usual[:10], *found[Role.ARTICLE][:10]]):
-        if not is_inside(wrapper, root):
-            continue
-        # On a short page, the same furniture is a larger share.
-        margin = margins.get(name_of(wrapper))
-        is_most = size(wrapper) >= shares[wrapper] * size(root)
-        if (is_most or (margin is not None and _fits(margin, wrapper, root))) and _has_all(wrapper, root):
-            nested.append((wrapper, root))
-            root = wrapper
-    return nested
-
-
-def _fits(margin: int, wrapper: Element, root: Element) -> bool:
-    return size(wrapper) > 0 and prose_size(root) - prose_size(wrapper) <= margin * 1.25
-
-
-def _has_all(wrapper: Element, root: Element) -> bool:
-    kind = (wrapper.tag, wrapper.get("class"))
-    if any((other.tag, other.get("class")) == kind and holds(other, "p") for other in wrapper.itersiblings()):
-        return False
-    return len(list(wrapper.iter("pre", "th"))) == len(list(root.iter("pre", "th")))

@@ -1,21 +1,28 @@
-"""Removes a site's furniture from one page. No single sign is enough: a name needs a place or a shape as well."""
+"""Removes menus, footers and widgets from one page. A name only says where to look.
+
+Around the content, the block's place is the evidence. Inside the content it takes more: the block repeats the menu or
+the page's headings, is a known action, or asks the reader for something. See `repetition` for what other pages add.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from webtoskill.content.clean import pagination
+from webtoskill.content.clean import pagination, phrases
 from webtoskill.content.clean.body import Body
-from webtoskill.content.clean.controls import COOKIE_NOTICE
 from webtoskill.content.decisions import Decision
+from webtoskill.content.dom.actions import is_action
 from webtoskill.content.dom.layout import (
+    FEW_WORDS,
+    FEWEST_SIDE_LINKS,
     PARAGRAPH,
     SENTENCE,
     Layout,
     follows_heading,
+    has_footnotes,
     is_content,
+    is_introduced,
     is_menu,
-    is_set_apart,
 )
 from webtoskill.content.dom.roles import Role, Survey, roles_of
 from webtoskill.content.dom.tree import (
@@ -24,207 +31,213 @@ from webtoskill.content.dom.tree import (
     holds,
     link_size,
     prose_size,
-    raw_text,
+    short_text,
     size,
     text_of,
     within,
 )
 
-IMPRINT = re.compile(
-    r"©|\(c\) \d{4}|^\W*copyright|copyright\W*(\d|c\b|by\b)|all rights reserved"
-    r"|(generated|created|built|powered) (on|by|with|using|from)"
-    r"|last (updated?|modified|edited|changed|revised)|版权所有|最后更新",
-    re.IGNORECASE,
-)
-_OWN_CONTENTS = r"on this page|in this article|本页(目录|内容|总览)"
-_LABEL = re.compile(rf"({_OWN_CONTENTS}|table of contents)\W*", re.IGNORECASE)
-_PROMPT = re.compile(
-    r"\W*((feedback ?)?(was|is) this (\w+ )?(helpful|useful)|did (this|you find)\b.{0,40}\?|edit (this page|on git\w+)"
-    r"|skip to (main )?content|(this page (was )?)?last (updated?|modified|edited|revised)\b.{0,30}\d"
-    rf"|({_OWN_CONTENTS}|back to top|copy page)\W*$"
-    r"|编辑此页|在 ?github ?上编辑|(最后|上次)更新.{0,6}\d|.{0,12}是否(对您)?有帮助)",
-    re.IGNORECASE,
-)
+_NAMES = {
+    Role.WIDGET: "widget",
+    Role.MENU: "menu",
+    Role.CONTENTS: "contents",
+    Role.FOOTER: "footer",
+    Role.MARGIN: "margin",
+}
+_PARTS_OF_TEXT = frozenset({"li", "tr", "th", "thead", "tfoot", "dl", "code", *HEADINGS})
+_ICON_NAME = re.compile(r"[a-z_]+")
 
 
-def named_blocks(layout: Layout, found: Survey) -> Iterator[Decision]:
-    """Blocks that are named as a menu, a footer or the like, and whose place or shape agrees."""
-    for role, is_boilerplate in _RULES:
-        # From the end, so that each element is judged without the boilerplate after it.
-        for element in reversed(found[role]):
-            if layout.may_go(element) and is_boilerplate(element, layout) and not _is_section(element, layout):
-                for part in _with_label(element):
-                    yield Decision(part, role.name.lower(), "its name and its place say so")
-
-
-def search_columns(layout: Layout, found: Survey) -> Iterator[Decision]:
-    searches = (box for box in found[Role.MARGIN] if "search" in f"{box.get('id')} {box.get('class')}".lower())
-    for column in dict.fromkeys(box.getparent() for box in searches):
-        if column is not None and _is_side_column(column) and layout.may_go(column):
-            yield Decision(column, "sidebar", "a search box and links stand beside the text")
-
-
-def top_menus(layout: Layout) -> Iterator[Decision]:
-    banners = [e for e in layout.spine[1:] if layout.is_bare and e.tag == "header" and not within(e, "article")]
-    for block in [*layout.leading, *(child for banner in banners for child in banner)]:
-        if layout.may_go(block) and _is_top_menu(block, layout):
-            yield Decision(block, "menu", "it is mostly links, and stands above the title")
-
-
-def stock_phrases(body: Body) -> Iterator[Decision]:
-    """Short lines at either end, such as "Was this helpful?"."""
-    layout = Layout(body.root, body.heading)
-    may_have_imprint = body.layout.is_bare and body.root not in body.found[Role.ARTICLE]
-    for block in [*layout.leading, *layout.trailing()]:
-        if block in layout.protected or _is_paragraph(block, layout) or len(raw_text(block)) > 10 * PARAGRAPH:
+def feedback_boxes(body: Body) -> Iterator[Decision]:
+    """Named boxes that ask "Was this helpful?" or offer to edit the page, with the thanks and links around that."""
+    for box in [*body.found[Role.FOOTER], *body.found[Role.WIDGET]]:
+        if box.tag in _PARTS_OF_TEXT or not body.layout.may_go(box) or not short_text(box, phrases.LONGEST_NOTICE):
             continue
-        text = text_of(block)
-        is_prompt = len(text) < SENTENCE * 1.5 and block.tag not in HEADINGS[:3] and _PROMPT.match(text)
-        is_imprint = may_have_imprint and len(text) < 2 * PARAGRAPH and is_set_apart(block) and IMPRINT.search(text)
-        if block.tag == "p" and text.endswith(".") and not holds(block, "a") and not re.search(r"\d{4}|ago\b", text):
-            is_prompt = None  # a sentence that merely starts like one
-        is_small_print = is_imprint and not holds(block, *HEADINGS) and not _has_footnotes(block)
-        if (is_prompt or is_small_print) and layout.may_go(block):
-            yield Decision(block, "stock-phrase", "it is a usual prompt or imprint, at one end of the page")
+        if phrases.holds_prompt(box) and (holds(box, "button") or body.layout.is_last(box)):
+            yield Decision(box, "feedback", "it asks the reader about the page")
 
 
-def _is_paragraph(block: Element, layout: Layout) -> bool:
-    """In marked content, a bare paragraph beside the title is the author's, whatever it says."""
-    is_plain = block.tag == "p" and not block.attrib and not holds(block, "small", "time", "span", "button")
-    return is_plain and not layout.is_bare and bool(layout.spine) and block.getparent() is layout.spine[0].getparent()
+def named_blocks(body: Body) -> Iterator[Decision]:
+    layout = body.layout
+    for role, name in _NAMES.items():
+        # From the end, so that each element is judged without the boilerplate after it.
+        for element in reversed(body.found[role]):
+            if not layout.may_go(element):
+                continue
+            if _is_around_content(element, role, layout):
+                evidence = "it stands outside the text" if _fits_its_name(element, role, layout) else ""
+            else:
+                evidence = _evidence_inside(element, role, body)
+            if evidence and not _is_section(element, layout):
+                yield from (Decision(part, name, evidence) for part in _with_label(element))
+
+
+def _is_around_content(element: Element, role: Role, layout: Layout) -> bool:
+    if layout.is_beside(element):
+        return True
+    if not layout.is_whole_page or any(Role.ARTICLE in roles_of(outer) for outer in element.iterancestors()):
+        return False
+    is_foot = role is Role.MENU or "foot" in f"{element.tag!s} {element.get('id')} {element.get('class')}".lower()
+    is_at_end = is_foot and not is_introduced(element) and (layout.is_last(element) or layout.ends_text(element))
+    return is_at_end or layout.is_before(element)
+
+
+def _fits_its_name(element: Element, role: Role, layout: Layout) -> bool:
+    """Whether a block around the content is what its name says, and not a part of the text that is placed apart."""
+    if role is Role.MENU:
+        return element.tag == "nav" or not is_content(element)
+    if element.tag in _PARTS_OF_TEXT or has_footnotes(element) or within(element, "blockquote", "figure", "dd"):
+        return False
+    if role is Role.CONTENTS:
+        return bool(layout.title_path) and not is_content(element) and not follows_heading(element)
+    return role is not Role.MARGIN or _is_margin(element, layout)
+
+
+def _is_margin(element: Element, layout: Layout) -> bool:
+    if Role.ADMONITION in roles_of(element):
+        return False
+    if link_size(element) * 3 > size(element):
+        return True
+    if is_content(element) or holds(element, "th"):
+        return element.tag == "header" and bool(layout.title_path) and layout.is_before(element)
+    # With no title known, this may be the block that holds it.
+    return bool(layout.title_path) or _is_logo(element) or element.tag == "form"
+
+
+def _evidence_inside(element: Element, role: Role, body: Body) -> str:
+    """Why a named block in the content is not the author's, or ""."""
+    layout, text = body.layout, text_of(element)
+    if element.tag in ("a", "span", "i"):
+        return _evidence_inline(element, text)
+    if element.tag in _PARTS_OF_TEXT or within(element, "blockquote", "figure", "dd", "th") or has_footnotes(element):
+        return ""
+    if is_action(element) or (len(text) < 2 * PARAGRAPH and phrases.is_prompt(element, text)):
+        return "it is a known action or prompt"
+    if role is Role.WIDGET and phrases.COOKIE_NOTICE.search(text) and layout.is_last(element):
+        return "it is a notice about cookies"
+    if is_content(element):
+        return ""
+    if evidence := _evidence_in_links(element, role, body):
+        return evidence
+    if role is not Role.CONTENTS and (
+        layout.is_before(element) or (role is not Role.MARGIN and layout.is_last(element))
+    ):
+        return _evidence_at_edge(element, text, layout)
+    return ""
+
+
+def _evidence_inline(element: Element, text: str) -> str:
+    if is_action(element) or phrases.is_prompt(element, text) or "/edit/" in element.get("href", ""):
+        return "it is a known action"
+    is_icon = "material-" in element.get("class", "") and _ICON_NAME.fullmatch(text)
+    return "an icon font draws it" if is_icon else "" if text else "it has no words"
+
+
+def _evidence_in_links(element: Element, role: Role, body: Body) -> str:
+    layout = body.layout
+    links = element.findall(".//a[@href]")
+    if not links or prose_size(element) > max(SENTENCE, link_size(element)) or _is_index(element, layout):
+        return ""
+    if (layout.title_path or role is not Role.CONTENTS) and layout.is_before(element):
+        return "it is a row of links above the title" if role is not Role.MARGIN or is_menu(element) else ""
+    if _is_column(element, role) and layout.is_in_side_column(element):
+        return "it is a column of links beside the text"
+    if role is Role.MARGIN:
+        return ""
+    if _is_own_contents(element):
+        return "it repeats the page's headings" if _is_theme_contents(element, role) else ""
+    if role is Role.CONTENTS:
+        return ""
+    if pagination.steps_in(element):
+        return "its links lead to the previous or next page"
+    is_bare = prose_size(element) < FEW_WORDS and not is_introduced(element)
+    return "it repeats the menu" if is_bare and body.repeats_menu(element) else ""
+
+
+def _is_column(element: Element, role: Role) -> bool:
+    """Whether it has the shape of a sidebar. Contents that lead to other pages are a chapter's, and the author's."""
+    is_long = len(element.findall(".//a[@href]")) >= FEWEST_SIDE_LINKS and not within(element, "section", "details")
+    return is_long and is_menu(element) and (role is not Role.CONTENTS or _is_own_contents(element))
+
+
+def _evidence_at_edge(element: Element, text: str, layout: Layout) -> str:
+    is_paragraph = element.tag == "p" and (follows_heading(element) or element.getparent() is not layout.root)
+    if len(text) < PARAGRAPH and phrases.IMPRINT.search(text) and not is_paragraph:
+        return "it is an imprint at one end of the page"
+    if not text and (not holds(element, "img") or _is_logo(element)):
+        return "it has no words"
+    return ""
+
+
+def _is_theme_contents(element: Element, role: Role) -> bool:
+    """A list of contents in the flow of the text is the author's. A theme's own stands apart or folds away."""
+    if role is not Role.CONTENTS:
+        return "contents" not in element.get("class", "").split()  # which an author asks docutils for
+    if follows_heading(element) or element.tag in ("td", "p"):
+        return False
+    return element.tag in ("aside", "details") or holds(element, "summary", "label", "button")
+
+
+def _is_own_contents(element: Element) -> bool:
+    """Whether all its links point into one page."""
+    targets = [link.get("href", "").partition("#") for link in element.iter("a") if link.get("href")]
+    return len({page for page, _, _ in targets}) == 1 and any(fragment for _, _, fragment in targets)
+
+
+def _is_index(element: Element, layout: Layout) -> bool:
+    """Whether the page is only a title and this list of links."""
+    if layout.is_whole_page or element.getprevious() not in layout.title_path or not holds(element, "li"):
+        return False
+    return size(layout.root) - size(element) - size(layout.title_path[0]) < 3 and not pagination.steps_in(element)
 
 
 def _is_section(element: Element, layout: Layout) -> bool:
     """Whatever its name, a box in the flow of the text that opens with a section's heading is the author's."""
-    if element.tag not in ("div", "section") or element.get("role") or not layout.spine or not len(element):
+    if element.tag not in ("div", "section") or element.get("role") or not layout.title_path or not len(element):
         return False
     heading = next((child for child in element if child.tag in HEADINGS or text_of(child)), element)
-    if heading.tag not in (("h2",) if layout.is_bare else ("h2", "h3")) or (element.text or "").strip():
+    if heading.tag not in (("h2",) if layout.is_whole_page else ("h2", "h3")) or (element.text or "").strip():
         return False
     if layout.is_before(element) or layout.is_beside(element) or holds(element, "form", "label", "iframe"):
         return False
-    if _LABEL.fullmatch(text_of(heading)) or _PROMPT.match(text_of(element)) or COOKIE_NOTICE.search(text_of(element)):
+    text = text_of(element)
+    if phrases.is_contents_label(heading) or phrases.holds_prompt(element) or phrases.COOKIE_NOTICE.search(text):
         return False
-    return not _is_own_contents(element) and not pagination.steps_in(element) and size(element) > size(heading)
-
-
-def _is_side_column(column: Element) -> bool:
-    """A search box and links, next to the column with the text, are a sidebar wherever the title stands."""
-    if holds(column, "p", *HEADINGS[:3]):
-        return False
-    return any(holds(beside, "p") for beside in islice(column.itersiblings("div"), 1)) and is_menu(column)
-
-
-def _is_whole_page(element: Element, layout: Layout) -> bool:
-    """A page that is only a title and a list of links is an index."""
-    if (
-        layout.is_bare
-        or element.getprevious() not in layout.spine
-        or not holds(element, "li")
-        or pagination.steps_in(element)
-    ):
-        return False
-    return size(layout.root) - size(element) - size(layout.spine[0]) < 3
+    return not _is_own_contents(element) and not pagination.steps_in(element) and len(text) > size(heading)
 
 
 def _with_label(element: Element) -> list[Element]:
     label = element.getprevious()
-    if label is not None and len(label) < 3 and label.tag not in HEADINGS[:3] and _LABEL.fullmatch(text_of(label)):
-        return [label, element]
-    return [element]
+    is_label = label is not None and label.tag not in HEADINGS[:3] and phrases.is_contents_label(label)
+    return [label, element] if label is not None and is_label else [element]
+
+
+def search_columns(layout: Layout, found: Survey) -> Iterator[Decision]:
+    """A search box and links, next to the column with the text, are a sidebar wherever the title stands."""
+    searches = (box for box in found[Role.MARGIN] if "search" in f"{box.get('id')} {box.get('class')}".lower())
+    for column in dict.fromkeys(box.getparent() for box in searches):
+        if column is None or holds(column, "p", *HEADINGS[:3]) or not layout.may_go(column):
+            continue
+        if any(holds(beside, "p") for beside in islice(column.itersiblings("div"), 1)) and is_menu(column):
+            yield Decision(column, "menu", "a search box and links stand beside the text")
+
+
+def top_menus(layout: Layout) -> Iterator[Decision]:
+    """Blocks of links above the title, named or not."""
+    headers = (e for e in layout.title_path[1:] if e.tag == "header" and not within(e, "article"))
+    in_banner = [child for header in headers for child in header] if layout.is_whole_page else []
+    for block in [*layout.leading, *in_banner]:
+        if layout.may_go(block) and _is_top_menu(block, layout):
+            yield Decision(block, "menu", "it is mostly links, and stands above the title")
 
 
 def _is_top_menu(block: Element, layout: Layout) -> bool:
-    if layout.is_bare:
+    if layout.is_whole_page:
         return is_menu(block) or _is_logo(block)
     # Inside marked content, an author may put badges or a line of links above the title.
     return block.tag != "p" and len(block.findall(".//a[@href]")) > 1 and not holds(block, "img") and is_menu(block)
 
 
 def _is_logo(element: Element) -> bool:
-    images = list(islice(element.iter("img"), 20))
-    return bool(images) and all(within(image, "a") for image in images) and prose_size(element) < SENTENCE / 4
-
-
-def _is_own_contents(element: Element) -> bool:
-    """Whether all its links point into one page, so that it only repeats that page's headings."""
-    targets = [link.get("href", "").partition("#") for link in element.iter("a") if link.get("href")]
-    return len({page for page, _, _ in targets}) == 1 and any(fragment for _, _, fragment in targets)
-
-
-def _has_footnotes(element: Element) -> bool:
-    is_note = (item.get("id", "").startswith(("fn", "footnote")) for item in element.iter("li", "p"))
-    return (
-        "footnote" in element.get("class", "") or element.find(".//*[@role='doc-endnotes']") is not None or any(is_note)
-    )
-
-
-def _widget(element: Element, layout: Layout) -> bool:
-    if element.tag in ("a", "span", "i"):
-        return size(element) < SENTENCE
-    if within(element, "th", "dd") or element.tag in ("li", "td", "tr", "code", *HEADINGS):
-        return False
-    if layout.is_before(element) or layout.is_beside(element):
-        return True
-    if is_content(element):
-        is_notice = holds(element, "form", "label") or bool(COOKIE_NOTICE.search(text_of(element)))
-        return is_notice and layout.is_last(element)
-    if element.tag in ("table", "p") or (not element.get("class") and element.get("id") and holds(element, "p")):
-        is_followed = any(other.tag in HEADINGS or holds(other, "h2") for other in islice(element.itersiblings(), 5))
-        return layout.is_last(element) and not is_followed and not holds(element, "th")
-    return not holds(element, "h2", "h3", "th") or layout.is_last(element)
-
-
-def _menu(element: Element, layout: Layout) -> bool:
-    if layout.is_before(element) or layout.is_beside(element):
-        return not is_content(element) or element.tag == "nav"
-    if is_content(element) or prose_size(element) > max(PARAGRAPH, link_size(element)):
-        return False
-    if "contents" in element.get("class", "").split():  # an author asked docutils for it
-        return False
-    if follows_heading(element) and not _is_own_contents(element) and not pagination.steps_in(element):
-        return False
-    return (holds(element, "a", "label") or element.tag == "nav") and not _is_whole_page(element, layout)
-
-
-def _contents(element: Element, layout: Layout) -> bool:
-    """A list of contents in the flow of the text is the author's; a theme's own stands apart or folds away."""
-    if is_content(element) or follows_heading(element) or element.tag in ("li", "dl", "td", "p"):
-        return False
-    if (layout.spine and layout.is_before(element)) or layout.is_beside(element):
-        return True
-    is_themed = element.tag in ("aside", "details") or holds(element, "summary", "label", "input")
-    return (is_themed and _is_own_contents(element)) or bool(re.match(_OWN_CONTENTS, text_of(element), re.IGNORECASE))
-
-
-def _footer(element: Element, layout: Layout) -> bool:
-    if within(element, "blockquote", "figure", "li", "dd") or element.tag in ("tr", "tfoot", "li"):
-        return False
-    is_text = element.tag == "p" and (element.getparent() is not layout.root or follows_heading(element))
-    if is_text or _has_footnotes(element):
-        return False
-    return (
-        layout.is_beside(element) or layout.is_last(element) or layout.is_before(element) or layout.ends_text(element)
-    )
-
-
-def _margin(element: Element, layout: Layout) -> bool:
-    if element.tag in ("tr", "th", "thead", "li", "dl") or Role.ADMONITION in roles_of(element):
-        return False
-    if not (layout.is_before(element) or layout.is_beside(element)) or _has_footnotes(element):
-        return False
-    if link_size(element) * 3 > size(element):
-        return True
-    if is_content(element) or holds(element, "th"):
-        return element.tag == "header" and bool(layout.spine) and layout.is_before(element)
-    # With no title known, this may be the block that holds it.
-    return bool(layout.spine) or _is_logo(element) or element.tag == "form"
-
-
-_RULES = (
-    (Role.WIDGET, _widget),
-    (Role.MENU, _menu),
-    (Role.CONTENTS, _contents),
-    (Role.FOOTER, _footer),
-    (Role.MARGIN, _margin),
-)
+    is_linked = holds(element, "img") and all(within(image, "a") for image in element.iter("img"))
+    return is_linked and prose_size(element) < FEW_WORDS

@@ -1,16 +1,18 @@
-"""Removes what is not there to be read: form controls, cookie notices and permalink marks."""
+"""Removes controls that say nothing about the page's subject. Any other control's text is content."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from webtoskill.content.clean.hidden import is_disclosure
+from webtoskill.content.clean.phrases import COOKIE_NOTICE, LONGEST_NOTICE
 from webtoskill.content.decisions import Decision
-from webtoskill.content.dom.roles import Role, Survey
+from webtoskill.content.dom.actions import is_action
+from webtoskill.content.dom.layout import Layout
 from webtoskill.content.dom.tree import (
     HEADINGS,
+    INLINE_TAGS,
     Element,
-    has_few,
     holds,
     raw_text,
     rewrite,
@@ -19,72 +21,101 @@ from webtoskill.content.dom.tree import (
     within,
 )
 
-_SIGNS = frozenset({"", "#", "¶", "§", "🔗", "⚓", "↑", "◆", "∞"})
-_WORDS = frozenset({"link", "permalink", "anchor"})
-_PADDING = re.compile("[\\s\u200b\ue000-\uf8ff]")  # icon fonts draw private characters
-_PERMALINK = re.compile(r"(?i)\W*(perma(nent )?link|(direct |copy )?link( to .*)?|anchor|section titled .*)\W*")
+FEWEST_REPEATS = 3  # of one label on a page, for it to be the theme's
 _CONSENT = re.compile(r"(?i)\W*(accept|allow|(i )?agree|got it|ok(ay)?\b|i understand|我?(全部)?(同意|接受|知道了))")
-COOKIE_NOTICE = re.compile(r"(?i)\b(we|site|website) uses? (\w+ )?cookies|使用了?\s?cookie")
-_LONGEST_NOTICE = 800
-_MOST_LINKS = 200  # in one heading
+_LETTER = re.compile(r"[^\W_]")
+_ADDRESS = re.compile(r"(https?:)?/|\.\./|[^?#]*\.html?($|[?#])")
+_NAMES = INLINE_TAGS - {"a", "label"}
+CHOICES = "x-choices"  # what a `select` becomes
 
 
-def controls(root: Element, found: Survey) -> Iterator[Decision]:
+def cookie_notices(root: Element) -> Iterator[Decision]:
     for button in [button for button in root.iter("button") if _CONSENT.match(text_of(button))]:
-        yield from _cookie_notice(button, root)
-    for control in list(root.iter("button", "input", "select", "textarea")):
-        if control.get("type") == "checkbox" and _is_task(control):
-            rewrite(control, "x-task", "[ ]" if control.get("checked") is None else "[x]")
-        elif control.tag == "textarea" and "\n" in (control.text or "").strip():
-            rewrite(control, "pre", (control.text or "").strip("\n"))
-        elif control.tag == "input" and control.get("readonly") is not None and control.get("type", "text") == "text":
-            rewrite(control, "code", control.get("value"))
-        elif control.tag == "select" and _is_in_sentence(control):
-            rewrite(control, "span", " / ".join(map(text_of, control.iter("option"))))
-        elif control.tag != "button" or not _is_text(control):
-            yield Decision(control, "control", "it is a form control")
-    for label in list(root.iter("label")):
-        if label.get("for") and re.search("button|btn", label.get("class", "")) and size(label) < 20:
-            yield Decision(label, "control", "it is a label styled as a button")
-    for mark in found[Role.PERMALINK]:
-        if _is_mark(mark, _SIGNS | _WORDS):
-            yield _permalink(mark)
-    for line in list(root.iter(*HEADINGS, "dt")):
-        yield from _permalinks(line)
+        for box in [] if within(button, "p", "li", "td") else islice(button.iterancestors(), 4):
+            if box is root or holds(box, "h1", "pre") or len(text := text_of(box)) > LONGEST_NOTICE:
+                break
+            if COOKIE_NOTICE.search(text):
+                yield Decision(box, "cookie-notice", "it speaks of cookies and has a button to accept them")
+                break
 
 
-def _cookie_notice(button: Element, root: Element) -> Iterator[Decision]:
-    for box in [] if within(button, "p", "li", "td") else islice(button.iterancestors(), 4):
-        if (
-            box is root
-            or not has_few(box, 100)
-            or holds(box, "h1", "pre")
-            or len(text := text_of(box)) > _LONGEST_NOTICE
-        ):
-            return
-        if COOKIE_NOTICE.search(text):
-            yield Decision(box, "cookie-notice", "it speaks of cookies and has a button to accept them")
-            return
+def actions(root: Element) -> Iterator[Decision]:
+    """Removes the controls that have no words or only an action's, and turns form fields into text."""
+    for control in list(root.iter("button", "label", "input", "select", "textarea")):
+        judge = _why_it_says_nothing if control.tag in ("button", "label") else _write_as_text
+        if evidence := judge(control):
+            yield Decision(control, "action", evidence)
 
 
-def _permalink(mark: Element) -> Decision:
-    return Decision(mark, "permalink", "it only links to its own heading")
+def _why_it_says_nothing(control: Element) -> str:
+    if control.tag == "label" and (not control.get("for") or holds(control, "input", "select", "textarea")):
+        return ""
+    if not _LETTER.search(raw_text(control)):
+        is_sign = is_in_text(control) and size(control) > 0
+        return "" if is_sign or _has_picture(control) or holds(control, "pre", "code") else "it has no words"
+    return "its label is a known action" if is_action(control) and not is_in_text(control) else ""
 
 
-def _permalinks(line: Element) -> Iterator[Decision]:
-    for link in list(line.iter("a"))[-_MOST_LINKS:] if len(line) else ():
-        address = link.get("href", "")
-        if "#" not in address:
-            continue
-        is_own = address[1:] == line.get("id") and not (link.tail or "").strip() and size(link) < size(line)
-        is_toggle = address == "#" and "toggle" in link.get("class", "") and size(link) < size(line)
-        if _is_mark(link, _SIGNS) or is_toggle or (is_own and _PERMALINK.fullmatch(text_of(link))):
-            yield _permalink(link)
-        elif len(link) and link[0].tag == "span" and not link.text and text_of(link[0]) in ("#", "¶"):
-            yield _permalink(link[0])
-    after = line.getnext()
-    if after is not None and after.tag == "a" and after.get("href", "")[:1] == "#" and _is_mark(after, _SIGNS):
-        yield _permalink(after)
+def _write_as_text(field: Element) -> str:
+    """Rewrites a field that shows something worth reading. For any other, returns why it goes."""
+    if field.tag == "select":
+        options = list(field.iter("option"))
+        if any(_ADDRESS.match(option.get("value", "")) for option in options) and not is_in_text(field):
+            return "its choices lead to other pages"
+        rewrite(field, CHOICES, " / ".join(filter(None, map(text_of, options))))
+    elif field.tag == "textarea" and (text := (field.text or "").strip("\n")).strip():
+        rewrite(field, "pre" if "\n" in text.strip() else "code", text)
+    elif field.get("type") == "checkbox" and _is_task(field):
+        rewrite(field, "x-task", "[ ]" if field.get("checked") is None else "[x]")
+    elif field.get("readonly") is not None and field.get("type", "text") == "text":
+        rewrite(field, "code", field.get("value"))
+    else:
+        return "it is a field for the reader to fill"
+    return ""
+
+
+def lone_controls(layout: Layout) -> Iterator[Decision]:
+    """Controls that stand outside the text, or again and again in it, work the site."""
+    lone = [control for control in layout.root.iter("button", CHOICES) if is_lone(control) and layout.may_go(control)]
+    labels = Counter(map(text_of, lone))
+    for control in lone:
+        if layout.title_path and (layout.is_before(control) or layout.is_beside(control)):
+            yield Decision(control, "action", "it is a control outside the text")
+        elif labels[text_of(control)] >= FEWEST_REPEATS:
+            yield Decision(control, "action", "the page has the same control again and again")
+
+
+def space_out(root: Element) -> None:
+    """A browser draws a box around each control, which keeps its words from running into those beside it."""
+    for control in root.iter("button", CHOICES):
+        is_in_row = (after := control.getnext()) is not None and after.tag == "button"
+        if not within(control, "code") and (is_in_row or not is_in_text(control)):
+            control.text, control.tail = " " + (control.text or ""), " " + (control.tail or "")
+
+
+def is_lone(control: Element) -> bool:
+    """Whether it stands by itself or among other controls. Beside a name, it may be that name's type or value."""
+    unfolds = bool(control.get("aria-expanded")) and control.get("aria-haspopup", "false") == "false"
+    if unfolds or is_in_text(control) or holds(control, *HEADINGS, "p", "img") or within(control, "td", "dt"):
+        return False
+    neighbours = (control.getprevious(), control.getnext())
+    return not any(other is not None and other.tag in _NAMES and text_of(other) for other in neighbours)
+
+
+def is_in_text(control: Element) -> bool:
+    """Whether it is a word of a sentence or of code, or all that a heading, a term or a cell says."""
+    if within(control, "code"):
+        return True
+    holder = next((e for e in islice(control.iterancestors(), 3) if e.tag in (*HEADINGS, "summary", "dt", "th")), None)
+    if holder is not None:
+        return size(control) + 2 > size(holder)
+    parent, before = control.getparent(), control.getprevious()
+    if parent is None:
+        return False
+    if _LETTER.search(control.tail or "") or (parent.tag == "td" and parent.getprevious() is None and len(parent) == 1):
+        return True
+    follows_words = _LETTER.search((parent.text if before is None else before.tail) or "")
+    return parent.tag == "p" and bool(follows_words) and "copy" not in text_of(control).lower()
 
 
 def _is_task(box: Element) -> bool:
@@ -93,37 +124,6 @@ def _is_task(box: Element) -> bool:
     return opens_item or (within(box, "li", "td") and box.get("disabled") is not None)
 
 
-def _is_in_sentence(control: Element) -> bool:
-    parent, before = control.getparent(), control.getprevious()
-    if parent is None or parent.tag not in ("p", "li", "td"):
-        return False
-    is_last_word = parent.tag == "p" and bool(((parent.text if before is None else before.tail) or "").strip())
-    return bool((control.tail or "").strip()) or (is_last_word and "copy" not in text_of(control).lower())
-
-
-def _is_text(button: Element) -> bool:
-    """A button that titles a collapsed section, enlarges a picture, or is a word of its sentence."""
-    if within(button, *HEADINGS, "summary", "th", "dt"):
-        parent = button.getparent()
-        return parent is not None and has_few(parent, 40) and len(parent) < 5 and size(button) + 2 > size(parent)
-    if holds(button, *HEADINGS, "p", "pre") or (holds(button, "img") and not text_of(button) and _is_large(button)):
-        return True
-    after = button.getnext()
-    has_section = bool(button.get("aria-controls")) or (after is not None and holds(after, "p", "pre"))
-    is_summary = "summary" in button.get("class", "")
-    return ((has_section or is_summary) and is_disclosure(button)) or _is_in_sentence(button)
-
-
-def _is_large(button: Element) -> bool:
-    return not any(re.search(r"\.svg|icon", image.get("src", "")) for image in button.iter("img"))
-
-
-def _is_mark(element: Element, marks: frozenset[str]) -> bool:
-    if len(element) and any(image.get("alt", "").lower() not in _SIGNS | _WORDS for image in element.iter("img")):
-        return False
-    text = _PADDING.sub("", raw_text(element)).lower()
-    if text not in marks or holds(element, "pre", "code", *HEADINGS):
-        return False
-    # A heading may be nothing but a link that reads "Link".
-    line = next(element.iterancestors(*HEADINGS, "dt"), None)
-    return not text or line is None or sum(1 for _ in islice(filter(str.strip, line.itertext()), 2)) > 1
+def _has_picture(button: Element) -> bool:
+    """A button around a picture enlarges it."""
+    return holds(button, "img") and not any(re.search(r"\.svg|icon", img.get("src", "")) for img in button.iter("img"))

@@ -1,65 +1,117 @@
-"""Removes text that a site hides from every reader, and keeps what a click would show."""
+"""Removes text that a site hides from every reader. What a click might show stays, and so does anything in doubt."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from webtoskill.content.clean.body import Body
+from webtoskill.content.css import sheets
+from webtoskill.content.css.cascade import cascade_of
 from webtoskill.content.decisions import Decision
-from webtoskill.content.dom.roles import OPENING_ATTRIBUTES, Role, Survey, roles_of
+from webtoskill.content.dom.actions import is_action
+from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.roles import OPENING_ATTRIBUTES, Role, is_hiding_class, roles_of
+from webtoskill.content.dom.styles import COMPUTED
 from webtoskill.content.dom.tree import (
+    GONE,
     HEADINGS,
+    INLINE_TAGS,
     Element,
     has_few,
     holds,
     is_inside,
     raw_text,
-    set_text,
+    style_of,
     text_of,
 )
 
-_LONGEST_SHEET = 20_000  # a longer one is a theme's, whose scripts switch its rules
-_MOST_NAMES = 50
-_NAME = re.compile(r"[.#][A-Za-z_][\w-]*")
+LARGEST_CONTROL = 20  # elements in a control or a cell; what has more is a part of the page
+_MORE = re.compile(r"(?i)more|expand|show|展开|更多")
+_TWIN_NAMES = re.compile(r"mobile|desktop|(?<![a-z])(sm|md|lg|xl)(?![a-z])")
 
 
-def apply_style_sheets(root: Element) -> None:
-    """Marks what the page's own style hides by a class or an id that no other rule mentions."""
-    sheet = " ".join(style.text or "" for style in root.iter("style") if style.get("media") in (None, "all", "screen"))
-    if "none" not in sheet or len(sheet) > _LONGEST_SHEET:
-        return
-    mentions, names, depth = Counter(_NAME.findall(sheet)), [], 0
-    for rule in sheet.split("}"):
-        selectors, _, declarations = rule.partition("{")
-        if not depth and "{" not in declarations and "display:none" in "".join(declarations.split()):
-            names += [name for name in map(str.strip, selectors.rpartition("*/")[2].split(",")) if mentions[name] == 1]
-        depth = max(depth + rule.count("{") - 1, 0)
-    for name in names[:_MOST_NAMES]:
-        test = "@id = $name" if name[0] == "#" else "contains(concat(' ', @class, ' '), concat(' ', $name, ' '))"
-        for element in root.xpath(f"body//*[{test}][not(descendant-or-self::pre)]", name=name[1:]):
-            element.set("hidden", "")
+def read_style_sheets(body: Body) -> None:
+    """Gathers the page's linked and inline sheets. A rendered page needs none, since it carries their result."""
+    document = body.document
+    if not document.has_computed_styles:
+        inline = (style.text or "" for style in document.root.iter("style") if sheets.applies(style.get("media", "")))
+        body.cascade = cascade_of(tuple(filter(None, document.sheets)), tuple(inline))
+    body.has_scripts = holds(document.root, "script")
+    body.has_unread_sheets = _has_unread_sheets(document)
 
 
-def hidden_text(root: Element, found: Survey) -> Iterator[Decision]:
-    for element in found[Role.SPOKEN]:
-        if not holds(element, "pre") and element.tag not in ("h1", "pre", "x-tex") and not _speaks_for_cell(element):
-            yield Decision(element, "screen-reader", "it is not shown on a screen")
-    if not found[Role.HIDDEN]:
+def _has_unread_sheets(document: Document) -> bool:
+    if document.sheets:
+        return None in document.sheets
+    return any(link.get("rel", "").lower() == "stylesheet" for link in document.root.iter("link"))
+
+
+def apply_style_sheets(body: Body) -> None:
+    if body.cascade:
+        body.cascade.apply(body.root)
+
+
+def typeset_formulas(body: Body) -> Iterator[Decision]:
+    """MathJax 2 draws a formula, and a preview of it, right before its TeX."""
+    for drawing in body.found[Role.TYPESET]:
+        following = (tex for other in islice(drawing.itersiblings(), 2) for tex in other.iter("x-tex", "pre"))
+        if drawing.tag not in ("x-tex", "pre") and next(following, None) is not None:
+            yield Decision(drawing, "formula-drawing", "the formula's TeX follows it")
+
+
+def hidden_text(body: Body) -> Iterator[Decision]:
+    root, found = body.root, body.found
+    if not found[Role.HIDDEN] and not found[Role.SPOKEN]:
         return
     mentions = " ".join(opener.get(name, "") for opener in found[Role.OPENER] for name in OPENING_ATTRIBUTES)
     opened = set(re.findall(r"[^\s#'\"(),;]+", mentions))
     whole = len(raw_text(root))
+    for element in found[Role.SPOKEN]:
+        is_unseen = style_of(element).get("clip", "auto") != "auto"
+        if (is_unseen or body.has_unread_sheets) and not _says_something(element):
+            yield Decision(element, "screen-reader", "it is not shown on a screen")
     for element in found[Role.HIDDEN]:
-        if element.tag in ("td", "th") and "visibility" in element.get("style", ""):
-            set_text(element, "")  # it still takes up its column
-        elif not (_is_page(element, root, whole) or element.get("id") in opened or _is_panel(element)):
-            yield Decision(element, "hidden", "it is hidden, and no control opens it")
+        if not (evidence := _hiding(element, body)) or not opened.isdisjoint(_names(element)):
+            continue
+        if element.tag in ("td", "th") and style_of(element).get("visibility") == "hidden":
+            yield from _cell_content(element, evidence)
+        elif not _is_page(element, root, whole) and not _may_open(element, body):
+            yield Decision(element, "hidden", f"{evidence}, and nothing opens it")
 
 
-def _speaks_for_cell(element: Element) -> bool:
-    """Beside an icon, the words for screen readers may be all that a cell says."""
+def _names(element: Element) -> list[str]:
+    """What a control may call it. A handler may name a class, but `hidden` there says nothing about which element."""
+    return [element.get("id", ""), *(name for name in element.get("class", "").split() if not is_hiding_class(name))]
+
+
+def _hiding(element: Element, body: Body) -> str:
+    """What hides the element, or "" if it only has such a name."""
+    style = style_of(element)
+    if style.get("display") == "none" or style.get("visibility") == "hidden":
+        return "its style hides it"
+    if element.get("hidden") not in (None, "until-found"):
+        return "it has the hidden attribute"
+    if element.tag == "dialog":
+        return "it is a closed dialog" if element.get("open") is None else ""
+    is_unknown = body.has_unread_sheets and not body.document.has_computed_styles and "display" not in style
+    return "its class is the usual one for hiding, and a style sheet could not be read" if is_unknown else ""
+
+
+def _cell_content(cell: Element, evidence: str) -> Iterator[Decision]:
+    """An invisible cell still takes up its column, so only what is in it goes."""
+    content = cell.makeelement("span")
+    content.text, cell.text = cell.text, None
+    content.extend(list(cell))
+    cell.append(content)
+    yield Decision(content, "hidden", evidence)
+
+
+def _says_something(element: Element) -> bool:
+    """Whether text for screen readers is more than a label: code, the title, a panel, or all that a cell says."""
+    if element.tag in ("h1", "pre", "x-tex") or holds(element, "pre") or Role.PANEL in roles_of(element):
+        return True
     cell = next((e for e in islice(element.iterancestors(), 3) if e.tag in ("td", "th")), None)
-    return cell is not None and has_few(cell, 20) and text_of(cell) == text_of(element)
+    return cell is not None and has_few(cell, LARGEST_CONTROL) and text_of(cell) == text_of(element)
 
 
 def _is_page(element: Element, root: Element, whole: int) -> bool:
@@ -71,26 +123,79 @@ def _is_page(element: Element, root: Element, whole: int) -> bool:
     return holds(element, *HEADINGS) and all(is_inside(block, element) for block in root.iter("p"))
 
 
-def _is_panel(element: Element) -> bool:
-    if element.tag in ("span", "a", "textarea"):
+def _may_open(element: Element, body: Body) -> bool:
+    """Whether a reader might get to see it, as a tab, a collapsed section, a tooltip or the rest of a text."""
+    text = text_of(element)
+    before, after = _neighbours(element, preceding=True), _neighbours(element, preceding=False)
+    if not text and element.tag in INLINE_TAGS:
+        return not holds(element, "img", "svg")  # a space still parts two words
+    if element.tag in ("a", "textarea") or is_action(element) or (text and text in map(text_of, before + after)):
         return False
-    if Role.PANEL in roles_of(element) or element.get("data-state") in ("closed", "inactive"):
+    if element.get("role") == "tooltip" or (after and _asks_for_more(after[0])):
         return True
-    before = list(islice(element.itersiblings(preceding=True), 2))
-    if any(other.get("onclick") for other in before) or (before and is_disclosure(before[0])):
+    if element.tag in INLINE_TAGS:
+        return False
+    if _is_panel(element, before + after) or any(other.get("onclick") for other in before):
+        return True
+    if before and _is_opener(before[0], body):
+        return True
+    # A script can overrule a style sheet at any time, so what a sheet hides is in more doubt.
+    return body.has_scripts and element.get(COMPUTED) is not None and _looks_like_a_section(element, before, after)
+
+
+def _neighbours(element: Element, preceding: bool) -> list[Element]:
+    return [other for other in islice(element.itersiblings(preceding=preceding), 3) if other.tag != GONE][:2]
+
+
+def _is_panel(element: Element, neighbours: list[Element]) -> bool:
+    if Role.PANEL in roles_of(element) or element.get("data-state") in ("closed", "inactive"):
+        return element.get("role") not in ("menu", "listbox")
+    is_filled = element.tag == "pre" or holds(element, "pre", "p", "table", "li")
+    if is_filled and any(_is_variant(element, other) for other in neighbours):
         return True
     parent = element.getparent()
     if parent is None or not (parent.tag == "details" or Role.PANEL in roles_of(parent)):
         return False
     # Among the paragraphs of an open panel, it is no panel itself.
-    is_among_text = any(other.tag == "p" for other in [*before, *islice(element.itersiblings(), 2)])
-    return (element.tag == "pre" or holds(element, "pre", "p", "table", "li")) and not is_among_text
+    return is_filled and not any(other.tag == "p" for other in neighbours)
 
 
-def is_disclosure(element: Element) -> bool:
-    """Whether it is, or is a heading with, a button that unfolds a section."""
-    button = element[0] if element.tag in HEADINGS and len(element) else element
-    if button.get("aria-haspopup", "false") != "false":
+def _is_variant(element: Element, other: Element) -> bool:
+    """Whether two boxes are of one kind, as the panels of a switch are. Layouts for other screens are not."""
+    names = set(element.get("class", "").split())
+    shared = names.intersection(other.get("class", "").split())
+    return element.tag == other.tag and bool(shared) and not _TWIN_NAMES.search(" ".join(names - shared))
+
+
+def _asks_for_more(control: Element) -> bool:
+    return control.tag in ("button", "a", "label") and is_action(control) and bool(_MORE.search(text_of(control)))
+
+
+def _is_opener(before: Element, body: Body) -> bool:
+    """Whether the element before a hidden one is, or holds, something to click that may unfold it."""
+    if not has_few(before, LARGEST_CONTROL):
         return False
-    is_named = button.tag == "button" and re.search("accordion|collapsible|spoiler", button.get("class", ""))
-    return bool(button.get("aria-expanded") or is_named)
+    for part in before.iter():
+        if part.get("aria-haspopup", "false") not in ("false", "dialog"):
+            return False
+        if part.get("aria-expanded") or _asks_for_more(part):
+            return True
+        if _is_clickable(part, body) and text_of(part) and not is_action(part):
+            return True
+    return False
+
+
+def _is_clickable(element: Element, body: Body) -> bool:
+    if element.tag == "a":
+        return element.get("href", "/") == "#" or element.get("href", "").startswith("javascript:")
+    if element.tag in ("button", "summary") or element.get("role") == "button" or element.get("onclick"):
+        return True
+    return "cursor" in style_of(element) or bool(body.cascade and body.cascade.is_clickable(element))
+
+
+def _looks_like_a_section(element: Element, before: list[Element], after: list[Element]) -> bool:
+    """Whether it has code, is a row that a filter or a pager may show, or is all that stands under a heading."""
+    if element.tag in ("pre", "tr", "tbody", "dd") or holds(element, "pre"):
+        return True
+    titles = (*HEADINGS[1:], "dt")
+    return bool(before) and before[0].tag in titles and (not after or after[0].tag in titles)

@@ -50,7 +50,7 @@ def _is_step(link: Element) -> bool:
 
 def _is_furniture(bar: Element, link: Element, layout: Layout) -> bool:
     """A "next" that only says so may be the name of a function, or a word of the author's."""
-    if follows_heading(bar) or bar.tag in ("dl", "ol") or (bar.tag == "p" and not layout.is_bare):
+    if follows_heading(bar) or bar.tag in ("dl", "ol") or (bar.tag == "p" and not layout.is_whole_page):
         return False
     if holds(bar, "thead"):
         return False

@@ -3,11 +3,13 @@
 import re
 from functools import lru_cache
 from itertools import islice
+from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
-from webtoskill.content.dom.roles import FURNITURE, Role, roles_of
-from webtoskill.content.dom.tree import HEADINGS, Element, discard, holds, is_inside, lineage, prepend, text_of, within
+from webtoskill.content import decisions
+from webtoskill.content.dom.roles import BOILERPLATE, Role, roles_of
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, lineage, prepend, text_of, within
 from webtoskill.text import split_title
 
 _MANUAL_IN_BRACKETS = re.compile(r" \((?=.{8,}\)$)")  # Texinfo writes "Node (Name of the manual)"
@@ -58,7 +60,7 @@ def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
         return page_title
     for heading in islice(body.iter("h1"), 5):
         if text_of(heading) == site_name:
-            discard(heading)
+            decisions.remove(heading, "site-name", "every page has it in place of a title")
             break
     return own[0] if len(own) == 1 else page_title
 
@@ -117,7 +119,7 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
         roles = roles_of(element)
         if ends_title and Role.MARGIN in roles:
             return 0.3
-        if (FURNITURE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
+        if (BOILERPLATE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
             return 0.3
     return 1
 
@@ -128,6 +130,12 @@ def _is_list_of_links(element: Element) -> bool:
 
 def _is_line(element: Element) -> bool:
     return not holds(element, "p", "pre", "table", "ul", *HEADINGS) and not within(element, "td", "th", "li")
+
+
+def name_in(url: str) -> str:
+    """A title for a page that has none: its file's name."""
+    parts = urlsplit(url)
+    return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.netloc or "Untitled"
 
 
 def put_first(root: Element, heading: Element | None, page_title: str) -> None:

@@ -8,13 +8,14 @@ LONGEST_LABEL = 60  # characters; a copy button may hold its "Copied!" state as 
 _OBJECT = r"(the |this |all |as |item )?(code|page|link|url|source|path|markdown|text|snippet|command|example|all)"
 _ACTIONS = (
     rf"copy( {_OBJECT})*( to (the )?clipboard| for (llms?|ai))?|copied( to clipboard)?|click to copy",
-    r"(show|hide|view|see|read|load) (more|less|all|source|code|details|raw|as markdown)",
+    r"(view|see|read|load) (more|less|all|source|code|details|raw|as markdown)|(show|hide)( \w+){0,3}",
     r"(expand|collapse)( all| code)?|close|dismiss|print( this page)?",
     r"toggle [\w /]{1,30}|(word|line) wrap|wrap( lines)?|full ?screen",
     r"run( code| example)?|try it( out| now)?|ask (ai|assistant)|open in \w+( \w+)?|share( this( page)?)?|download pdf",
-    r"edit( this page| page)?( on git\w+)?|(back|scroll|go) to top|skip to (main )?content",
+    r"edit( this page| page| source)?( on git\w+)?|(send|give) feedback",
+    r"(back|scroll|go) to top|skip to (main )?content",
     r"(一键|点击)?(复制|複製|拷贝)(代码|代碼|链接|页面|成功|到剪贴板)?|已(复制|複製)|(展开|收起|折叠)(全部|代码)?|查看更多",
-    r"[返]?回到?顶部|编辑此页|分享|打印|全屏|运行|コピー(しました)?|복사|kopieren|copier|copiar|копировать",
+    r"[返]?回到?顶部|编辑(此页)?|分享|打印|全屏|运行|コピー(しました)?|복사|kopieren|copier|copiar|копировать",
 )
 _ACTION = re.compile(rf"\W*(({'|'.join(_ACTIONS)})\W*){{1,3}}", re.IGNORECASE)
 

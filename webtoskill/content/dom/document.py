@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -28,6 +29,9 @@ _DISGUISE = "webtoskill-"
 _NOT_IN_HEADINGS = ("pre", "table", "tr", "td", "th", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", *HEADINGS)
 _IN_HEAD = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
 
+# The style sheets that a page links, each condensed by `css.sheets`, or None if it could not be read.
+Sheets: TypeAlias = tuple[str | None, ...]
+
 
 @dataclass
 class Document:
@@ -35,6 +39,12 @@ class Document:
     url: str
     base_url: str
     title: str
+    sheets: Sheets = ()
+
+    @property
+    def has_computed_styles(self) -> bool:
+        """Whether a browser rendered it, and wrote on each element what the style sheets do to it."""
+        return self.root.get("data-computed-styles") is not None
 
     @property
     def body(self) -> Element:
@@ -48,7 +58,7 @@ class Document:
         return next(filter(None, contents), "")
 
 
-def parse(html: str, url: str) -> Document:
+def parse(html: str, url: str, sheets: Sheets = ()) -> Document:
     text = html.lstrip("\ufeff").replace("\ufffe", "").replace("\uffff", "")
     data = text.encode(errors="replace").translate(_FORM_FEED_AS_SPACE, _CONTROLS)
     data = _MISREAD.sub(b"", _UNSTORABLE.sub(b"", data))
@@ -67,6 +77,7 @@ def parse(html: str, url: str) -> Document:
         url=url,
         base_url=(base is not None and urls.resolver(url)(base.get("href", ""))) or url,
         title="" if title is None else text_of(title),
+        sheets=sheets,
     )
     _repair(document)
     if b"data-cfemail" in data:

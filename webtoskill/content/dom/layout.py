@@ -1,48 +1,71 @@
 """Where an element stands in relation to a page's title and its text, and what shape it has."""
 
+from functools import cached_property
 from itertools import islice, takewhile
 
 from webtoskill.content.clean.title import overline_of
-from webtoskill.content.dom.roles import FURNITURE, roles_of
-from webtoskill.content.dom.tree import GONE, HEADINGS, Element, holds, lineage, link_size, prose_size, raw_text, size
+from webtoskill.content.dom.roles import BOILERPLATE, roles_of
+from webtoskill.content.dom.tree import (
+    GONE,
+    HEADINGS,
+    Element,
+    has_few,
+    holds,
+    lineage,
+    link_size,
+    prose_size,
+    raw_text,
+    size,
+    within,
+)
 
-SENTENCE = 80  # characters outside links
-PARAGRAPH = 250
-_NEIGHBOURS = 40
-_LONGEST_LABEL = 10
+# Lengths of text outside links, in characters.
+FEW_WORDS = 20  # a label, or what separates the links of a menu
+SENTENCE = 80  # a paragraph with more is taken for the author's text
+PARAGRAPH = 250  # with no more than this between it and an end of the page, a block is at that end
+LONGEST_LABEL = 10  # letters beside a link that do not make it part of a sentence
+FEWEST_SIDE_LINKS = 8  # in a column that is taken for a sidebar
+LAST_BLOCKS = 4  # of each wrapper, which may be boilerplate
+_NEIGHBOURS = 40  # bounds the work of looking along siblings
 _PHRASES = frozenset({"a", "b", "i", "em", "strong", "code", "tt", "span"})
 
 
 class Layout:
+    """The parts of `root` in relation to its title.
+
+    `title_path` is the title and its ancestors below `root`, innermost first; it is empty if the title is unknown.
+    `leading` are the blocks above the title, unless those are the author's text.
+    """
+
     def __init__(self, root: Element, heading: Element | None) -> None:
         """A `heading` outside `root` counts as none."""
         self.root = root
-        # With no landmark, the whole page is here, furniture included.
-        self.is_bare = root.tag == "body"
-        spine = [] if heading is None else list(lineage(heading, root))
-        self.spine = spine if spine and spine[-1].getparent() is root else []
-        self.protected = {root, *self.spine}
-        self.leading = [other for element in self.spine for other in element.itersiblings(preceding=True)]
-        if self.spine and overline_of(self.spine[0]) is not None:
+        self.is_whole_page = root.tag == "body"  # so its menus and footer are in it too
+        title_path = [] if heading is None else list(lineage(heading, root))
+        self.title_path = title_path if title_path and title_path[-1].getparent() is root else []
+        self.protected = {root, *self.title_path}
+        self.leading = [other for element in self.title_path for other in element.itersiblings(preceding=True)]
+        if self.title_path and overline_of(self.title_path[0]) is not None:
             del self.leading[0]
         if any(is_content(block) for block in self.leading if not is_named(block)):
             self.leading = [block for block in self.leading if is_named(block)]
         self._before = {element for block in self.leading for element in block.iter()}
         self._frames: dict[Element, bool] = {}
-        self._size = 0 if self.spine else size(root)
 
     def may_go(self, element: Element) -> bool:
         """Nothing goes that holds the title or code, or, where the title is unknown, most of the text."""
         if element in self.protected or element.tag in (GONE, "pre") or holds(element, "pre"):
             return False
-        if self.spine or element.tag in ("nav", "footer"):
+        if self.title_path or element.tag in ("nav", "footer"):
             return True
-        return not is_content(element) or size(element) * 2 < self._size
+        return not is_content(element) or len(raw_text(element)) * 2 < self._length
 
     def is_before(self, element: Element) -> bool:
-        return element in self._before or (not self.spine and self._is_at_edge(element, preceding=True))
+        """Whether it is above the title or, with no title, at the top."""
+        return element in self._before or (not self.title_path and self._is_at_edge(element, preceding=True))
 
     def is_last(self, element: Element) -> bool:
+        """Whether little text follows it."""
         return self._is_at_edge(element, preceding=False)
 
     def ends_text(self, element: Element) -> bool:
@@ -58,12 +81,35 @@ class Layout:
                 return self._is_frame(parent) and (branch is element or _is_only_part(element, branch))
         return False
 
+    def is_in_side_column(self, element: Element) -> bool:
+        """Whether it is in a box with no sentence, next to a box with most of the text, wherever the title is."""
+        for branch in lineage(element, self.root):
+            parent = branch.getparent()
+            if parent is None or branch in self.protected or is_content(branch) or within(branch, "article"):
+                return False
+            others = [other for other in islice(parent, _NEIGHBOURS) if other is not branch]
+            is_in_flow = any(other.tag in ("p", "pre", "section", *HEADINGS) for other in others)
+            if is_in_flow and is_content(parent):
+                return False
+            if any(is_content(other) and 2 * len(raw_text(other)) > self._length for other in others):
+                return not any(other in self.protected and not is_content(other) for other in others)
+        return False
+
+    @cached_property
+    def _length(self) -> int:
+        return len(raw_text(self.root))
+
+    def below_title(self) -> list[Element]:
+        """The first blocks after the title, where a theme puts a reading time or a date."""
+        following = (other for step in self.title_path for other in step.itersiblings() if _has_text(other))
+        return list(islice(following, 2))
+
     def trailing(self) -> list[Element]:
         """The last few blocks of each wrapper that the page ends in, outermost first."""
         found: list[Element] = []
         wrappers = [self.root]
         while wrappers and len(found) < _NEIGHBOURS:
-            last = list(islice(filter(_has_text, reversed(wrappers[0])), 4))
+            last = list(islice(filter(_has_text, reversed(wrappers[0])), LAST_BLOCKS))
             found += last
             wrappers = [e for e in last if e.tag in ("div", "article", "main") and holds(e, *HEADINGS, "p")]
             wrappers = [wrapper for wrapper in wrappers if "footnote" not in wrapper.get("class", "")]
@@ -72,13 +118,13 @@ class Layout:
     def _is_frame(self, parent: Element) -> bool:
         """Whether this ancestor of the title arranges the page, and is not the author's text itself."""
         if parent not in self._frames:
-            wrapper = next((element for element in self.spine[1:] if element.getparent() is parent), None)
+            wrapper = next((element for element in self.title_path[1:] if element.getparent() is parent), None)
             others = [child for child in parent if child is not wrapper]
             self._frames[parent] = (
                 wrapper is not None
                 and wrapper.tag not in ("header", "hgroup")
                 and holds(wrapper, "p", "pre", "table", "li", "dd")
-                and not any(other.tag in ("p", "pre", *HEADINGS) or _alike(other, wrapper) for other in others)
+                and not any(other.tag in ("p", "pre", *HEADINGS) or is_alike(other, wrapper) for other in others)
                 and sum(prose_size(e) for e in others if not is_named(e) and is_content(e)) < len(raw_text(wrapper))
             )
         return self._frames[parent]
@@ -97,6 +143,7 @@ class Layout:
 
 
 def is_content(element: Element) -> bool:
+    """Whether it has code or a full sentence."""
     return holds(element, "pre") or any(prose_size(block) > SENTENCE for block in element.iter("p", "dd"))
 
 
@@ -107,6 +154,19 @@ def is_menu(element: Element) -> bool:
 def follows_heading(element: Element) -> bool:
     before = element.getprevious()
     return before is not None and before.tag in HEADINGS[1:]
+
+
+def is_introduced(element: Element) -> bool:
+    """Whether the author leads up to it, with a heading or with a sentence that ends in a colon."""
+    before = element.getprevious()
+    is_announced = before is not None and before.tag == "p" and raw_text(before).rstrip().endswith((":", "："))
+    return is_announced or follows_heading(element)
+
+
+def has_footnotes(element: Element) -> bool:
+    if "footnote" in element.get("class", "") or element.find(".//*[@role='doc-endnotes']") is not None:
+        return True
+    return any(item.get("id", "").startswith(("fn", "footnote")) for item in element.iter("li", "p"))
 
 
 def is_in_sentence(element: Element) -> bool:
@@ -121,7 +181,7 @@ def is_in_sentence(element: Element) -> bool:
                 texts.append(other.tail)
             if other.tag not in _PHRASES:
                 break
-    return sum(map(str.isalpha, "".join(filter(None, texts)))) > _LONGEST_LABEL
+    return sum(map(str.isalpha, "".join(filter(None, texts)))) > LONGEST_LABEL
 
 
 def is_set_apart(block: Element) -> bool:
@@ -135,17 +195,19 @@ def is_set_apart(block: Element) -> bool:
 
 
 def _is_only_part(element: Element, branch: Element) -> bool:
-    if len(list(islice(branch.iter(), 1000))) == 1000:
+    """Whether `branch` has nothing of note besides `element`."""
+    if not has_few(branch, 1000):
         return False
     is_section = len(list(branch.iter(*HEADINGS))) > len(list(element.iter(*HEADINGS)))
     return not is_section and prose_size(branch) - prose_size(element) < SENTENCE
 
 
 def is_named(element: Element) -> bool:
-    return not FURNITURE.isdisjoint(roles_of(element))
+    """Whether its tag, class or id suggests boilerplate."""
+    return not BOILERPLATE.isdisjoint(roles_of(element))
 
 
-def _alike(one: Element, other: Element) -> bool:
+def is_alike(one: Element, other: Element) -> bool:
     is_typed = bool(one.get("class")) or one.tag == "section"
     return is_typed and (one.tag, one.get("class")) == (other.tag, other.get("class"))
 

@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from typing import TypeAlias
 
-from webtoskill.content.dom.tree import HEADINGS, Element
+from webtoskill.content.dom.styles import COMPUTED
+from webtoskill.content.dom.tree import HEADINGS, INLINE_TAGS, Element, style_of
 
 
 class Role(Enum):
@@ -19,7 +21,8 @@ class Role(Enum):
     WIDGET = auto()
     PERMALINK = auto()
     HIDDEN = auto()
-    SPOKEN = auto()  # for screen readers, or the twin of something visible
+    SPOKEN = auto()  # only for screen readers
+    TYPESET = auto()  # a formula as MathJax 2 draws it
     OPENER = auto()  # shows another element
     PANEL = auto()
     TAB = auto()
@@ -37,12 +40,13 @@ class Role(Enum):
     TOOLTIP = auto()  # has text in an attribute
     ROW = auto()  # its style sets its children apart
     BLOCK = auto()  # an inline tag that is styled as a block
+    STRUCK = auto()
 
     __hash__ = object.__hash__  # Enum's own runs in Python
 
 
-FURNITURE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.MARGIN, Role.WIDGET})
-_BY_ID = FURNITURE | {Role.WRAPPER}
+BOILERPLATE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.MARGIN, Role.WIDGET})
+_BY_ID = BOILERPLATE | {Role.WRAPPER}
 
 Survey: TypeAlias = defaultdict[Role, list[Element]]
 
@@ -94,11 +98,11 @@ _ANY_NAMES = {
         r"|md-content-button|material-(icons|symbols)"
     ),
     Role.PERMALINK: _part(r"(header-?|hash-|id-|perma|anchor-?(js-)?)link|anchor"),
-    Role.HIDDEN: r"hidden|hide|d-none|is-hidden|invisible",
+    Role.HIDDEN: r"hidden|hide|d-none|is-hidden|invisible|(.*-)?only-dark|only-?print|print-only"
+    r"|themed-(component|image)-dark.*",
     Role.TAB: r"(.*-)?tab(-?(links?|item|button|btn|trigger))?",
-    Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)|(.*-)?only-dark|only-?print|print-only"
-    r"|themed-(component|image)-dark.*"
-    r"|math-jax(-(preview|display|svg|chtml|svg-display))?|mjx-chtml",
+    Role.SPOKEN: r"sr-only|visually-?hidden|screen-reader-(text|only)",
+    Role.TYPESET: r"math-jax(-(preview|display|svg|chtml|svg-display))?|mjx-chtml",
     Role.LABEL: r"(admonition|custom-block|callout|(.*-)?alert|sidebar|topic|(.*-)?aside)-(title|heading)(-.*)?"
     r"|rubric|(sd-)?tab-label|tabbed-label",
     Role.SIGNATURE: r"sig",
@@ -118,7 +122,7 @@ _TAGS = {
     "aside": Role.MARGIN,
     "form": Role.MARGIN,
     "search": Role.WIDGET,
-    "dialog": Role.WIDGET,
+    "dialog": Role.HIDDEN,
     "math": Role.FORMULA,
     "mjx-container": Role.FORMULA,
     "iconify-icon": Role.ICON,
@@ -135,7 +139,7 @@ _ARIA = {
     "search": Role.WIDGET,
     "dialog": Role.WIDGET,
     "alertdialog": Role.WIDGET,
-    "tooltip": Role.SPOKEN,
+    "tooltip": Role.BLOCK,
     "tab": Role.TAB,
     "tablist": Role.TAB_STRIP,
     "tabpanel": Role.PANEL,
@@ -158,7 +162,7 @@ _ATTRIBUTES = {
     "data-line": Role.LINE,
 }
 # Thousands of links have a `title`, which only describes their target.
-_TELLING = frozenset({"id", "role", "hidden", "style", "itemprop", "data-as", *_ATTRIBUTES}) - {"title"}
+_TELLING = frozenset({"id", "role", "hidden", "style", COMPUTED, "itemprop", "data-as", *_ATTRIBUTES}) - {"title"}
 _INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
 _NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
@@ -189,8 +193,8 @@ def roles_of(element: Element) -> frozenset[Role]:
             roles.add(_ARIA[value])
         elif name == "hidden" and value != "until-found":
             roles.add(Role.HIDDEN)
-        elif name == "style":
-            roles.update(_styled(value, element.tag in _INLINE, len(element) > 0))
+        elif name in ("style", COMPUTED):
+            roles.update(_styled(style_of(element), element.tag in INLINE_TAGS))
         elif name == "data-as" and value == "p":  # Mintlify's paragraphs
             roles.add(Role.BLOCK)
         elif name == "itemprop" and value == "articleBody":
@@ -200,6 +204,10 @@ def roles_of(element: Element) -> frozenset[Role]:
         elif name == "id" and element.tag in _NAMED_BY_ID and (named := _named("div", value) & _BY_ID):
             roles |= set() if _is_section(element, value) else named
     return frozenset(roles)
+
+
+def is_hiding_class(name: str) -> bool:
+    return Role.HIDDEN in _suggested(name, True)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -225,25 +233,20 @@ def _suggested(name: str, is_block: bool) -> tuple[Role, ...]:
     return tuple(role for role, pattern in _PATTERNS[is_block] if pattern.fullmatch(spelled_out(name)))
 
 
-@lru_cache(maxsize=1 << 12)
-def _styled(style: str, is_inline: bool, has_children: bool) -> tuple[Role, ...]:
-    declarations = (part.partition(":") for part in style.lower().replace("!important", "").split(";"))
-    rules = {name.strip(): value.strip() for name, _, value in declarations}
-    zeros = {name for name, value in rules.items() if re.fullmatch(r"0(px|r?em|pt|%)?", value)}
-    if (
-        rules.get("display") == "none"
-        or rules.get("visibility") == "hidden"
-        or any(re.match(r"-\d{4}", rules.get(name, "")) for name in ("left", "top", "text-indent"))
-        or ("font-size" in zeros and not has_children)
-        # What fades in starts out clear, and a player's box has only padding for its height.
-        or ("opacity" in zeros and not re.search("transform|transition|animation|filter", style))
-        or (zeros & {"height", "max-height"} and rules.get("overflow") == "hidden" and "padding" not in style)
-    ):
-        return (Role.HIDDEN,)
-    if is_inline:
-        return (Role.BLOCK,) if rules.get("display") == "block" else ()
-    is_code = rules.get("white-space") in ("pre", "pre-wrap") and "monospace" in rules.get("font-family", "")
-    return (Role.CODE,) if is_code else (Role.ROW,) if rules.get("display") == "flex" else ()
+def _styled(style: dict[str, str], is_inline: bool) -> Iterator[Role]:
+    display = style.get("display")
+    if display == "none" or style.get("visibility") == "hidden":
+        yield Role.HIDDEN
+    if style.get("clip", "auto") != "auto":
+        yield Role.SPOKEN
+    if display in ("flex", "inline-flex"):
+        yield Role.ROW
+    if is_inline and display in ("block", "flex", "none"):  # what is hidden and kept is set apart as well
+        yield Role.BLOCK
+    if style.get("text-decoration") == "line-through":
+        yield Role.STRUCK
+    if not is_inline and style.get("white-space") == "pre" and "font-family" in style:
+        yield Role.CODE
 
 
 def _is_section(element: Element, name: str) -> bool:

@@ -8,18 +8,35 @@ from typing import TypeAlias
 from cssselect import HTMLTranslator
 from lxml import etree
 
+from webtoskill.content.dom import styles
+
 Element: TypeAlias = etree._Element
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-GONE = "x-gone"
+INLINE_TAGS = frozenset(
+    {"a", "span", "code", "em", "strong", "b", "i", "tt", "kbd", "var", "small", "label", "time", "mark", "abbr"}
+)
+GONE = "x-gone"  # the tag of a removed element's empty shell
 
 
 def raw_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding=str, with_tail=False)
 
 
+def spaced_text(element: Element) -> str:
+    """The text with a space wherever it has a tag, so that words of neighbouring elements stay apart."""
+    return " ".join(_TEXTS(element)) if len(element) else element.text or ""
+
+
 def text_of(element: Element) -> str:
     return " ".join(raw_text(element).split())
+
+
+def short_text(element: Element, longest: int) -> str:
+    """Its text if that has at most `longest` characters, else "". A long text costs little."""
+    pieces = raw_text(element).split(maxsplit=longest // 2 + 1)
+    text = " ".join(pieces)
+    return text if len(text) <= longest else ""
 
 
 def size(element: Element) -> int:
@@ -33,6 +50,11 @@ def link_size(element: Element) -> int:
 def prose_size(element: Element) -> int:
     """The length of the text outside links."""
     return max(size(element) - link_size(element), 0)
+
+
+def style_of(element: Element) -> dict[str, str]:
+    """What its own style and the site's sheets do to its text; see `styles.effects`."""
+    return styles.of_attributes(element.get(styles.COMPUTED, ""), element.get("style", ""), len(element) > 0)
 
 
 def first(element: Element, *tags: str) -> Element | None:
@@ -65,7 +87,7 @@ def is_inside(element: Element, root: Element) -> bool:
 
 
 def discard(element: Element) -> None:
-    """Empties an element. The husk keeps its place, the text after it, and the name that links may point to."""
+    """Empties an element, but keeps its place, the text after it and its id. For one with text, see `decisions`."""
     name = element.get("id") or element.get("name")
     rewrite(element, GONE)
     if name:
@@ -78,9 +100,9 @@ def rewrite(element: Element, tag: str, text: str | None = None) -> None:
 
 
 def set_text(element: Element, text: str) -> None:
-    """Replaces the content, keeping husks for the ids in it."""
-    husks = [etree.Element(GONE, id=name) for name in _IDS(element)]
-    element[:] = husks
+    """Replaces the content, keeping an empty element for each id in it."""
+    targets = [etree.Element(GONE, id=name) for name in _IDS(element)]
+    element[:] = targets
     element.text = text
 
 
@@ -97,10 +119,17 @@ def prepend(parent: Element, child: Element) -> None:
     parent.insert(0, child)
 
 
+def selector_of(element: Element) -> str:
+    """Its tag with its id or its first classes, for a message."""
+    names = [f"#{name}"] if (name := element.get("id")) else [f".{c}" for c in element.get("class", "").split()[:3]]
+    return "".join([str(element.tag), *names])
+
+
 def select(root: Element, css: str) -> list[Element]:
     return list(_compiled(css)(root))
 
 
+_TEXTS = etree.XPath("descendant::text()", smart_strings=False)
 _IDS = etree.XPath("descendant::*/@id", smart_strings=False)
 
 

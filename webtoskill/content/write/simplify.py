@@ -73,11 +73,6 @@ def _apply_roles(root: Element, found: Survey) -> None:
     for signature in found[Role.SIGNATURE]:
         if signature.tag == "dt" and not holds(signature, "br", formulas.INLINE):
             _write_as_code(signature)
-    for block in found[Role.BLOCK]:
-        if block.tag == "span" and not within(block, "a", "code", "dt", "strong", "b", *HEADINGS):
-            block.tag = "p"
-    for part in (part for row in found[Role.ROW] for part in row):
-        part.tail = part.tail or " "
 
 
 def _write_as_bold_line(label: Element) -> None:

@@ -1,0 +1,1 @@
+"""What a site's CSS does to its text: what it hides, sets apart or strikes out."""

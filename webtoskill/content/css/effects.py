@@ -1,0 +1,49 @@
+"""Writes what styles do to the text as ordinary markup, which Markdown can spell."""
+
+from webtoskill.content.dom.roles import Role, Survey
+from webtoskill.content.dom.tree import HEADINGS, INLINE_TAGS, Element, holds, within, wrap_content
+
+_LINES = ("a", "p", "button", "label", "summary", "caption", "legend", "dt", "strong", "b", *HEADINGS)
+
+
+def write_as_markup(found: Survey) -> None:
+    rows = {row for row in found[Role.ROW] if not _is_code(row)}
+    for row in rows:
+        for item in row:
+            if item.tag in INLINE_TAGS or item.tag == "button" or "-" in str(item.tag):
+                _set_apart(item)
+    for block in found[Role.BLOCK]:
+        if block.tag not in INLINE_TAGS or block.getparent() in rows or within(block, "code"):
+            continue
+        if block.tag == "span" and not within(block, *_LINES):
+            block.tag = "p"
+        else:
+            _set_apart(block)
+    for struck in found[Role.STRUCK]:
+        if struck.tag not in ("s", "del", "strike", "pre") and not within(struck, "code", "s", "del", "strike"):
+            _strike(struck)
+
+
+def _is_code(element: Element) -> bool:
+    return element.tag == "code" or within(element, "code")
+
+
+def _set_apart(element: Element) -> None:
+    if (before := element.getprevious()) is not None:
+        before.tail = (before.tail or "") + " "
+    elif (parent := element.getparent()) is not None:
+        parent.text = (parent.text or "") + " "
+    element.tail = " " + (element.tail or "")
+
+
+def _strike(element: Element) -> None:
+    """Markdown strikes out only within a line, so a block of blocks is struck one by one."""
+    if element.tag == "code":
+        wrap_content(element, "code")
+        element.tag = "del"
+    elif holds(element, "p", "div", "li", "td", "pre", *HEADINGS):
+        for child in element:
+            if child.tag != "pre":
+                _strike(child)
+    else:
+        wrap_content(element, "del")
