@@ -87,7 +87,7 @@ class _Reader:
         value = getattr(Options.parse({option: text}), option)
         if option == "name":
             metadata.check_name(value)
-        elif option in ("selector", "drop"):
+        elif option in ("selector", "drop", "keep"):
             Profiles.load(builtin=False, **{option: value})
         elif option in FILE_TEXTS:
             file = self._path.parent / value
