@@ -81,9 +81,9 @@ class Profiles:
         ]:
             if css and (fault := _css_fault(css)):
                 raise WebToSkillError(f"{option}: {fault}.")
-        given: dict[str, Any] = {"body": (selector,), "drop": drop, "keep": keep}
-        if any(map(any, given.values())):
-            overlays.append(replace(_UNSET, **{key: tuple(filter(None, css)) for key, css in given.items()}))
+        body, drop, keep = (tuple(filter(None, given)) for given in ((selector,), drop, keep))
+        if body or drop or keep:
+            overlays.append(replace(_UNSET, body=body, drop=drop, keep=keep))
         return cls(_builtin() if builtin else (), tuple(overlays))
 
     def match(self, url: str, html: str = "") -> Profile:

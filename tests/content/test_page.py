@@ -129,8 +129,8 @@ def test_steps():
 
 
 def test_self_check_counts_missing_words():
-    assert lost_words("one two two three 配置文件", "one two") == 6
-    assert lost_words("un break able", "**unbreak**able") == 0
+    assert lost_words("one two two three 配置文件", "one two") == ["two", "three", *"配置文件"]
+    assert lost_words("un break able", "**unbreak**able") == []
 
 
 def test_deep_nesting_is_converted_up_to_the_limit():

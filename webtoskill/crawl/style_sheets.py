@@ -38,7 +38,7 @@ class StyleSheets:
         found: list[str | None] = []
         for read in reads:
             # Other pages wait for the same download, so cancelling this one must not end it.
-            if (sheet := read and await asyncio.shield(read)) is None:
+            if read is None or (sheet := await asyncio.shield(read)) is None:
                 found.append(None)
                 continue
             imported, rules = sheet

@@ -1,6 +1,5 @@
 """The reader for HTML: one parse gives the verdict, the links and the page."""
 
-
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert

@@ -10,6 +10,7 @@ from lxml import etree
 from webtoskill.content import decisions
 from webtoskill.content.dom.roles import BOILERPLATE, Role, roles_of
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, lineage, prepend, text_of, within
+from webtoskill.portable.text import printable
 from webtoskill.text import split_title
 
 _MANUAL_IN_BRACKETS = re.compile(r" \((?=.{8,}\)$)")  # Texinfo writes "Node (Name of the manual)"
@@ -135,7 +136,7 @@ def _is_line(element: Element) -> bool:
 def name_in(url: str) -> str:
     """A title for a page that has none: its file's name."""
     parts = urlsplit(url)
-    return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.netloc or "Untitled"
+    return printable(unquote(parts.path.rstrip("/").rpartition("/")[2])) or parts.netloc or "Untitled"
 
 
 def put_first(root: Element, heading: Element | None, page_title: str) -> None:

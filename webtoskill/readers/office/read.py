@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import anydoc
 
-from webtoskill.content.convert import name_in
+from webtoskill.content.clean.title import name_in
 from webtoskill.items import Part, SourceKind
 from webtoskill.readers import chapters
 from webtoskill.readers.office.markup import Writer

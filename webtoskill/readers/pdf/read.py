@@ -9,7 +9,7 @@ from dataclasses import replace
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from webtoskill.content.convert import name_in
+from webtoskill.content.clean.title import name_in
 from webtoskill.items import Part, SourceKind
 from webtoskill.readers import chapters
 from webtoskill.readers.pdf import drawings
