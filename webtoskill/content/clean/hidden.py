@@ -118,7 +118,7 @@ def _is_page(element: Element, root: Element, whole: int) -> bool:
     """Streamed and faded-in pages arrive with all their content hidden."""
     if len(raw_text(element)) <= whole / 2:
         return False
-    if holds(element, "h1") or (holds(element, *HEADINGS) and not holds(root, "h1")):
+    if holds(element, *HEADINGS) and all(is_inside(title, element) for title in root.iter("h1")):
         return True
     return holds(element, *HEADINGS) and all(is_inside(block, element) for block in root.iter("p"))
 
