@@ -89,11 +89,10 @@ class Profiles:
     def match(self, url: str, html: str = "") -> Profile:
         """The host's profile, else the generator's, else the general one, under the user's choices."""
         top = html[:MARKED_LENGTH]
-        profile = (
-            self._of_host(urls.origin(url))
-            or next((known for known in self.known if top and _has_mark(known, top)), None)
-            or _GENERAL
-        )
+        profile = host_profile = self._of_host(urls.origin(url))
+        if not profile or _sets_only_delay(profile):
+            profile = next((known for known in self.known if top and _has_mark(known, top)), None) or _GENERAL
+            profile = replace(profile, delay=host_profile.delay) if host_profile else profile
         for overlay in self.overlays:
             if not (overlay.hosts or overlay.marks) or _has_host(overlay, url) or _has_mark(overlay, top):
                 profile = _laid_over(profile, overlay)
@@ -103,6 +102,12 @@ class Profiles:
         if origin not in self._by_origin:
             self._by_origin[origin] = next((known for known in self.known if _has_host(known, origin)), None)
         return self._by_origin[origin]
+
+
+@cache
+def _sets_only_delay(profile: Profile) -> bool:
+    """Such a profile is for a hosting service, whose sites come from any generator."""
+    return bool(profile.delay) and profile == Profile(profile.name, profile.hosts, delay=profile.delay)
 
 
 def _has_host(profile: Profile, url: str) -> bool:

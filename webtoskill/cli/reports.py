@@ -1,4 +1,4 @@
-"""`validate` and `outline`: bounded JSON views of a crawl."""
+"""`validate`, `outline` and `changes`: reports on a finished crawl."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webtoskill.cli import main
-from webtoskill.cli.options import FILE
+from webtoskill.cli.options import FILE, FOLDER
 
 index_option = click.option("--index", required=True, type=FILE, help="The crawl's index.jsonl.")
 
@@ -30,3 +30,15 @@ def outline(index: Path) -> None:
     from webtoskill.outputs.outline import outline
 
     click.echo(json.dumps(outline(index), ensure_ascii=False))
+
+
+@main.command()
+@click.argument("task_dir", type=FOLDER)
+@click.option("--format", "form", type=click.Choice(["markdown", "json"]), default="markdown", show_default=True)
+def changes(task_dir: Path, form: str) -> None:
+    """Print what the last accepted refresh changed."""
+    from webtoskill.outputs.changes import as_markdown
+    from webtoskill.store.changes import read
+
+    found = read(task_dir)
+    click.echo(json.dumps(found, ensure_ascii=False) if form == "json" else as_markdown(found))

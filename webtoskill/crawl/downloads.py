@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -31,6 +32,7 @@ MOST_IN_FLIGHT = 128  # what CONCURRENT_REQUESTS = 0, Scrapy's "no limit", stand
 # Where the network sets the pace, the next request goes out before any work on this page. Both are seconds.
 DISTANT = 0.02
 HEAD_START = 0.003
+LONG_RUN = 10  # seconds
 
 Result = Response | Failed | Skipped
 
@@ -40,6 +42,8 @@ class Downloads:
         self._crawler, self._report = crawler, report
         self._given = set(plan.urls)
         self._delay = plan.options.delay
+        self._intervals: dict[str, float] = {}  # by origin: what --delay or its profile asks for, images included
+        self._started, self._waited = time.monotonic(), 0.0
         self._shared_meta = {"cache": state, "revalidate": not plan.options.fresh}
         self.limit = InFlightLimit(crawler.settings.getint("CONCURRENT_REQUESTS") or MOST_IN_FLIGHT)
         self.crawl_delays: dict[str, float] = {}  # by origin; they also hold for the URLs that the user gave
@@ -49,11 +53,23 @@ class Downloads:
         crawler.signals.connect(self._stop_other_files, signals.headers_received)
         crawler.signals.connect(self._note_status, signals.response_downloaded)
 
+    @property
+    def has_mostly_waited(self) -> bool:
+        """Whether a long run went mostly to waiting for one answer at a time, which more in flight would shorten."""
+        seconds = time.monotonic() - self._started
+        is_held_back = any(self._intervals.values()) or bool(self.crawl_delays)
+        return self.limit.most == 1 and not is_held_back and seconds >= LONG_RUN and 2 * self._waited > seconds
+
+    def keep_distance(self, url: str, profile: Profile) -> None:
+        """Spaces all later requests to the URL's origin as the user or the profile asks."""
+        origin = urls.origin(url)
+        self._intervals[origin] = max(self._delay, profile.delay, self._intervals.get(origin, 0))
+
     async def page(self, url: str, profile: Profile, **meta: Any) -> Result:
         """Downloads something that a reader can read. `meta` is described in `webtoskill.middlewares`."""
+        self.keep_distance(url, profile)
         meta = {
             "profile": profile,
-            "min_interval": max(self._delay, profile.delay),
             "may_redirect": None if "kind" in meta else self.may_redirect,
             "dont_obey_robotstxt": url in self._given,  # robots.txt governs what is discovered, as in wget
             **meta,
@@ -71,7 +87,7 @@ class Downloads:
 
     async def file(self, url: str) -> Result:
         """Downloads a file that lists pages or holds their source: a sitemap, a platform's endpoint."""
-        meta = {"kind": RequestKind.FILE, "download_maxsize": LARGEST_FILE, "min_interval": self._delay}
+        meta = {"kind": RequestKind.FILE, "download_maxsize": LARGEST_FILE}
         async with self.limit:
             return await self._download(url, meta)
 
@@ -97,17 +113,16 @@ class Downloads:
 
     async def robots_rules(self, origin: str) -> Rules:
         async with self.limit:
-            rules = await self.robots_txt.rules(origin, self._shared_meta)
+            rules = await self.robots_txt.rules(origin, self._meta_for(origin))
         if rules.delay:
             self.crawl_delays[origin] = rules.delay
         return rules
 
     async def _download(self, url: str, meta: dict[str, Any], headers: dict[str, str] | None = None) -> Result:
-        defaults = {"dont_obey_robotstxt": True, "crawl_delay": self.crawl_delays.get(urls.origin(url), 0)}
         request = None
         try:
             self._end_if_closing()
-            request = Request(url, meta=self._shared_meta | defaults | meta, headers=headers)
+            request = Request(url, meta=self._meta_for(urls.origin(url)) | meta, headers=headers)
             response = await self._crawler.engine.download_async(request)
         except StreakStop:
             return Skipped(url)
@@ -121,6 +136,10 @@ class Downloads:
             return failure
         return response if response.status in (200, 203, 204) else of_status(url, response.status)
 
+    def _meta_for(self, origin: str) -> dict[str, Any]:
+        pace = {"crawl_delay": self.crawl_delays.get(origin, 0), "min_interval": self._intervals.get(origin, 0)}
+        return {**self._shared_meta, **pace, "dont_obey_robotstxt": True}
+
     def _end_if_closing(self) -> None:
         task = asyncio.current_task()
         if not self._crawler.engine.running or (task and task.cancelling()):
@@ -129,6 +148,8 @@ class Downloads:
     def _note_status(self, response: Response, request: Request) -> None:
         if kind_of(request) is not RequestKind.IMAGE:
             self.limit.note_status(response.status)
+            if (latency := request.meta.get("download_latency", 0)) > DISTANT and not request.meta.get("render"):
+                self._waited += latency
 
     def _stop_other_files(self, headers: Headers, body_length: object, request: Request) -> None:
         """An installer behind an ordinary address is not worth downloading."""

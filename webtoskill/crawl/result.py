@@ -34,4 +34,5 @@ class Result:
     changes: Changes | None = None
     refused_hosts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    waited_on_network: bool = False  # for most of a long run, with one page in flight
     zip: Path | None = None

@@ -73,6 +73,7 @@ class Visitor:
             return Visit(response), False
         html = response.text if isinstance(response, HtmlResponse) else ""
         profile = self.profiles.match(response.url, html)
+        self.downloads.keep_distance(response.url, profile)  # a generator's profile is known only now
         try:
             resource = await self._resource(url, response, profile)
         except UnreadablePage as problem:

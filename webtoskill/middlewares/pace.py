@@ -1,4 +1,4 @@
-"""Keeps the distance that a site asks for: Crawl-delay, Retry-After, and more after each 429."""
+"""Keeps the distance that a site asks for: a delay, Crawl-delay, Retry-After, and more after each 429."""
 
 import time
 from collections import defaultdict
@@ -21,16 +21,17 @@ class Pace(Middleware):
         super().__init__(crawler)
         self.longest = crawler.settings.getfloat("WEBTOSKILL_LONGEST_PAUSE")
         self.slowdown = defaultdict[str, float](float)
-        self.last_page = defaultdict[str, float](float)
+        self.last_request = defaultdict[str, float](float)
         self.closed_until = defaultdict[str, float](float)
 
     def process_request(self, request: Request) -> None:
         origin = urls.origin(request.url)
-        ready = self.closed_until[origin]
+        interval = request.meta.get("min_interval", 0)
         if kind_of(request) is not RequestKind.IMAGE:
-            asked_by_site = min(max(request.meta.get("crawl_delay", 0), self.slowdown[origin]), self.longest)
-            ready = max(ready, self.last_page[origin] + max(asked_by_site, request.meta.get("min_interval", 0)))
-            self.last_page[origin] = max(ready, time.time())  # so that pages in flight together keep the distance too
+            interval = max(interval, min(max(request.meta.get("crawl_delay", 0), self.slowdown[origin]), self.longest))
+        ready = max(self.closed_until[origin], self.last_request[origin] + interval if interval else 0)
+        if interval:  # so that requests in flight together keep the distance too
+            self.last_request[origin] = max(ready, time.time())
         if (wait := ready - time.time()) > request.meta.get("delay", 0):
             request.meta["delay"] = wait
 
@@ -39,7 +40,7 @@ class Pace(Middleware):
             return response
         origin = urls.origin(request.url)
         if kind_of(request) is not RequestKind.IMAGE:
-            self.last_page[origin] = max(self.last_page[origin], time.time())
+            self.last_request[origin] = max(self.last_request[origin], time.time())
         if response.status in (429, 503):
             self.closed_until[origin] = time.time() + min(_retry_after(response), self.longest)
         slowdown = self.slowdown[origin]

@@ -58,7 +58,7 @@ class RobotsTxt(Middleware):
     async def rules(self, origin: str, meta: Mapping[str, Any]) -> Rules:
         """Downloads the origin's file once, through the cache that `meta` names."""
         if origin not in self._rules:
-            shared = {key: meta[key] for key in ("cache", "revalidate") if key in meta}
+            shared = {key: meta[key] for key in ("cache", "revalidate", "min_interval") if key in meta}
             self._rules[origin] = asyncio.create_task(self._load(origin, shared))
         task = self._rules[origin]
         return task.result() if task.done() else await asyncio.shield(task)

@@ -124,6 +124,7 @@ class PlanSpider(Spider):
         current, result = self.session, self.result
         plan = current.plan
         result.outcomes, result.site, result.warnings = current.outcomes, current.site, current.report.warnings
+        result.waited_on_network = current.downloads.has_mostly_waited
         if plan.save:
             await publish(current, self.crawler, result)
             if (report := validate(plan.crawl.index))["status"] != "complete":

@@ -9,9 +9,13 @@ from webtoskill.cli.display.progress import printable, say
 from webtoskill.crawl.result import Result
 from webtoskill.items import Failed, Saved
 from webtoskill.plan import Plan
+from webtoskill.portable.text import clip
+from webtoskill.store.changes import Changes, by_kind
 from webtoskill.store.site import SiteRecord
 
 EXAMPLES = 5
+NAMED_CHANGES = 3  # of each kind
+LONGEST_TITLE = 80
 MOST_HOSTS = 20
 
 
@@ -27,7 +31,9 @@ def show_summary(plan: Plan, result: Result) -> None:
         f"{done['skipped_pages_after_timeout_stop']} skipped, {counted(done['duplicate_final_urls'], 'duplicate')}."
     )
     if result.changes and result.changes["is_refresh"]:
-        say(f"Since the last run: {done['added']} added, {done['changed']} changed, {done['removed']} removed.")
+        _show_changes(result.changes)
+    if done.get("stopped_by_consecutive_refusals"):
+        say("The crawl stopped because the site refused several pages in a row; run it again later to continue.")
     if done["stopped_by_consecutive_timeouts"]:
         say(f"The crawl stopped after {done['max_consecutive_timeouts']} timeouts in a row; run it again later.")
     saved = [page for page in result.outcomes if isinstance(page, Saved)]
@@ -40,9 +46,22 @@ def show_summary(plan: Plan, result: Result) -> None:
         _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
     if done["images_failed"]:
         say(f"{counted(done['images_failed'], 'image')} could not be saved; the web address is linked instead.")
+    if plan.task and result.waited_on_network:
+        say("Most of the time went to waiting for the site. If it is yours or allows it, --parallel 8 is far faster.")
     if plan.task and not plan.discover:
         say("The URLs were saved as given; --discover would take each one's whole manual.")
     show_notes(result)
+
+
+def _show_changes(changes: Changes) -> None:
+    """The counts and the first titles. Stale pages are shown with the failures."""
+    kinds = [(kind, listed) for kind, listed in by_kind(changes) if kind != "stale"]
+    say(f"Since the last run: {', '.join(f'{len(listed)} {kind}' for kind, listed in kinds)}.")
+    for kind, listed in kinds:
+        for change in listed[:NAMED_CHANGES]:
+            say(f"  {kind.title()}: {clip(change['title'], LONGEST_TITLE)}  {change['url']}")
+    if any(listed[NAMED_CHANGES:] for _, listed in kinds):
+        say("  `webtoskill changes TASK_DIR` shows more.")
 
 
 def show_listing(plan: Plan, result: Result) -> None:

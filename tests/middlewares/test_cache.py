@@ -1,0 +1,23 @@
+from support.in_process import build
+from support.prose import site, validated
+from support.server import Reply
+
+
+def test_a_resumed_run_gets_its_cookies_again_and_stores_none(serve, tmp_path):
+    def guarded(body):
+        return lambda handler: body if "visit=k7Qw2Z" in handler.headers.get("Cookie", "") else Reply(status=403)
+
+    pages = site(*"abcdefgh")
+    server = serve({path: guarded(body) for path, body in pages.items()})
+    server.routes["/docs/"] = Reply(pages["/docs/"], headers={"Set-Cookie": "visit=k7Qw2Z; Path=/"})
+    assert build(server, tmp_path, {"CLOSESPIDER_PAGECOUNT": 7}).result.error
+    assert len(build(server, tmp_path).rows) == 9
+    assert server.paths.count("/docs/a") == 1
+    assert not any(b"k7Qw2Z" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+
+
+def test_fresh_sends_no_validators(serve, tmp_path):
+    server = serve(validated(site("a", "b")))
+    build(server, tmp_path)
+    build(server, tmp_path, fresh=True)
+    assert not any("if-none-match" in request.headers for request in server.seen)

@@ -1,0 +1,35 @@
+import shutil
+
+import pytest
+
+from support.in_process import build
+from support.prose import site
+from support.server import Reply, redirect
+
+RULES = {"/robots.txt": "User-agent: *\nDisallow: /docs/secret"}
+
+
+def test_a_redirect_does_not_lead_into_a_disallowed_page(serve, tmp_path):
+    server = serve(site("a", "b", "secret") | RULES | {"/docs/b": redirect("/docs/secret", 301)})
+    assert build(server, tmp_path).paths == ["/docs/", "/docs/a"]
+    assert "/docs/secret" not in server.paths
+
+
+def test_the_last_copy_is_obeyed_while_the_file_is_down(serve, tmp_path):
+    server = serve(site("a", "secret") | RULES)
+    build(server, tmp_path)
+    shutil.rmtree(tmp_path / "crawl/.state")
+    server.routes["/robots.txt"] = Reply(status=503)
+    for _ in range(2):
+        crawl = build(server, tmp_path)
+        assert crawl.paths == ["/docs/", "/docs/a"]
+        assert "its last copy was obeyed" in crawl.result.warnings[0]
+
+
+@pytest.mark.parametrize(("status", "is_forbidden"), [(503, True), (429, True), (403, False), (404, False)])
+def test_without_a_copy_only_an_unreachable_file_forbids_everything(serve, tmp_path, status, is_forbidden):
+    server = serve(site("a") | {"/robots.txt": Reply(status=status)})
+    error = build(server, tmp_path).result.error
+    assert ("RFC 9309" in error and "--ignore-robots" in error) == is_forbidden
+    assert ("/docs/a" not in server.paths) == is_forbidden
+    assert len(build(server, tmp_path, ignore_robots=True).rows) == 2

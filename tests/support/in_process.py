@@ -1,0 +1,81 @@
+"""Crawls of real loopback servers by the real spiders, in this process. One takes a tenth of a new process's time."""
+
+import asyncio
+import threading
+from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
+
+from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.settings import Settings
+from scrapy.utils.reactor import install_reactor
+
+from webtoskill.crawl.workers import Workers
+from webtoskill.plan import Options, Plan
+from webtoskill.spiders.discover import DiscoverSpider
+from webtoskill.spiders.pages import PagesSpider
+
+from .crawls import Crawl
+
+NO_PAUSES = {"WEBTOSKILL_RETRY_PAUSE": 0, "WEBTOSKILL_LONGEST_PAUSE": 0}
+
+
+@cache
+def reactor_loop():
+    """A reactor starts only once, so all tests share one, in a thread of its own."""
+    started, found = threading.Event(), []
+
+    def run():
+        asyncio.set_event_loop(loop := asyncio.new_event_loop())
+        install_reactor("twisted.internet.asyncioreactor.AsyncioSelectorReactor")
+        from twisted.internet import reactor
+
+        found.append(loop)
+        reactor.callWhenRunning(started.set)
+        reactor.run(installSignalHandlers=False)
+
+    threading.Thread(target=run, daemon=True).start()
+    started.wait()
+    return found[0]
+
+
+def run_spider(spider, settings=None, **arguments):
+    """Runs any spider under the project's settings, and returns its crawler."""
+
+    async def crawl():
+        project = Settings()
+        project.setmodule("webtoskill.settings", "project")
+        project.setdict(NO_PAUSES | (settings or {}), "cmdline")
+        runner = AsyncCrawlerRunner(project)
+        await runner.crawl(crawler := runner.create_crawler(spider), **arguments)
+        return crawler
+
+    return asyncio.run_coroutine_threadsafe(crawl(), reactor_loop()).result(120)
+
+
+def run_plan(plan, server, settings=None):
+    """Gives the crawl folder, with the spider's `result` and Scrapy's `stats`."""
+    no_processes = Workers(replace(plan, discover=False, save=False))
+    crawler = run_spider(PagesSpider if plan.save else DiscoverSpider, settings, plan=plan, workers=no_processes)
+    result = crawler.spider.result
+    crawl = Crawl(plan.crawl.path, SimpleNamespace(stdout=str(result.zip), stderr=result.error), server.origin)
+    crawl.result, crawl.stats = result, crawler.stats.get_stats()
+    return crawl
+
+
+def build(server, task, settings=None, start="/docs/", **options):
+    """What `webtoskill skill` does."""
+    plan = Plan.skill([server.url(start)], Options(task_dir=task, **{"render": "never"} | options))
+    return run_plan(plan, server, settings)
+
+
+def prepare(server, folder, settings=None):
+    plan = Plan.prepare([server.url("/docs/")], folder / "url-list.txt", Options(render="never"))
+    return run_plan(plan, server, settings)
+
+
+def crawl_list(server, folder, paths=None, settings=None):
+    """Without `paths`, takes the list that is in the folder."""
+    if paths is not None:
+        (folder / "url-list.txt").write_text("".join(f"{server.url(path)}\n" for path in paths))
+    return run_plan(Plan.fetch_list(folder / "url-list.txt", folder, Options(render="never")), server, settings)
