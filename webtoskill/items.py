@@ -229,8 +229,8 @@ class PageItem:
     description: str = ""
     language: str = ""
     keywords: list[str] = field(default_factory=list)
-    markdown: str = ""  # links and images are absolute here, and become local in the files
-    html: str = ""
+    markdown: str = field(default="", repr=False)  # links and images are absolute here, and local in the files
+    html: str = field(default="", repr=False)
     images: list[str] = field(default_factory=list)
     fetched_by: str = ""
     partial: bool = False

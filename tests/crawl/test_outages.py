@@ -102,7 +102,9 @@ def test_a_temporary_redirect_is_a_move_if_half_of_the_text_came_along(server, t
     assert stale(build(server, tmp_path)) == ["elm"] * is_stale
 
 
-@pytest.mark.parametrize(("length", "varying", "are_alike"), [(20, 2, True), (20, 3, False), (200, 4, True), (200, 6, False)])
+@pytest.mark.parametrize(
+    ("length", "varying", "are_alike"), [(20, 2, True), (20, 3, False), (200, 4, True), (200, 6, False)]
+)
 def test_how_far_two_copies_of_a_notice_may_differ(length, varying, are_alike):
     words = prose("notice", length).split()
     other = [f"{word}x" if index % 4 == 1 and index < 4 * varying else word for index, word in enumerate(words)]

@@ -23,7 +23,11 @@ def compressed(data):
 
 @pytest.mark.parametrize(
     "cut",
-    [chunked(WHOLE[:3000]), compressed(gzip.compress(WHOLE[:3000].encode())), compressed(gzip.compress(WHOLE.encode())[:2000])],
+    [
+        chunked(WHOLE[:3000]),
+        compressed(gzip.compress(WHOLE[:3000].encode())),
+        compressed(gzip.compress(WHOLE.encode())[:2000]),
+    ],
 )
 def test_a_page_cut_short_is_fetched_again_and_else_never_passes_for_whole(serve, tmp_path, cut):
     routes = {"/first": article("first"), "/once": [cut, WHOLE], "/always": cut}

@@ -24,6 +24,7 @@ class Report:
         self.watcher = watcher
         self.warnings: list[str] = []
         self.refused_hosts: set[str] = set()
+        self.robots_txt_problem = ""
         self.stop_reason: StopReason | None = None  # set once a streak has stopped the crawl
 
     def listen(self, manager: SignalManager) -> None:
@@ -79,7 +80,8 @@ class Report:
         if has_copy:
             self.warn(f"{origin}/robots.txt could not be read, so its last copy was obeyed.")
         else:
-            self.warn(
+            self.robots_txt_problem = (
                 f"{origin}/robots.txt could not be read, which under RFC 9309 forbids every page; "
                 "try again later or, if the site is yours, pass --ignore-robots."
             )
+            self.warn(self.robots_txt_problem)

@@ -112,10 +112,14 @@ class Session:
             is_cut_list = plan.options.debug and not plan.discover
             self.report.log("run.start", format=FORMAT_VERSION, url_list=plan.list_file.name, debug=is_cut_list)
         make_item = self.items.page_item if plan.save else self.items.url_item
-        async with aclosing(self._crawl()) as outcomes:
-            async for outcome in outcomes:
-                yield make_item(outcome, self._listed_url(outcome))
-                await self.items.wait()
+        try:
+            async with aclosing(self._crawl()) as outcomes:
+                async for outcome in outcomes:
+                    yield make_item(outcome, self._listed_url(outcome))
+                    await self.items.wait()
+        except WebToSkillError as error:
+            # Discovery knows only that nothing was allowed, and would blame the site's rules.
+            raise WebToSkillError(self.report.robots_txt_problem or str(error)) from None
         await self.items.wait(for_all=True)
         self.site.aliases |= self._outcomes.aliases
         self._stage_list()

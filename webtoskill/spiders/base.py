@@ -9,7 +9,6 @@ from typing import Any, Self
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from scrapy.settings import BaseSettings
 
 from webtoskill import settings as project_settings
 from webtoskill.access import Access
@@ -45,17 +44,13 @@ class PlanSpider(Spider):
         self.result = Result()
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        """`-s ITEM_PIPELINES=…` replaces the whole table, so our own components are put back beside the user's."""
-        super().update_settings(settings)
-        for table in ("ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES"):
-            for name, order in getattr(project_settings, table).items():
-                settings[table].setdefault(name, order)
-
-    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.signals.connect(spider._set_exit_status, signals.engine_stopped)
+        # `-s ITEM_PIPELINES=…` replaces the whole table, so our own components are put back beside the user's.
+        for table in ("ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES"):
+            for name, order in getattr(project_settings, table).items():
+                crawler.settings[table].setdefault(name, order)
         parallel = spider._plan.options.parallel if spider._plan else spider._arguments.get("parallel", "").strip()
         if parallel and str(parallel).isdecimal():  # anything else is refused with the other options
             crawler.settings.set("CONCURRENT_REQUESTS", int(parallel), "spider")
@@ -103,7 +98,8 @@ class PlanSpider(Spider):
             raise
         except Exception as error:
             self.result.error, self.result.crash = f"An unexpected error ended the run: {error!r}", error
-            raise
+            self.logger.exception("The run crashed")
+            raise CloseSpider("crashed", error=True) from None
         finally:
             if self._workers:
                 self._workers.close()
