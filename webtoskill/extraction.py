@@ -1,7 +1,8 @@
 """The ways to a page's text, cheapest first: a plain request, the local browser, MinerU."""
 
 import signal
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -13,14 +14,15 @@ from webtoskill.content.dom.document import parse
 from webtoskill.crawl.result import Watcher
 from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError, explain
-from webtoskill.items import Failed, Reason, Saved, Verdict
+from webtoskill.items import Failed, Page, Part, Reason, Saved, SourceKind, Verdict
 from webtoskill.mineru import archive
 from webtoskill.mineru.client import DOCUMENT_MODEL, HTML_MODEL, MinerU, token_in_environment
-from webtoskill.outputs.extract import saved_page
+from webtoskill.outputs.extract import document, saved_page
 from webtoskill.outputs.extract.report import LOCAL, MINERU, Report
 from webtoskill.outputs.extract.source import Source, difficult_domains, is_document_type
 from webtoskill.plan import Options
 from webtoskill.profiles import Profile, Profiles
+from webtoskill.readers import detect
 from webtoskill.scratch import STOPPED, scratch_plan
 from webtoskill.store import files
 
@@ -85,7 +87,7 @@ class _Extraction:
         if self._choices.engine == LOCAL:
             return f"MinerU was not asked, because of --engine {LOCAL}."
         if not token_in_environment():
-            return "With MINERU_TOKEN set, the MinerU service could try guarded pages, PDFs and office files."
+            return "With MINERU_TOKEN set, the MinerU service could try guarded pages and scans."
         if self._source.is_private(self._is_difficult):
             return (
                 "An address that has a login, or is not known to be public, goes to MinerU only with --engine mineru."
@@ -93,6 +95,9 @@ class _Extraction:
         return ""
 
     def _from_file(self, file: Path) -> None:
+        if detect.is_binary_name(file.name):
+            self._keep_document(*document.read(file))
+            return
         if self._is_document:
             raise WebToSkillError(
                 f"Only MinerU reads {file.name}; set MINERU_TOKEN and pass --engine mineru to upload it."
@@ -116,15 +121,18 @@ class _Extraction:
             signal.signal(signal.SIGINT, on_ctrl_c)  # Scrapy leaves its own, which could not end the wait for MinerU
         if route.turned_away:
             report.notes.append(f"The plain request failed: {route.turned_away}.")
-        if isinstance(page := route.outcome, Saved):
-            self._keep(page)
-            return False
         if route.text:
             report.notes.append("The address serves text, which was kept as it is.")
             report.save(self._out_dir, f"{self._source.stem}.md", route.text)
             return False
+        if isinstance(page := route.outcome, Saved):
+            self._keep(page)
+            return False
         assert isinstance(page, Failed)
         report.notes.append(f"The {'browser' if route.turned_away else 'request'} failed: {page}.")
+        if page.reason in (Reason.SCANNED, Reason.DAMAGED):
+            self._is_document = True
+            return True
         if page.reason == Reason.NOT_HTML:
             self._is_document = self._is_document or is_document_type(page.detail)
             return self._is_document
@@ -143,7 +151,15 @@ class _Extraction:
         if page.partial:
             report.notes.append("The page had not finished loading, so it may be incomplete.")
         report.notes += page.page.notes if self._options.selector else []
-        report.save(self._out_dir, f"{self._source.stem}.md", page.page.markdown)
+        if page.kind is SourceKind.HTML and not page.parts:
+            report.save(self._out_dir, f"{self._source.stem}.md", page.page.markdown)
+        else:
+            self._keep_document(page.page, page.parts)
+
+    def _keep_document(self, first: Page, parts: Sequence[Part | Saved]) -> None:
+        stem = self._source.stem
+        self._report.notes += [f"Not read: {thing} ({count})." for thing, count in Counter(first.missing).items()]
+        self._report.save(self._out_dir, f"{stem}.md", document.as_one_file(first, parts, self._out_dir, stem))
 
     def _through_mineru(self) -> bool:
         source, report = self._source, self._report

@@ -1,7 +1,9 @@
 """What passes between conversion, spiders and pipelines."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from hashlib import sha256
 from typing import NamedTuple
 
 
@@ -10,11 +12,13 @@ class Reason(StrEnum):
 
     BLOCKED = "blocked"
     BROWSER_ERROR = "browser error"
+    DAMAGED = "damaged"
     DROPPED = "dropped"  # by an item pipeline
     EMPTY = "empty"
     HTTP_STATUS = "HTTP"
     IGNORED = "ignored"  # by a downloader middleware
     INTERNAL_ERROR = "internal error"
+    LOCKED = "locked"
     NEEDS_BROWSER = "needs a browser"
     NETWORK_ERROR = "network error"
     NOT_CONVERTED = "not converted"
@@ -23,6 +27,7 @@ class Reason(StrEnum):
     OUTAGE = "outage"
     REFUSED = "refused"  # by the address rule
     ROBOTS = "excluded by robots.txt"
+    SCANNED = "scanned"
     TIMEOUT = "timeout"
     TLS_ERROR = "TLS error"
     TOO_LARGE = "too large"
@@ -133,6 +138,17 @@ class Reading:
     survey: Survey
     page: Page | None
     rendered: bool
+    kind: SourceKind = SourceKind.HTML
+    parts: tuple[Part, ...] = ()  # the pages after the first, of a source that gives several
+
+    @classmethod
+    def of_parts(cls, url: str, parts: Sequence[Part], survey: Survey | None = None) -> "Reading":
+        """The first part becomes the page of `url`. Its fingerprint covers them all, since two covers may be alike."""
+        first, *others = parts
+        page = first.page
+        if others:
+            page = replace(page, fingerprint=sha256("".join(p.page.fingerprint for p in parts).encode()).hexdigest())
+        return cls(url, Verdict.OK, "", survey or Survey(page.title), page, False, first.kind, tuple(others))
 
 
 @dataclass(frozen=True)
@@ -147,10 +163,26 @@ class Saved:
     image_referer: str
     partial: bool = False
     stale: str = ""  # why the last good copy stands in for today's
+    kind: SourceKind = SourceKind.HTML
+    parts: tuple["Saved", ...] = ()  # the pages after this one, of a source that gives several
+    part_of: str = ""  # for one of those, the source's final URL
+    trail: tuple[str, ...] = ()  # and the sections above it within the source
+
+    @property
+    def pages(self) -> tuple["Saved", ...]:
+        return (self, *self.parts)
+
+    def with_parts(self, parts: Iterable[Part]) -> "Saved":
+        further = (
+            replace(self, url=p.url, final_url=p.url, page=p.page, kind=p.kind, part_of=self.final_url, trail=p.trail)
+            for p in parts
+        )
+        return replace(self, parts=tuple(further))
 
     def without_text(self) -> "Saved":
         """What is kept in memory for each page, which must not grow with the size of the site's text."""
-        return replace(self, page=replace(self.page, markdown="", html=""))
+        parts = tuple(part.without_text() for part in self.parts)
+        return replace(self, page=replace(self.page, markdown="", html=""), parts=parts)
 
 
 @dataclass(frozen=True)
@@ -188,6 +220,7 @@ class Failed:
 class Duplicate:
     url: str
     duplicate_of: str
+    detail: str = ""  # set for a document that repeats several pages, of which `duplicate_of` is one
 
 
 @dataclass(frozen=True)
@@ -212,13 +245,19 @@ class Visit:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it gave a page without the browser."""
-        return isinstance(self.outcome, Saved) and self.outcome.fetched_by == "plain" and not self.outcome.stale
+        """Whether it gave an HTML page without the browser."""
+        page = self.outcome
+        return (
+            isinstance(page, Saved) and page.kind is SourceKind.HTML and page.fetched_by == "plain" and not page.stale
+        )
 
 
 @dataclass
 class PageItem:
-    """What the `pages` spider yields for each listed URL. A pipeline's edits to a saved page are published."""
+    """What the `pages` spider yields for each listed URL, and for each further page of a document.
+
+    A pipeline's edits to a saved page are published.
+    """
 
     url: str  # as in the URL list
     requested_url: str  # before redirects; it identifies the item, so leave it as it is
@@ -233,6 +272,8 @@ class PageItem:
     html: str = field(default="", repr=False)
     images: list[str] = field(default_factory=list)
     fetched_by: str = ""
+    source_type: str = ""  # a SourceKind
+    part_of: str = ""  # the listed URL's page, if this is a further page of the same file
     partial: bool = False
     stale: bool = False
 

@@ -1,9 +1,9 @@
 import pytest
 
-from webtoskill.items import SourceKind
+from webtoskill.items import Reason, SourceKind
 from webtoskill.readers.office import package
 from webtoskill.readers.office.read import read_office
-from webtoskill.readers.unreadable import Problem, Unreadable
+from webtoskill.readers.unreadable import Unreadable
 
 from support.documents import docx, paragraph, pptx, word_table, xlsx
 
@@ -13,7 +13,7 @@ URL = "https://example.com/manual"
 def problem(data):
     with pytest.raises(Unreadable) as raised:
         read_office(data, URL)
-    return raised.value.problem
+    return raised.value.reason
 
 
 def test_a_word_file_keeps_headings_tables_and_code():
@@ -43,9 +43,9 @@ def test_each_slide_is_a_section():
 
 
 def test_files_that_cannot_be_read_say_why(monkeypatch):
-    assert problem(docx(paragraph("Text"))[:-30]) is Problem.DAMAGED
-    assert problem(b"no Office file") is Problem.DAMAGED
-    assert problem(docx(paragraph(""))) is Problem.NO_TEXT
+    assert problem(docx(paragraph("Text"))[:-30]) is Reason.DAMAGED
+    assert problem(b"no Office file") is Reason.DAMAGED
+    assert problem(docx(paragraph(""))) is Reason.EMPTY
     monkeypatch.setattr(package, "MOST_UNPACKED_MEGABYTES", 1)
     assert read_office(docx(paragraph("Text"), padding="0" * 900_000), URL)
-    assert problem(docx(paragraph("Text"), padding="0" * 1_100_000)) is Problem.TOO_LARGE
+    assert problem(docx(paragraph("Text"), padding="0" * 1_100_000)) is Reason.TOO_LARGE

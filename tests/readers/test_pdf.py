@@ -4,9 +4,10 @@ import zlib
 
 import pytest
 
+from webtoskill.items import Reason
 from webtoskill.readers.pdf import read
 from webtoskill.readers.pdf.read import read_pdf
-from webtoskill.readers.unreadable import Problem, Unreadable
+from webtoskill.readers.unreadable import Unreadable
 
 from support.documents import image, lines, pdf, rule, text, turned
 
@@ -29,7 +30,7 @@ def markdown(*pages, **options):
 def problem(data):
     with pytest.raises(Unreadable) as raised:
         read_pdf(data, URL)
-    return raised.value.problem
+    return raised.value.reason
 
 
 @pytest.mark.parametrize(("gap", "joint"), [(12, " "), (16, "\n\n")])
@@ -223,11 +224,11 @@ def test_the_title_is_the_largest_heading_if_the_properties_name_a_file():
 
 
 def test_files_that_cannot_be_read_say_why(monkeypatch):
-    assert problem(pdf(image(0, 0, 612, 792))) is Problem.SCANNED
-    assert problem(pdf(BODY, locked=True)) is Problem.LOCKED
-    assert problem(pdf(BODY, BODY)[:-40]) is Problem.DAMAGED
-    assert problem(b"%PDF-1.4\nnothing\n%%EOF") is Problem.DAMAGED
-    assert problem(pdf("")) is Problem.NO_TEXT
+    assert problem(pdf(image(0, 0, 612, 792))) is Reason.SCANNED
+    assert problem(pdf(BODY, locked=True)) is Reason.LOCKED
+    assert problem(pdf(BODY, BODY)[:-40]) is Reason.DAMAGED
+    assert problem(b"%PDF-1.4\nnothing\n%%EOF") is Reason.DAMAGED
+    assert problem(pdf("")) is Reason.EMPTY
     monkeypatch.setattr(read, "MOST_PAGES", 2)
     assert read_pdf(pdf(BODY, BODY), URL)
-    assert problem(pdf(BODY, BODY, BODY)) is Problem.TOO_LARGE
+    assert problem(pdf(BODY, BODY, BODY)) is Reason.TOO_LARGE

@@ -54,8 +54,8 @@ def extract(
 ) -> None:
     """Print one page as Markdown, in JSON that says where it came from.
 
-    URL may also be a page saved from a browser. It tries a plain request, then the local browser, then the MinerU
-    service if MINERU_TOKEN is set. A failure prints the same JSON, with exit status 1.
+    URL may also be a PDF, an Office file or a page saved from a browser. It tries a plain request, then the local
+    browser, then the MinerU service if MINERU_TOKEN is set. A failure prints the same JSON, with exit status 1.
     """
     import json
 

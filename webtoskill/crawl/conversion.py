@@ -18,6 +18,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Reading, Reason
 from webtoskill.profiles import Profile, Profiles
 from webtoskill.readers import Resource, html
+from webtoskill.readers.unreadable import Unreadable
 from webtoskill.store.state import State, StoredReading
 
 
@@ -41,7 +42,8 @@ class Converter:
 
     async def read(self, url: str, resource: Resource, profile: Profile, keep: bool) -> Reading | Failed:
         """Converts what a request for `url` gave. With `keep`, the result is stored."""
-        host = self.template_of(url)
+        # Only HTML has a template to wait for.
+        host = self.template_of(url) if resource.media_type == readers.HTML else HostTemplate()
         if not (is_sample := host.take_as_sample(url)):
             await host.is_learned.wait()
         key = urls.page_key(resource.url)
@@ -55,9 +57,14 @@ class Converter:
             return stored.reading
         digest = host.digest
         try:
-            found = await self._workers.run(readers.read, resource, profile, host.template)
+            run = self._workers.run_apart if resource.is_binary else self._workers.run
+            found = await run(readers.read, resource, profile, host.template)
+        except Unreadable as refusal:
+            return Failed(url, refusal.reason, refusal.detail)
+        except BrokenProcessPool:
+            return Failed(url, Reason.NOT_CONVERTED, "the parser crashed or ran out of time")
         except Exception as error:  # whatever one page does to the converter, the others are still wanted
-            if not isinstance(error, WebToSkillError | BrokenProcessPool):
+            if not isinstance(error, WebToSkillError):
                 self._report.internal_error(url, error)
             return Failed(url, Reason.NOT_CONVERTED, str(error) if isinstance(error, WebToSkillError) else repr(error))
         if keep and found.page and not non_pages.says_not_found(found.page):

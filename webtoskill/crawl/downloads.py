@@ -22,12 +22,14 @@ from webtoskill.middlewares.streak import StreakStop
 from webtoskill.network.media_types import declared_type, may_be_html, media_type, with_true_class
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profile
+from webtoskill.readers import detect
 from webtoskill.store.state import State
 
 LARGEST_FILE = 50 << 20  # the sitemap protocol's own limit
 LARGEST_STYLE_SHEET = 8 << 20  # all of Tailwind, unpurged, has half of this
 STYLE_SHEET_TIMEOUT = 10  # seconds
 LARGEST_UNREAD_FILE = 1 << 20  # a smaller one costs less to finish than a new connection does
+DOCUMENT_PATIENCE = 5  # times a page's time limit, for the download of a PDF or an Office file
 MOST_IN_FLIGHT = 128  # what CONCURRENT_REQUESTS = 0, Scrapy's "no limit", stands for
 # Where the network sets the pace, the next request goes out before any work on this page. Both are seconds.
 DISTANT = 0.02
@@ -74,6 +76,9 @@ class Downloads:
             "dont_obey_robotstxt": url in self._given,  # robots.txt governs what is discovered, as in wget
             **meta,
         }
+        if detect.is_binary_name(url):
+            timeout = DOCUMENT_PATIENCE * self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+            meta |= {"download_maxsize": detect.MOST_MEGABYTES * 1_000_000, "download_timeout": timeout}
         async with self.limit:
             response = await self._download(url, meta)
         if not isinstance(response, Response):
@@ -83,7 +88,12 @@ class Downloads:
         if "download_stopped" not in response.flags and (not response.body or response.body.isspace()):
             return Failed(url, Reason.EMPTY, "the page has no content")
         response = with_true_class(response)
-        return response if readers.can_read(kind := media_type(response)) else Failed(url, Reason.NOT_HTML, kind)
+        is_whole = "download_stopped" not in response.flags
+        return (
+            response
+            if readers.can_read(kind := media_type(response)) and is_whole
+            else Failed(url, Reason.NOT_HTML, kind)
+        )
 
     async def file(self, url: str) -> Result:
         """Downloads a file that lists pages or holds their source: a sitemap, a platform's endpoint."""
@@ -155,6 +165,8 @@ class Downloads:
         """An installer behind an ordinary address is not worth downloading."""
         if request.meta.get("profile") is None or (isinstance(body_length, int) and body_length < LARGEST_UNREAD_FILE):
             return
-        if not (readers.can_read(declared := declared_type(headers)) or may_be_html(declared)):
+        declared = declared_type(headers)
+        attachment = (headers.get("Content-Disposition") or b"").decode("latin-1").strip('"; ')
+        if not (may_be_html(declared) or any(detect.may_be_readable(declared, n) for n in (request.url, attachment))):
             headers.pop("Content-Encoding", None)
             raise StopDownload(fail=False)

@@ -54,6 +54,6 @@ def _expected_pages(plan: Plan, last: LastCrawl, is_whole_site: bool) -> int:
     """The pages of the last crawl that the user has not left out, by an option or from a list of their own."""
     if plan.task or (is_whole_site and last.key_of(plan.urls[0])):
         include, exclude = plan.options.include or ("*",), plan.options.exclude
-        saved = (row["url"] for row in last.rows.values())
+        saved = (row["url"] for row in last.rows.values() if "part_of" not in row)
         return sum(urls.matches(url, include) and not urls.matches(url, exclude) for url in saved)
     return len({urls.page_key(url) for url in plan.urls if last.key_of(url)})

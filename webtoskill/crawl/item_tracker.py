@@ -36,10 +36,13 @@ class ItemTracker:
             content = {name: getattr(outcome.page, name) for name in _EDITABLE}
             content |= {"keywords": list(outcome.page.keywords), "images": list(outcome.page.images)}
             content |= {"fetched_by": outcome.fetched_by, "partial": outcome.partial, "stale": bool(outcome.stale)}
+            content |= {"source_type": outcome.kind.value, "part_of": outcome.part_of}
             return replace(item, final_url=outcome.final_url, reason=outcome.stale, **content)
         if isinstance(outcome, Failed):
             return replace(item, reason=str(outcome))
-        return replace(item, final_url=outcome.duplicate_of) if isinstance(outcome, Duplicate) else item
+        if isinstance(outcome, Duplicate):
+            return replace(item, final_url=outcome.duplicate_of, reason=outcome.detail)
+        return item
 
     def url_item(self, outcome: Outcome, listed_url: str) -> UrlItem:
         self._pending[outcome.url], self.listed[outcome.url] = outcome, listed_url

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from webtoskill import urls
 from webtoskill.content.write.links import destination
-from webtoskill.items import Page, Saved
+from webtoskill.items import Page, Part, Saved, SourceKind
 from webtoskill.store.crawl import CrawlFolder, Row
 from webtoskill.store.manifest import Manifest
 
@@ -47,16 +47,24 @@ class LastCrawl:
 
     def stale_copy(self, url: str, why: str) -> Saved | None:
         """The URL's page as the converter once gave it: with absolute links, and its images as data: URLs."""
-        if not (key := self.key_of(url)) or not (markdown := self.markdown(key)):
+        if not (key := self.key_of(url)) or not self.markdown(key):
             return None
         row = self.rows[key]
+        facts = row.get("site", ""), row.get("fetched_by", "plain"), "", row.get("partial", False), why, _kind(row)
+        parts = [(name, part) for name, part in self.rows.items() if part.get("part_of") == row["url"]]
+        return Saved(url, row["url"], self._page(key), *facts).with_parts(
+            Part(part["url"], self._page(name), _kind(part)) for name, part in parts if self.markdown(name)
+        )
+
+    def _page(self, key: str) -> Page:
+        row, markdown = self.rows[key], self.markdown(key)
         html = self._read(row["html_path"]).decode(errors="replace")
         images = {path: f"data:image/*;base64,{b64encode(self._read(path)).decode()}" for path in row.get("images", ())}
 
         def with_images(text: str) -> str:
             return _IMAGE.sub(lambda found: images.get(found[1], found[0]), text)
 
-        page = Page(
+        return Page(
             title=row["title"],
             description=row["description"],
             language=row.get("language", ""),
@@ -68,8 +76,6 @@ class LastCrawl:
             keywords=row["keywords"],
             fingerprint=self.manifest.fingerprints.get(key) or urls.digest(markdown),
         )
-        fetched_by = row.get("fetched_by", "plain")
-        return Saved(url, row["url"], page, row.get("site", ""), fetched_by, "", row.get("partial", False), why)
 
     def _anchors(self, key: str) -> dict[str, str]:
         of_headings = {name: slug for slug, name in self.rows[key].get("heading_ids", {}).items()}
@@ -92,3 +98,7 @@ class LastCrawl:
             return (self._folder.path / path).read_bytes()
         except FileNotFoundError:
             return b""
+
+
+def _kind(row: Row) -> SourceKind:
+    return SourceKind(row.get("source_type", SourceKind.HTML))

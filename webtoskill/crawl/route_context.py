@@ -32,7 +32,7 @@ def route_context(plan: Plan, visitor: Visitor, workers: Workers, outcomes: Outc
         read=partial(_read, workers, visitor.profiles),
         results=outcomes,
         saved_page=partial(_saved_page, outcomes, visitor.state),
-        last_crawl=list(last_crawl.rows.values()) if last_crawl.is_trusted else [],
+        last_crawl=[row for row in last_crawl.rows.values() if last_crawl.is_trusted and "part_of" not in row],
         site=site,
         report=visitor.report,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import ExitStack, aclosing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from scrapy.crawler import Crawler
 
@@ -15,6 +15,7 @@ from webtoskill.crawl.loop import CrawlLoop
 from webtoskill.crawl.outages import Outages
 from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.render_policy import RenderPolicy
+from webtoskill.crawl.repeats import Repeats
 from webtoskill.crawl.report import Report
 from webtoskill.crawl.result import Watcher
 from webtoskill.crawl.route_context import route_context
@@ -24,7 +25,7 @@ from webtoskill.crawl.workers import Workers
 from webtoskill.discovery.routes.base import Route
 from webtoskill.discovery.routes.manual import ManualRoute
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Outcome, PageItem, Saved, Skipped, UrlItem
+from webtoskill.items import Duplicate, Outcome, PageItem, Saved, Skipped, UrlItem
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
 from webtoskill.store import files, log, state, url_list
@@ -89,6 +90,7 @@ class Session:
         self.downloads.robots_txt.copies |= self.last_crawl.manifest.robots_txt
         self.items = ItemTracker(crawler)
         self._outcomes = Outcomes()
+        self._parts: dict[str, list[str]] = {}  # listed URL -> the URLs of its further pages
         self._has_ended_log = False
 
         self._policy = self._render_policy(profiles)
@@ -101,22 +103,34 @@ class Session:
 
     @property
     def outcomes(self) -> list[Outcome]:
-        """As they left the pipelines, in the order of the list."""
+        """As they left the pipelines, in the order of the list. A document's further pages follow its first."""
         final = self.items.outcomes
-        return [final[url] for url in dict.fromkeys((*self._outcomes.outcomes, *final)) if url in final]
+        order = (url for listed in self._outcomes.outcomes for url in (listed, *self._parts.get(listed, ())))
+        return [final[url] for url in dict.fromkeys((*order, *final)) if url in final]
+
+    @property
+    def further_pages(self) -> int:
+        """How many of the outcomes are not listed, since they are further pages of a document."""
+        return sum(map(len, self._parts.values()))
+
+    @property
+    def _start_urls(self) -> tuple[str, ...]:
+        return tuple(self.plan.urls) if self.plan.discover or self.plan.route else ()
 
     async def run(self) -> AsyncGenerator[PageItem | UrlItem]:
-        """Yields one item for each listed URL. At its end all have left the pipelines, and the run may be accepted."""
+        """Yields an item for each listed URL and further page. At its end all have left the pipelines."""
         plan = self.plan
         if plan.save:
             is_cut_list = plan.options.debug and not plan.discover
             self.report.log("run.start", format=FORMAT_VERSION, url_list=plan.list_file.name, debug=is_cut_list)
         make_item = self.items.page_item if plan.save else self.items.url_item
+        repeats = Repeats(self.state, self.last_crawl, self.staging.spool("documents"), self._start_urls)
         try:
-            async with aclosing(self._crawl()) as outcomes:
+            async with aclosing(self._crawl()) as crawled, aclosing(repeats.filter(crawled)) as outcomes:
                 async for outcome in outcomes:
-                    yield make_item(outcome, self._listed_url(outcome))
-                    await self.items.wait()
+                    for page in self._pages_of(outcome):
+                        yield make_item(page, self._listed_url(page))
+                        await self.items.wait()
         except WebToSkillError as error:
             # Discovery knows only that nothing was allowed, and would blame the site's rules.
             raise WebToSkillError(self.report.robots_txt_problem or str(error)) from None
@@ -197,6 +211,17 @@ class Session:
             return [plan.route(context)]
         return [ManualRoute(context, url) for url in plan.urls] if plan.discover else [Route(plan.urls)]
 
+    def _pages_of(self, outcome: Outcome) -> list[Outcome]:
+        """What to make items of. `prepare` lists a document once, or not at all if it only repeats other pages."""
+        if isinstance(outcome, Duplicate) and outcome.detail and not self.plan.save:
+            self.report.log("link.left_out", url=outcome.url, detail=outcome.detail)
+            return []
+        if not isinstance(outcome, Saved) or not outcome.parts or not self.plan.save:
+            return [outcome]
+        parts = [part for part in outcome.parts if part.url not in self.items.listed]
+        self._parts[outcome.url] = [part.url for part in parts]
+        return [replace(outcome, parts=()), *parts]
+
     def _listed_url(self, outcome: Outcome) -> str:
         """A discovered page is listed where it ended, unless that address has an outcome of its own."""
         is_discovered = self.plan.discover or self.plan.route
@@ -206,7 +231,8 @@ class Session:
 
     def _stage_list(self) -> None:
         plan, lines = self.plan, self.items.listed
-        listed = [lines[outcome.url] for outcome in self.outcomes if outcome.url in lines]
+        unlisted = {url for parts in self._parts.values() for url in parts}
+        listed = [lines[page.url] for page in self.outcomes if page.url in lines and page.url not in unlisted]
         if plan.list_file != plan.source_list:  # the user's own file is never rewritten
             self.staging.write(plan.list_file.name, url_list.dump(listed))
         if plan.discover or plan.route:

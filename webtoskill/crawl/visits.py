@@ -1,10 +1,11 @@
 """Turns one URL into a visit: plain if that is enough, rendered if not, the last good copy if both fail."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.http import Response, TextResponse
 
 from webtoskill import urls
 from webtoskill.crawl.conversion import Converter
@@ -19,8 +20,10 @@ from webtoskill.middlewares.cache import cache_key
 from webtoskill.network.media_types import media_type
 from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
 from webtoskill.profiles import Profile, Profiles
-from webtoskill.readers import Resource
+from webtoskill.readers import HTML, Resource, detect
 from webtoskill.store.state import State
+
+MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each waits in memory
 
 
 @dataclass
@@ -34,10 +37,17 @@ class Visitor:
     report: Report
     is_discovery: bool
     _met_in_browser: set[str] = field(default_factory=set)  # hosts whose cookies the browser has
+    _documents_at_once: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MOST_DOCUMENTS_AT_ONCE))
 
     async def visit(self, url: str, explore: bool = False, on_response: Callable[[int], None] | None = None) -> Visit:
         """With `explore`, a rendered page has its menu opened. `on_response` is told the size of the first answer."""
         self.converter.template_of(url).take_as_sample(url)
+        if detect.by_name(url):
+            async with self._documents_at_once:
+                visit, _ = await self._attempt(url, on_response, render=False, explore=False)
+            if not visit.html:  # else a page is only named like a file
+                return self._or_last_good(visit)
+            on_response = None
         rendered = self.policy.wants_browser(url)
         visit, wants_browser = await self._attempt(url, on_response, render=rendered, explore=explore and rendered)
         if wants_browser and self.policy.mode == "auto":
@@ -71,7 +81,7 @@ class Visitor:
             on_response(len(response.body) if isinstance(response, Response) else 0)
         if not isinstance(response, Response):
             return Visit(response), False
-        html = response.text if isinstance(response, HtmlResponse) else ""
+        html = response.text if media_type(response) == HTML else ""
         profile = self.profiles.match(response.url, html)
         self.downloads.keep_distance(response.url, profile)  # a generator's profile is known only now
         try:
@@ -113,17 +123,19 @@ class Visitor:
     async def _resource(self, url: str, response: Response, profile: Profile) -> Resource:
         """What to convert. A platform may have the page's text in a better form than its HTML."""
         rendered = "rendered" in response.flags
-        content: str | bytes = response.text if isinstance(response, TextResponse) else response.body
-        if isinstance(response, HtmlResponse):
+        kind = media_type(response)
+        is_text = isinstance(response, TextResponse) and kind.startswith("text/")
+        content: str | bytes = response.text if is_text else response.body
+        if kind == HTML:
             try:
                 content = await platform_for(profile).page_html(response.url, response.text, self._endpoint)
             except UnreadablePage as problem:
                 if problem.reason is not Reason.NEEDS_BROWSER or not rendered:
                     raise
         final_url = urls.clean(response.url, profile.private_parameters) or url
-        is_plain_html = isinstance(response, HtmlResponse) and not rendered
+        is_plain_html = kind == HTML and not rendered
         sheets = await self.converter.sheets.of(str(content), response.url) if is_plain_html else ()
-        return Resource(final_url, media_type(response), content, rendered, sheets)
+        return Resource(final_url, kind, content, rendered, sheets)
 
     async def _endpoint(self, url: str) -> bytes:
         response = await self.downloads.file(url)
@@ -164,7 +176,8 @@ def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Sa
         fetched_by = "browser" if found.rendered else "plain"
         referer = profile.image_referer or found.url.partition("#")[0]
         is_partial = is_partial or found.verdict is not Verdict.OK
-        return Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, is_partial)
+        saved = Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, is_partial, kind=found.kind)
+        return saved.with_parts(found.parts)
     if found.verdict is Verdict.SHELL and not found.rendered:
         return Failed(url, Reason.NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
     return Failed(url, Reason.BLOCKED if found.verdict is Verdict.BLOCKED else Reason.EMPTY, found.reason)

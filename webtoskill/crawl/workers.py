@@ -45,6 +45,13 @@ class Workers:
         self._hand_over()
         with suppress(BrokenProcessPool):
             return await answer
+        return await self._run_alone(job, *arguments)
+
+    async def run_apart(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """Like `run`, but never in this process, which the job might end."""
+        return await (self.run if self.pool else self._run_alone)(job, *arguments)
+
+    async def _run_alone(self, job: Callable[..., Result], *arguments: object) -> Result:
         async with self._alone:
             with _started(1) as pool:
                 return await asyncio.wrap_future(pool.submit(job, *arguments))
@@ -76,6 +83,12 @@ class Workers:
                 answer.set_exception(result)
             else:
                 answer.set_result(result)
+
+
+def run_in_new_process(job: Callable[..., Result], *arguments: object) -> Result:
+    """For a job outside a crawl. Raises BrokenProcessPool if it ends that process."""
+    with _started(1) as pool:
+        return pool.submit(job, *arguments).result()
 
 
 def _each(calls: list[Callable[[], object]]) -> list[object]:

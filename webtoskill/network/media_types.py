@@ -4,6 +4,8 @@ import re
 
 from scrapy.http import Headers, HtmlResponse, Response
 
+from webtoskill.readers.detect import detect
+
 _STARTS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 _GIVEN_TO_HTML = re.compile(r"html|xml|text/plain|^$")
 
@@ -24,4 +26,5 @@ def with_true_class(response: Response) -> Response:
 
 
 def media_type(response: Response) -> str:
-    return "text/html" if isinstance(response, HtmlResponse) else declared_type(response.headers)
+    declared = "text/html" if isinstance(response, HtmlResponse) else declared_type(response.headers)
+    return detect(declared, response.url, response.body)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from webtoskill import urls
 from webtoskill.content.write.links import localize_markdown
-from webtoskill.crawl.link_table import LinkTable
+from webtoskill.crawl.link_table import LinkTable, parts_by_source
 from webtoskill.crawl.result import Result
 from webtoskill.items import Saved
 from webtoskill.plan import Plan
@@ -33,6 +33,15 @@ class Names:
         return name
 
 
+def pages_by_source(result: Result) -> dict[str, list[Saved]]:
+    """The saved pages of each final URL: several for a long document, and none for one that only repeats others."""
+    pages: dict[str, list[Saved]] = {}
+    for page in result.outcomes:
+        if isinstance(page, Saved):
+            pages.setdefault(page.part_of or page.final_url, []).append(page)
+    return pages
+
+
 class LinkedPages:
     """The text of a finished crawl's pages, with links that lead to each other's files."""
 
@@ -43,7 +52,7 @@ class LinkedPages:
         self._plan, self._paths, self._respell = plan, paths, respell
         anchors = {page.final_url: page.page.anchors for page in result.outcomes if isinstance(page, Saved)}
         targets = {urls.page_key(url): (url, anchors.get(url, {})) for url in paths}
-        self._table = LinkTable(targets, result.site.aliases, {})
+        self._table = LinkTable(targets, result.site.aliases, {}, parts_by_source(result.outcomes))
 
     def markdown(self, url: str, image: Callable[[str], str] = str) -> str:
         folder = posixpath.dirname(self._paths[url])

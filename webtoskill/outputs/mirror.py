@@ -9,7 +9,7 @@ from webtoskill import urls
 from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
 from webtoskill.items import Saved
-from webtoskill.outputs.folders import LinkedPages, Names
+from webtoskill.outputs.folders import LinkedPages, Names, pages_by_source
 from webtoskill.plan import Plan
 from webtoskill.store import files
 from webtoskill.urls import path_segments
@@ -21,6 +21,8 @@ Record = dict[str, list[str]]  # a file's name -> its page's key, then the diges
 
 def write_mirror(folder: Path, plan: Plan, result: Result, pages: list[Saved]) -> dict[str, str]:
     """Returns each page's file name, by address."""
+    published = pages_by_source(result)
+    pages = [part for page in pages for part in published.get(page.final_url, ())]
     record = _own_files(folder)
     earlier = {key: name for name, (key, _) in record.items()}
     names = Names(path.name for path in folder.glob("*"))

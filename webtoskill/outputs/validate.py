@@ -34,7 +34,7 @@ def validate(index: Path) -> dict[str, Any]:
     else:
         found = list(faults(crawl, rows, done))
         counted = [
-            ("requested", len(listed), "The list has {} URLs"),
+            ("requested", len(listed) + (done or {}).get("further_pages", 0), "The list stands for {} pages"),
             ("failed", failures["count"], "The log has {} failed pages"),
             ("duplicate_final_urls", duplicates["count"], "The log has {} duplicates"),
         ]

@@ -8,7 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from webtoskill.crawl.item_tracker import dropped
-from webtoskill.items import Failed, Outcome, Saved
+from webtoskill.items import Failed, Outcome, Saved, SourceKind
 from webtoskill.pipelines import Pipeline
 
 
@@ -36,9 +36,10 @@ def _fields(outcome: Outcome) -> dict[str, object]:
     if isinstance(outcome, Failed):
         return {"url": outcome.url, "reason": outcome.label, "detail": outcome.detail}
     if not isinstance(outcome, Saved):
-        return asdict(outcome)
+        return {name: value for name, value in asdict(outcome).items() if value}
     unusual = {
         "final_url": outcome.final_url != outcome.url and outcome.final_url,
+        "source_type": outcome.kind is not SourceKind.HTML and outcome.kind.value,
         "partial": outcome.partial,
         "stale": outcome.stale,
         "lost_words": outcome.page.lost_words,

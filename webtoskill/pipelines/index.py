@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 
 from webtoskill import urls
 from webtoskill.content.keywords import without_noise
-from webtoskill.items import Saved
+from webtoskill.items import Saved, SourceKind
 from webtoskill.pipelines import Pipeline
 from webtoskill.store import files
 from webtoskill.store.crawl import Row, new_row
@@ -26,7 +26,9 @@ class Index(Pipeline):
     def write(self, pages: list[Saved], digests: Mapping[str, str], images: Mapping[str, str]) -> list[Row]:
         """Completes the rows with what needs the whole site, and stages the index. `digests` is by final URL."""
         session, rows = self.session, [self._rows[saved.url] for saved in pages]
-        site, today = site_name([saved.site_title for saved in pages]), time.strftime("%Y-%m-%d", time.gmtime())
+        titles = [saved.site_title for saved in pages if saved.kind is SourceKind.HTML and not saved.part_of]
+        site = site_name(titles or [saved.site_title for saved in pages])
+        today = time.strftime("%Y-%m-%d", time.gmtime())
         keywords = without_noise([(f"{row['title']} {row['description']}", row["keywords"]) for row in rows])
         for saved, row, kept in zip(pages, rows, keywords, strict=True):
             key, digest = urls.page_key(row["url"]), digests[row["url"]]
@@ -43,8 +45,17 @@ class Index(Pipeline):
                     "images": list(dict.fromkeys(images[url] for url in saved.page.images if url in images)),
                 }
             )
+        _nest_parts(pages, rows)
         session.staging.write(session.plan.crawl.index.name, "".join(map(files.json_line, rows)))
         return rows
+
+
+def _nest_parts(pages: list[Saved], rows: list[Row]) -> None:
+    """Puts a document's further pages below its first. The start page is the top, and is in no trail."""
+    above = {row["url"]: [*row["trail"], row["title"]] for row in rows[1:]}
+    for saved, row in zip(pages, rows, strict=True):
+        if saved.part_of and not saved.stale:
+            row["trail"] = [*above.get(saved.part_of, ()), *saved.trail]
 
 
 def site_name(titles: list[str]) -> str:

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from webtoskill import urls
 from webtoskill.crawl.guard import usual_failure
 from webtoskill.crawl.last_crawl import LastCrawl
-from webtoskill.crawl.link_table import LinkTable
+from webtoskill.crawl.link_table import LinkTable, parts_by_source
 from webtoskill.crawl.result import Result
 from webtoskill.crawl.session import Session
 from webtoskill.errors import WebToSkillError
@@ -66,7 +66,7 @@ async def _write_pages(
     # A pipeline may have given a page another URL.
     moved = {old: key for key, saved in by_key.items() if (old := urls.page_key(saved.url)) not in by_key}
     targets = {key: (saved.final_url, saved.page.anchors) for key, saved in by_key.items()}
-    links, last = LinkTable(targets, session.site.aliases | moved, images), session.last_crawl
+    links, last = LinkTable(targets, session.site.aliases | moved, images, parts_by_source(pages)), session.last_crawl
     record = manifest.Manifest(
         aliases=links.aliases,
         anchors={key: saved.page.anchors for key, saved in by_key.items()},
@@ -119,6 +119,7 @@ def _totals(session: Session, crawler: Crawler, result: Result, changed: Changes
         "stopped_by_consecutive_timeouts": report.stop_reason is StopReason.TIMEOUTS,
         "stopped_by_consecutive_refusals": report.stop_reason is StopReason.REFUSALS,
         "skipped_pages_after_timeout_stop": kinds[Skipped],
+        "further_pages": session.further_pages,
         "partial": sum(saved.partial for saved in pages),
         "stale": sum(bool(saved.stale) for saved in pages),
         "lost_words": sum(bool(saved.page.lost_words) for saved in pages),

@@ -1,6 +1,7 @@
 """One reader for each kind of document, chosen by media type.
 
 To add a kind, write a module with `read(resource, profile, template) -> Reading`, and name it in READERS.
+If servers do not declare its type reliably, teach `readers/detect.py` to recognise it.
 """
 
 from dataclasses import dataclass
@@ -9,13 +10,15 @@ from typing import TYPE_CHECKING
 
 from webtoskill.items import Reading
 from webtoskill.profiles import Profile
+from webtoskill.readers.watchdog import watched
 
 if TYPE_CHECKING:
     from webtoskill.content.clean.template import Template
 
-HTML = "text/html"
+HTML, MARKDOWN, TEXT, PDF = "text/html", "text/markdown", "text/plain", "application/pdf"
+OFFICE = "application/vnd.openxmlformats-officedocument"  # stands for all; the parser tells them apart
 # Media type -> module. A module is imported only when such a document turns up.
-READERS = {HTML: "html"}
+READERS = {HTML: "html", MARKDOWN: "markdown", TEXT: "text", PDF: "pdf.read", OFFICE: "office.read"}
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,27 @@ class Resource:
     rendered: bool = False
     sheets: tuple[str | None, ...] = ()  # of a plain HTML page; see `content.dom.document.Sheets`
 
+    @property
+    def is_binary(self) -> bool:
+        """Whether a native parser reads it, which may crash or hang, and so needs a process of its own."""
+        return self.media_type in (PDF, OFFICE)
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else self.content.decode("utf-8-sig", "replace")
+
+    @property
+    def data(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else self.content.encode()
+
 
 def can_read(media_type: str) -> bool:
     return media_type in READERS
 
 
 def read(resource: Resource, profile: Profile, template: "Template") -> Reading:
-    """Converts a resource with the reader for its type. Runs in a worker process."""
+    """Converts a resource with the reader for its type. Runs in a worker process. May raise Unreadable."""
     reader = import_module(f"{__name__}.{READERS[resource.media_type]}")
-    reading: Reading = reader.read(resource, profile, template)
+    with watched(resource.is_binary):
+        reading: Reading = reader.read(resource, profile, template)
     return reading

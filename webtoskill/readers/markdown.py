@@ -5,13 +5,27 @@ from html import escape
 
 import yaml
 
+from webtoskill.content.clean.template import Template
+from webtoskill.content.dom.document import parse
 from webtoskill.content.markdown_to_html import to_html
+from webtoskill.content.navigation.links import survey
+from webtoskill.items import Part, Reading, SourceKind, Survey
 from webtoskill.portable.headings import headings
+from webtoskill.profiles import Profile
+from webtoskill.readers import Resource
+from webtoskill.readers.pages import page_from_html
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:[\w#-].*\n)(?:.*\n){0,200}?)---[ \t]*(?:\n|$)")
 _NAMED_HEADING = re.compile(r"(#{1,6} .*?) *\{ ?:? ?#([\w.:-]+) ?\} *")
 _HEADING_TAG = re.compile(r"<h([1-6])>(.*?)</h\1>")
 _TAG = re.compile(r"<[^<>]*>")
+
+
+def read(resource: Resource, profile: Profile, template: Template) -> Reading:
+    html, url = markdown_as_html(resource.text), resource.url
+    part = Part(url, page_from_html(html, url), SourceKind.MARKDOWN)
+    links = survey(parse(html, url), profile)
+    return Reading.of_parts(url, [part], Survey(part.page.title, links=links.addresses))
 
 
 def markdown_as_html(markdown: str) -> str:

@@ -2,51 +2,64 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from webtoskill.text import words
 
 PHRASE = 3  # words in a row that are compared
-KNOWN_SHARE = 0.4  # of a line's phrases; editions differ in cross-references, and at the ends of lines
-# What a chapter may have of its own and still be a repeat: captions, and the debris of formulas and figures.
-MOST_NEW_SHARE, MOST_NEW_PHRASES, FEWEST_NEW_PHRASES = 0.05, 100, 12
+# Editions differ in cross-references, captions and at the ends of lines. These limits allow for that and no more.
+MOST_UNKNOWN_IN_LINE = 0.6  # of its phrases; with more, a line is new
+MOST_UNKNOWN_IN_CHAPTER = 0.18  # pages from one template differ by more, although no line of theirs is new
+MOST_NEW_SHARE, MOST_NEW_PHRASES, FEWEST_NEW_PHRASES = 0.05, 100, 12  # in a chapter's new lines
 MOST_NEW_ON_COVER = 400  # phrases: a title, authors and a licence
 _MARKUP = re.compile(r"!\[[^\[\]\n]*(?=\])|\]\([^)\n]*\)|</?[a-z]+>")
 _POINTER = re.compile(r"(#page=\d+\)|…\W*[\divx, ]+)\W*$")  # an entry of the contents or the index
 
 
-def new_parts(documents: Sequence[Sequence[str]], others: Iterable[str]) -> list[list[bool]]:
-    """For each part of each document, given as Markdown, whether to keep it beside the `others`.
+class _Count(NamedTuple):
+    phrases: int
+    unknown: int
+    in_new_lines: int
 
-    A document's first part is kept whenever another is.
-    """
-    lines = [[list(_lines(part)) for part in parts] for parts in documents]
-    unseen = {phrase for parts in lines for part in parts for line in part for phrase in line}
-    for markdown in others:
-        unseen.difference_update(_phrases(markdown))
-    return [_verdicts([_count(part, unseen) for part in parts]) for parts in lines]
+    @property
+    def is_new(self) -> bool:
+        has_new_lines = self.in_new_lines > min(MOST_NEW_SHARE * self.phrases, MOST_NEW_PHRASES)
+        differs = has_new_lines or self.unknown > MOST_UNKNOWN_IN_CHAPTER * self.phrases
+        return differs and self.unknown > FEWEST_NEW_PHRASES
+
+
+class KnownText:
+    def __init__(self, pages: Iterable[tuple[str, str]]) -> None:
+        """`pages` are URLs with their Markdown."""
+        self._page_of: dict[int, str] = {}
+        for url, markdown in pages:
+            self._page_of |= dict.fromkeys(_phrases(markdown), url)
+
+    def compare(self, parts: Sequence[str]) -> tuple[list[bool], str]:
+        """Whether to keep each part of a document, given as Markdown; and the page that has most of its text.
+
+        The first part is kept whenever another is.
+        """
+        sources = Counter[str]()
+        cover, *chapters = counts = [self._count(part, sources) for part in parts]
+        if 2 * sum(count.unknown for count in counts) >= sum(count.phrases for count in counts):
+            return [True] * len(parts), ""
+        verdicts = [chapter.is_new for chapter in chapters]
+        has_own_text = cover.unknown > MOST_NEW_ON_COVER if chapters else cover.is_new
+        return [has_own_text or any(verdicts), *verdicts], sources.most_common(1)[0][0]
+
+    def _count(self, markdown: str, sources: Counter[str]) -> _Count:
+        total = unknown = in_new_lines = 0
+        for phrases in (_phrases(line) for line in markdown.split("\n") if line and not _POINTER.search(line[-80:])):
+            found = list(filter(None, map(self._page_of.get, phrases)))
+            sources.update(found)
+            total, unknown = total + len(phrases), unknown + len(phrases) - len(found)
+            in_new_lines += len(phrases) * (len(found) < (1 - MOST_UNKNOWN_IN_LINE) * len(phrases))
+        return _Count(total, unknown, in_new_lines)
 
 
 def _phrases(markdown: str) -> list[int]:
-    text = unicodedata.normalize("NFKC", _MARKUP.sub(" ", markdown)).casefold()
-    found = words(text)
+    found = words(unicodedata.normalize("NFKC", _MARKUP.sub(" ", markdown)).casefold())
     return list(map(hash, zip(*(found[start:] for start in range(PHRASE)), strict=False)))
-
-
-def _lines(markdown: str) -> Iterator[list[int]]:
-    return (_phrases(line) for line in markdown.split("\n") if line and not _POINTER.search(line[-80:]))
-
-
-def _count(lines: list[list[int]], unseen: set[int]) -> tuple[int, int]:
-    """The phrases of the lines that are new, and of all lines."""
-    new = sum(len(line) for line in lines if sum(map(unseen.__contains__, line)) > (1 - KNOWN_SHARE) * len(line))
-    return new, sum(map(len, lines))
-
-
-def _verdicts(counts: list[tuple[int, int]]) -> list[bool]:
-    if 2 * sum(new for new, _ in counts) >= sum(total for _, total in counts):
-        return [True] * len(counts)
-    cover, *chapters = (
-        new > max(min(MOST_NEW_SHARE * total, MOST_NEW_PHRASES), FEWEST_NEW_PHRASES) for new, total in counts
-    )
-    return [any(chapters) or (counts[0][0] > MOST_NEW_ON_COVER if chapters else cover), *chapters]

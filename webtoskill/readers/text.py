@@ -2,7 +2,21 @@
 
 from html import escape
 
+from webtoskill.content.clean.template import Template
+from webtoskill.items import Part, Reading, Reason, SourceKind
+from webtoskill.profiles import Profile
+from webtoskill.readers import Resource
+from webtoskill.readers.pages import page_from_html
+from webtoskill.readers.unreadable import Unreadable
+
 LONGEST_TITLE = 100  # characters
+
+
+def read(resource: Resource, profile: Profile, template: Template) -> Reading:
+    if "\0" in resource.text:
+        raise Unreadable(Reason.NOT_HTML, "it is not text")
+    page = page_from_html(text_as_html(resource.text), resource.url)
+    return Reading.of_parts(resource.url, [Part(resource.url, page, SourceKind.TEXT)])
 
 
 def text_as_html(text: str) -> str:

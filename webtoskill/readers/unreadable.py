@@ -1,21 +1,11 @@
 """How a reader refuses a file."""
 
-from enum import StrEnum
-
-
-class Problem(StrEnum):
-    """Why a file gave no page. The value is shown to the user."""
-
-    DAMAGED = "damaged"
-    LOCKED = "locked"
-    SCANNED = "scanned"
-    NO_TEXT = "empty"
-    TOO_LARGE = "too large"
+from webtoskill.items import Reason
 
 
 class Unreadable(Exception):
     """Fails this file alone. `detail` is a short phrase, such as "it has 30,000 pages; the limit is 10,000"."""
 
-    def __init__(self, problem: Problem, detail: str) -> None:
-        super().__init__(problem, detail)  # both, so that it survives the trip from a worker process
-        self.problem, self.detail = problem, detail
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(reason, detail)  # both, so that it survives the trip from a worker process
+        self.reason, self.detail = reason, detail

@@ -35,6 +35,8 @@ class Row(TypedDict):
     date: NotRequired[str]  # YYYY-MM-DD on which the content last changed
     digest: NotRequired[str]  # of the Markdown, to tell a change
     fetched_by: NotRequired[str]  # "plain" or "browser"
+    source_type: NotRequired[str]  # a SourceKind, such as "html" or "pdf"
+    part_of: NotRequired[str]  # for a further page of a document, the URL of its first
     heading_ids: NotRequired[dict[str, str]]  # Markdown heading slug -> id on the live page
     images: NotRequired[list[str]]
     partial: NotRequired[bool]
@@ -53,6 +55,7 @@ class RunDone(TypedDict):
     stopped_by_consecutive_timeouts: bool
     skipped_pages_after_timeout_stop: int
     stopped_by_consecutive_refusals: NotRequired[bool]
+    further_pages: NotRequired[int]  # of documents; the totals above count them, and the URL list does not
     partial: NotRequired[int]
     stale: NotRequired[int]
     lost_words: NotRequired[int]  # pages whose Markdown lacks words of their body
@@ -78,7 +81,7 @@ def page_paths(url: str) -> tuple[str, str]:
 def new_row(saved: "Saved") -> Row:
     """What is known of a page before the rest of the site is."""
     page, (markdown_path, html_path) = saved.page, page_paths(saved.final_url)
-    return {
+    row: Row = {
         "url": saved.final_url,
         "title": page.title,
         "description": page.description,
@@ -87,9 +90,11 @@ def new_row(saved: "Saved") -> Row:
         "markdown_path": markdown_path,
         "language": page.language,
         "fetched_by": saved.fetched_by,
+        "source_type": saved.kind.value,
         "partial": saved.partial,
         "stale": bool(saved.stale),
     }
+    return row | {"part_of": saved.part_of} if saved.part_of else row
 
 
 class CrawlFolder:

@@ -8,14 +8,15 @@ import sqlite3
 import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from webtoskill import urls
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import MenuEntry, Page, Reading, Survey, Verdict
+from webtoskill.items import MenuEntry, Page, Part, Reading, SourceKind, Survey, Verdict
 from webtoskill.store.crawl import FORMAT_VERSION
 
 LONGEST_RUN = 24 * 3600
@@ -172,6 +173,13 @@ class State:
             reading = Reading(facts["url"], Verdict(facts["verdict"]), "", Survey(**survey), page, facts["rendered"])
         except TypeError:  # an earlier release stored other fields
             return None
+        parts = []
+        for url, trail in facts.get("parts", ()):
+            part = self.reading(urls.page_key(url))
+            if not part or part.source != source or not part.reading.page:
+                return None
+            parts.append(Part(url, part.reading.page, part.reading.kind, tuple(trail)))
+        reading = replace(reading, kind=SourceKind(facts.get("kind", SourceKind.HTML)), parts=tuple(parts))
         return StoredReading(reading, source, template, run == self._run)
 
     def keep_reading(self, key: str, stored: StoredReading) -> None:
@@ -179,6 +187,9 @@ class State:
         reading, page = stored.reading, dict(vars(stored.reading.page))
         texts = page.pop("markdown"), page.pop("html")
         facts = {"url": reading.url, "verdict": reading.verdict, "rendered": reading.rendered, "page": page}
+        facts |= {"kind": reading.kind, "parts": [(part.url, part.trail) for part in reading.parts]}
+        for part in reading.parts:  # each has a row of its own, like any page
+            self.keep_reading(urls.page_key(part.url), replace(stored, reading=Reading.of_parts(part.url, [part])))
         row = (key, stored.source, stored.template, self._run, json.dumps(vars(reading.survey)), json.dumps(facts))
         self._keep_for_undo("readings", key)
         self._database.execute("REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row + texts)

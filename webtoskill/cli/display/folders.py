@@ -11,6 +11,7 @@ from webtoskill.crawl.result import Result
 from webtoskill.discovery.refusals import Refusal
 from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute
 from webtoskill.discovery.routes.section import SectionRoute
+from webtoskill.items import Duplicate
 from webtoskill.outputs.docs.write import Written
 
 
@@ -48,6 +49,9 @@ def _show_route_notes(route: BreadthFirstRoute, result: Result) -> None:
         say(f"The page limit was reached with {counted(route.waiting, 'link')} left; raise --max-pages for the rest.")
     if excluded := sum(refused.reason is Refusal.ROBOTS for refused in route.skipped):
         say(f"robots.txt excludes {counted(excluded, 'page')}; if the site is yours, pass --ignore-robots.")
+    for outcome in result.outcomes:
+        if isinstance(outcome, Duplicate) and outcome.detail:
+            say(f"{outcome.url} was left out: {outcome.detail}.")
     for _, page in route.pages:
         if page.partial:
             say(f"{page.final_url} had not finished loading, so it may be incomplete.")

@@ -7,7 +7,7 @@ import click
 from webtoskill import urls
 from webtoskill.cli.display.progress import printable, say
 from webtoskill.crawl.result import Result
-from webtoskill.items import Failed, Saved
+from webtoskill.items import Duplicate, Failed, Saved
 from webtoskill.plan import Plan
 from webtoskill.portable.text import clip
 from webtoskill.store.changes import Changes, by_kind
@@ -38,6 +38,8 @@ def show_summary(plan: Plan, result: Result) -> None:
         say(f"The crawl stopped after {done['max_consecutive_timeouts']} timeouts in a row; run it again later.")
     saved = [page for page in result.outcomes if isinstance(page, Saved)]
     _show_pages(plan, "Failed", [f"{item.url}: {item}" for item in result.outcomes if isinstance(item, Failed)])
+    repeats = [f"{item.url}: {item.detail}" for item in result.outcomes if isinstance(item, Duplicate) and item.detail]
+    _show_pages(plan, "Left out", repeats)
     _show_pages(plan, "Stale, kept from the last run", [f"{page.url}: {page.stale}" for page in saved if page.stale])
     _show_pages(plan, "Partial, may be incomplete", [page.url for page in saved if page.partial])
     lossy = [f"{page.url}: {page.page.lost_words}" for page in saved if page.page.lost_words]

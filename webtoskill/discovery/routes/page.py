@@ -5,7 +5,7 @@ from typing import Self
 
 from webtoskill.discovery.context import Context
 from webtoskill.discovery.routes.base import Route
-from webtoskill.items import Failed, Outcome, Reason, Saved, Visit
+from webtoskill.items import Failed, Outcome, Reason, Saved, SourceKind, Visit
 
 _TEXT = re.compile(r"text/(plain|(x-)?markdown)", re.IGNORECASE)
 
@@ -29,8 +29,9 @@ class PageRoute(Route):
         if isinstance(outcome, Saved) and not outcome.page.markdown.partition("\n")[2].strip():
             outcome = Failed(self._url, Reason.EMPTY, "the page has only a title")
         self.outcome = outcome
-        if isinstance(outcome, Failed) and outcome.reason == Reason.NOT_HTML and _TEXT.match(outcome.detail):
+        if _is_text(visit.outcome):
             self.text = getattr(await self._context.download.file(self._url), "text", "")
+            return outcome
         may_help = not self.turned_away and self._context.options.render_mode == "auto"
         if may_help and isinstance(outcome, Failed) and outcome.reason in (Reason.BLOCKED, Reason.EMPTY):
             self.turned_away = outcome
@@ -41,3 +42,9 @@ class PageRoute(Route):
 
     def arranged(self) -> list[str]:
         return [self._url]
+
+
+def _is_text(outcome: Outcome) -> bool:
+    if isinstance(outcome, Saved):
+        return outcome.kind in (SourceKind.MARKDOWN, SourceKind.TEXT)
+    return isinstance(outcome, Failed) and outcome.reason is Reason.NOT_HTML and bool(_TEXT.match(outcome.detail))

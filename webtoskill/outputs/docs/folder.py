@@ -63,6 +63,8 @@ def old_pages(folder: Path) -> list[OldPage]:
             front = _FRONT_MATTER.match(text)
             fields = dict(re.findall(r"^(\w+): *[\"']?(.*?)[\"']?$", front[1], re.MULTILINE)) if front else {}
             source = urls.clean(fields["source"]) if fields.keys() >= {"source", "fetched", "lang"} else ""
+            if source and not urls.is_route(place := fields["source"].partition("#")[2]) and place:
+                source += f"#{place}"  # a further page of a document
             markdown = text[front.end() :] if front else text
             title = next((title for _, level, title, _ in headings(markdown.split("\n")) if level == 1), path.stem)
             found.append(OldPage(path.name, title, markdown, source or ""))
@@ -76,6 +78,6 @@ def file_stem(url: str, title: str, start_folder: tuple[str, ...]) -> str:
         if names[:1] != [shared]:
             break
         del names[0]
-    rest = re.sub(r"\.(x?html?|php|aspx?|md)$", "", "/".join(names), flags=re.IGNORECASE)
+    rest = re.sub(r"\.(x?html?|php|aspx?|md|pdf|docx?|xlsx?|pptx?|txt)$", "", "/".join(names), flags=re.IGNORECASE)
     stem = urls.slug(f"{rest or 'index'} {urlsplit(url).query}") or urls.slug(title) or "page-1"
     return f"page-{stem}" if stem.isdigit() else stem

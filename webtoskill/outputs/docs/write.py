@@ -14,7 +14,7 @@ from webtoskill.discovery.routes.breadth_first import Node, start_folder
 from webtoskill.items import Saved
 from webtoskill.outputs.docs import index
 from webtoskill.outputs.docs.folder import README, OldPage, file_stem, is_language, language_folder, old_pages
-from webtoskill.outputs.folders import LinkedPages, Names
+from webtoskill.outputs.folders import LinkedPages, Names, pages_by_source
 from webtoskill.plan import Plan
 from webtoskill.store import files
 from webtoskill.urls import path_segments
@@ -42,7 +42,7 @@ class Writer:
 
     def write(self, saved: Mapping[str, Pages], failed: Collection[str]) -> Written:
         """Overwriting replaces the collection's own pages, unless they `failed` today, and files of the same name."""
-        languages = {language_folder(language): pages for language, pages in saved.items()}
+        languages = {language_folder(language): self._with_parts(pages) for language, pages in saved.items()}
         old = {code: old_pages(self._folder / code) for code in languages}
         failed_keys = set(map(urls.page_key, failed))
         roots = {code: self._read_index(f"{code}/{README}") for code in languages}
@@ -63,6 +63,10 @@ class Writer:
         self._write_index(README, index.with_languages(root or self._head(next(iter(languages.values()))), present))
         return self._written
 
+    def _with_parts(self, pages: Pages) -> Pages:
+        published = pages_by_source(self._result)
+        return [(node, part) for node, page in pages for part in published.get(page.final_url, ())]
+
     def _name_files(self, code: str, pages: Pages, old: list[OldPage], kept: list[OldPage]) -> None:
         replaced = {page.name for page in old} - {page.name for page in kept}
         names = Names([README, *(path.name for path in (self._folder / code).glob("*") if path.name not in replaced)])
@@ -75,7 +79,9 @@ class Writer:
             if earlier := there.get(urls.page_key(url)) or there.get(urls.page_key(page.url)):
                 self._paths[url] = f"{code}/{earlier.name}"
             else:
-                self._paths[url] = f"{code}/{names.take(file_stem(url, page.page.title, folder))}"
+                stem = file_stem(page.part_of or url, page.page.title, folder)
+                stem = urls.slug(f"{stem} {page.page.title}") if page.part_of else stem
+                self._paths[url] = f"{code}/{names.take(stem)}"
                 self._written.pages[self._paths[url]] = url
 
     def _write_pages(self, code: str, pages: Pages, linked: LinkedPages) -> list[index.Entry]:
@@ -87,9 +93,10 @@ class Writer:
                 markdown = linked.markdown(url, lambda address: self._image(code, address))
                 fields = {"source": url, "fetched": self._date, "lang": code}
                 files.write(self._folder / path, front_matter(fields) + markdown)
-                entries[node] = index.Entry(Path(path).name, _title(node, page), index.excerpt(markdown))
-                parent = entries.get(node.parent) if node.depth > 1 else None
-                (parent.children if parent else top).append(entries[node])
+                entry = index.Entry(Path(path).name, _title(node, page), index.excerpt(markdown))
+                parent = entries.get(node) if page.part_of else entries.get(node.parent) if node.depth > 1 else None
+                (parent.children if parent else top).append(entry)
+                entries.setdefault(node, entry)
         return top
 
     def _image(self, code: str, address: str) -> str:

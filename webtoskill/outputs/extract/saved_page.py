@@ -18,7 +18,7 @@ from webtoskill.profiles import Profiles
 from webtoskill.settings import DOWNLOAD_MAXSIZE
 
 # Conversion keeps only web addresses, so a page that does not say where it is from is read as if it were here.
-_NOWHERE = "https://saved.invalid"
+NOWHERE = "https://saved.invalid"
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 
@@ -35,7 +35,7 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
         raise WebToSkillError(f"{file} is not HTML; in the browser, save the page as 'Webpage, Complete'.")
     if file.suffix.lower() in (".md", ".markdown", ".txt") and "<html" not in html[:4096].lower():
         return html, ""
-    document = parse(html, _NOWHERE + file.as_uri().removeprefix("file://"))
+    document = parse(html, NOWHERE + file.as_uri().removeprefix("file://"))
     claimed = [*_SAVED_FROM.findall(html[:4096]), *document.root.xpath(_OWN_ADDRESS)]
     if origin := next(filter(None, (urls.clean(str(address)) for address in claimed)), ""):
         document = parse(html, origin)
@@ -48,6 +48,6 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
     def on_disk(address: str) -> str:
         if unquote(address).startswith(beside):
             return (file.parent / f"{file.stem}_files" / unquote(address).removeprefix(beside)).as_uri()
-        return address.replace(_NOWHERE, "file://", 1)
+        return address.replace(NOWHERE, "file://", 1)
 
     return localize_markdown(convert(document, profile, Template()).markdown, on_disk, on_disk), origin

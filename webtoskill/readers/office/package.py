@@ -8,8 +8,9 @@ from typing import NamedTuple
 from lxml import etree
 
 from webtoskill.content.dom.tree import Element
+from webtoskill.items import Reason
 from webtoskill.readers.office.word_code import mark_code
-from webtoskill.readers.unreadable import Problem, Unreadable
+from webtoskill.readers.unreadable import Unreadable
 
 MOST_UNPACKED_MEGABYTES = 500
 _WORD_PARTS = ("word/document.xml", "word/styles.xml")
@@ -32,7 +33,7 @@ def prepare(data: bytes) -> Package:
             title = _xml(archive, _PROPERTIES).findtext("{*}title") if _PROPERTIES in names else ""
             marked = _with_code_marked(archive) if names.issuperset(_WORD_PARTS) else None
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, etree.XMLSyntaxError) as error:
-        raise Unreadable(Problem.DAMAGED, "the file is cut short, or one of its parts is broken") from error
+        raise Unreadable(Reason.DAMAGED, "the file is cut short, or one of its parts is broken") from error
     return Package(marked or data, " ".join((title or "").split()))
 
 
@@ -40,7 +41,7 @@ def _check(archive: zipfile.ZipFile) -> None:
     megabytes = sum(member.file_size for member in archive.infolist()) / 1_000_000
     if megabytes > MOST_UNPACKED_MEGABYTES:
         detail = f"it unpacks to {megabytes:,.0f} MB; the limit is {MOST_UNPACKED_MEGABYTES} MB"
-        raise Unreadable(Problem.TOO_LARGE, detail)
+        raise Unreadable(Reason.TOO_LARGE, detail)
     # The parser skips a part that it cannot unpack, and does not say so.
     if broken := archive.testzip():
         raise zipfile.BadZipFile(broken)

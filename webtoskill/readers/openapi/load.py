@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from webtoskill.items import Reason
 from webtoskill.readers.openapi.values import as_mapping, as_text
-from webtoskill.readers.unreadable import Problem, Unreadable
+from webtoskill.readers.unreadable import Unreadable
 
 # YAML aliases let a small file stand for billions of values. Real descriptions repeat some thousands.
 MOST_REPEATED_VALUES = 5_000_000
@@ -56,7 +57,7 @@ def load(text: str) -> Any:
 
 
 def too_deep() -> Unreadable:
-    return Unreadable(Problem.TOO_LARGE, f"it nests more than {DEEPEST_NESTING} levels deep")
+    return Unreadable(Reason.TOO_LARGE, f"it nests more than {DEEPEST_NESTING} levels deep")
 
 
 def _load_yaml(text: str) -> Any:
@@ -75,9 +76,9 @@ def _load_yaml(text: str) -> Any:
                 builder.alias(event.anchor or "")
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Unreadable(Problem.DAMAGED, f"it is neither JSON nor YAML: {error.problem} on line {line}") from None
+        raise Unreadable(Reason.DAMAGED, f"it is neither JSON nor YAML: {error.problem} on line {line}") from None
     except (yaml.YAMLError, UnicodeError):
-        raise Unreadable(Problem.DAMAGED, "it is neither JSON nor YAML") from None
+        raise Unreadable(Reason.DAMAGED, "it is neither JSON nor YAML") from None
     return next(iter(builder.documents), None)
 
 
@@ -126,11 +127,11 @@ class _Builder:
 
     def alias(self, anchor: str) -> None:
         if anchor not in self._anchors:
-            raise Unreadable(Problem.DAMAGED, f"the YAML alias *{anchor} comes before the end of what it names")
+            raise Unreadable(Reason.DAMAGED, f"the YAML alias *{anchor} comes before the end of what it names")
         value, size = self._anchors[anchor]
         self._repeated += size
         if self._repeated > MOST_REPEATED_VALUES:
-            raise Unreadable(Problem.TOO_LARGE, f"its YAML aliases repeat more than {MOST_REPEATED_VALUES:,} values")
+            raise Unreadable(Reason.TOO_LARGE, f"its YAML aliases repeat more than {MOST_REPEATED_VALUES:,} values")
         self._add(value, size, None)
 
     def _add(self, value: Any, size: int, anchor: str | None) -> None:

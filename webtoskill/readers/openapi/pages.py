@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from html import escape, unescape
 from urllib.parse import unquote
 
-from webtoskill.items import Part, SourceKind
+from webtoskill.items import Part, Reason, SourceKind
 from webtoskill.readers.openapi import access, constraints, markup
 from webtoskill.readers.openapi.deep_links import DeepLinks
 from webtoskill.readers.openapi.fields import Direction, Entry, FieldWriter, SchemaPages
@@ -18,7 +18,7 @@ from webtoskill.readers.openapi.schemas import Schema, Schemas
 from webtoskill.readers.openapi.sources import Description, ViewerKind
 from webtoskill.readers.openapi.values import Json, as_list, as_text
 from webtoskill.readers.pages import page_from_html
-from webtoskill.readers.unreadable import Problem, Unreadable
+from webtoskill.readers.unreadable import Unreadable
 
 # References can repeat one long text on every page. GitHub's 1,100 operations make some 30 MB.
 MOST_HTML = 300_000_000
@@ -52,7 +52,7 @@ def read(description: Description, placement: Placement) -> list[Part]:
     try:
         root = load(description.text)
         if not is_description(root):
-            raise Unreadable(Problem.DAMAGED, "it is not an OpenAPI or Swagger description")
+            raise Unreadable(Reason.DAMAGED, "it is not an OpenAPI or Swagger description")
         link(root, description.url, description.files)
         return list(_Reference(root, description, placement).parts())
     except RecursionError:
@@ -108,7 +108,7 @@ class _Reference:
     def _part(self, url: str, html: str, trail: tuple[str, ...] | None) -> Part:
         self._written += len(html)
         if self._written > MOST_HTML:
-            raise Unreadable(Problem.TOO_LARGE, f"its pages would take more than {MOST_HTML // 10**6} MB")
+            raise Unreadable(Reason.TOO_LARGE, f"its pages would take more than {MOST_HTML // 10**6} MB")
         page = page_from_html(_LOCAL_LINK.sub(self._local_link, html), self._page_url)
         return Part(url, page, SourceKind.OPENAPI, () if trail is None else self._trail + trail)
 

@@ -9,9 +9,11 @@ from dataclasses import replace
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from webtoskill.content.clean.template import Template
 from webtoskill.content.clean.title import name_in
-from webtoskill.items import Part, SourceKind
-from webtoskill.readers import chapters
+from webtoskill.items import Part, Reading, Reason, SourceKind
+from webtoskill.profiles import Profile
+from webtoskill.readers import Resource, chapters, watchdog
 from webtoskill.readers.pdf import drawings
 from webtoskill.readers.pdf.blocks import Grouper
 from webtoskill.readers.pdf.fonts import Font
@@ -23,14 +25,19 @@ from webtoskill.readers.pdf.order import in_reading_order
 from webtoskill.readers.pdf.prose import Hyphenation
 from webtoskill.readers.pdf.running import remove_running
 from webtoskill.readers.pdf.text import TextReader
-from webtoskill.readers.unreadable import Problem, Unreadable
+from webtoskill.readers.unreadable import Unreadable
 
 MOST_PAGES = 10_000
+SECONDS_PER_PAGE = 0.3  # thirty times the usual
 MOST_FIGURE_BYTES = 40_000_000  # of one document; later figures are named but not kept
 SCAN_COVER = 0.6  # of a page without text that an image covers
 MOST_GARBLED = 0.3  # of a page's characters
 _GARBLED = re.compile("[\ufffd\ue000-\uf8ff]")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^untitled|^about:|^microsoft ", re.IGNORECASE)
+
+
+def read(resource: Resource, profile: Profile, template: Template) -> Reading:
+    return Reading.of_parts(resource.url, read_pdf(resource.data, resource.url))
 
 
 def read_pdf(data: bytes, url: str) -> list[Part]:
@@ -39,17 +46,18 @@ def read_pdf(data: bytes, url: str) -> list[Part]:
         with closing(pdfium.PdfDocument(data)) as pdf:
             # PDFium would read what there is of a cut file, and say nothing.
             if b"%%EOF" not in data.rstrip(b"\0")[-4096:]:
-                raise Unreadable(Problem.DAMAGED, "the PDF is cut short")
+                raise Unreadable(Reason.DAMAGED, "the PDF is cut short")
             return _read(pdf, url)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Unreadable(Problem.LOCKED, "the PDF needs a password") from error
-        raise Unreadable(Problem.DAMAGED, "the PDF cannot be opened, or one of its pages cannot") from error
+            raise Unreadable(Reason.LOCKED, "the PDF needs a password") from error
+        raise Unreadable(Reason.DAMAGED, "the PDF cannot be opened, or one of its pages cannot") from error
 
 
 def _read(pdf: pdfium.PdfDocument, url: str) -> list[Part]:
     if len(pdf) > MOST_PAGES:
-        raise Unreadable(Problem.TOO_LARGE, f"the PDF has {len(pdf):,} pages; the limit is {MOST_PAGES:,}")
+        raise Unreadable(Reason.TOO_LARGE, f"the PDF has {len(pdf):,} pages; the limit is {MOST_PAGES:,}")
+    watchdog.allow(SECONDS_PER_PAGE * len(pdf))
     fonts: dict[str, Font] = {}
     sheets = [_sheet(pdf, number, fonts) for number in range(1, len(pdf) + 1)]
     for font in fonts.values():
@@ -92,9 +100,9 @@ def _set_aside_unread(sheets: list[Sheet]) -> set[int]:
         why = (
             "its pages are pictures" if len(scanned) >= len(garbled) else "its fonts do not say what their letters are"
         )
-        raise Unreadable(Problem.SCANNED, f"{why}, so the PDF needs text recognition")
+        raise Unreadable(Reason.SCANNED, f"{why}, so the PDF needs text recognition")
     if not readable:
-        raise Unreadable(Problem.NO_TEXT, "the PDF has no text")
+        raise Unreadable(Reason.EMPTY, "the PDF has no text")
     for sheet in garbled:
         sheet.lines, sheet.figures = [], [Figure(sheet.number, sheet.box, False)]
     return {sheet.number for sheet in scanned + garbled}
