@@ -59,7 +59,7 @@ def test_what_is_retried_once_and_what_never(serve, tmp_path):
         "/404": Reply(status=404),
         "/403": Reply(status=403),
         "/408": Reply(status=408),
-        "/file": Reply("x", headers={"Content-Type": "application/pdf"}),
+        "/file": Reply("x", headers={"Content-Type": "application/zip"}),
     }
     server = serve(
         {path: [first, page(path)] for path, first in (passing | lasting).items()} | {"/503": Reply(status=503)}

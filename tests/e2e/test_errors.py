@@ -31,7 +31,7 @@ def test_a_bad_address(tmp_path):
         (Reply(status=404), "HTTP 404"),
         (Reply(status=401), "login"),
         (redirect("/login"), "login"),
-        (Reply("%PDF", headers={"Content-Type": "application/pdf"}), "not HTML"),
+        (Reply("PK", headers={"Content-Type": "application/zip"}), "not HTML"),
     ],
 )
 def test_a_start_page_that_fails(serve, tmp_path, reply, cause):

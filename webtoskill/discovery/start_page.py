@@ -11,9 +11,11 @@ from webtoskill.discovery.lists.sitemaps import sitemap_pages
 from webtoskill.discovery.root_search import ParsedPage, RootSearch
 from webtoskill.discovery.routes.base import start_failure
 from webtoskill.discovery.scope import ManualScope
-from webtoskill.items import Failed, Reason, Saved, Skipped, Visit
+from webtoskill.items import Failed, Reason, Saved, Skipped, SourceKind, Visit
 from webtoskill.platforms.base import Platform, StartPage, TableOfContents, platform_for
 from webtoskill.urls import Segments
+
+_WEB_PAGES = (SourceKind.HTML, SourceKind.MARKDOWN, SourceKind.TEXT)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,10 @@ async def find_manual(context: Context, visit: Visit, lists: SiteLists) -> Manua
     async def sitemap_urls(folder: Segments) -> list[str]:
         return await sitemap_pages(urls.origin(start), folder, (), lists.get, lambda _: None)
 
-    contents = await platform.contents(StartPage(start, visit.html, lists.get, sitemap_urls))
+    if isinstance(visit.outcome, Saved) and not visit.html and visit.outcome.kind not in _WEB_PAGES:
+        contents: TableOfContents | None = TableOfContents(start, [])  # a document is a whole manual
+    else:
+        contents = await platform.contents(StartPage(start, visit.html, lists.get, sitemap_urls))
     page = ParsedPage(parse(visit.html, start), visit.survey, profile)
     if (root := platform.root(start)) is None:
         root = page.root if contents else await RootSearch(context, robots, page).root()

@@ -108,7 +108,7 @@ def test_what_is_not_a_page_stays_off_the_list(serve, tmp_path):
                 "Manual", "".join(f"<h1>About {name}</h1><p>Text</p>" for name in ("the manual", "a", "b"))
             ),
             "/docs/soft": page("Page not found", "<p>Sorry, the page you are looking for has moved.</p>"),
-            "/docs/export": Reply(b"%PDF-1.4" * 200_000, headers={"Content-Type": "application/pdf"}),
+            "/docs/export": Reply(b"PK\x03\x04...." * 200_000, headers={"Content-Type": "application/zip"}),
             "/docs/lib/print.html": page("print()"),
             "/docs/http-404": page("404 Not Found", explained),
         }
