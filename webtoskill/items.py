@@ -79,6 +79,7 @@ class Page:
     notes: list[str] = field(default_factory=list)  # for the log, such as a selector that missed
     removed: dict[str, int] = field(default_factory=dict)  # cleaning rule -> the words outside links that it took
     missing: list[str] = field(default_factory=list)  # a phrase for each thing not saved, such as "embedded sheet"
+    image_policies: dict[str, str] = field(default_factory=dict)  # image -> the referrer policies that the HTML names
 
 
 class SourceKind(StrEnum):
@@ -160,9 +161,10 @@ class Saved:
     page: Page
     site_title: str
     fetched_by: str
-    image_referer: str
+    image_referer: str  # what a profile sends in place of the page's address, or ""
     partial: bool = False
     stale: str = ""  # why the last good copy stands in for today's
+    referrer_policy: str = ""  # the response's header
     kind: SourceKind = SourceKind.HTML
     parts: tuple["Saved", ...] = ()  # the pages after this one, of a source that gives several
     part_of: str = ""  # for one of those, the source's final URL

@@ -1,6 +1,7 @@
 import base64
 import re
 
+from support.commands import webtoskill
 from support.crawls import crawl_list, png
 from support.server import Reply, page, redirect
 
@@ -71,3 +72,27 @@ def test_a_redirected_image_keeps_its_referer_and_its_last_good_copy(serve, tmp_
     for fault in (Reply(status=503), Reply("<h1>One moment</h1>", headers={"Content-Type": "text/html"})):
         server.routes["/old.png"] = fault
         assert crawl_list(server, tmp_path, ["/a"]).done["images"] == 1
+
+
+def test_images_follow_the_referrer_policy(serve, tmp_path):
+    other = serve({"/hop.png": redirect("/landed.png"), "*": png()})
+    images = {
+        "/default": f'<img src="own.png"><img src="{other.url("/far.png")}"><img src="away.png"><img src="shy.png">',
+        "/header": '<img src="by-header.png"><img src="by-attribute.png" referrerpolicy="origin">',
+        "/meta": f'<img src="by-meta.png" referrerpolicy="nonsense"><img src="{other.url("/hop.png")}" referrerpolicy="unsafe-url">',
+    }
+    routes = {path: page(path, f"<p>On {path}: {markup}</p>") for path, markup in images.items()}
+    routes["/header"] = Reply(
+        routes["/header"], headers={"Content-Type": "text/html", "Referrer-Policy": "origin, no-referrer"}
+    )
+    routes["/meta"] = routes["/meta"].replace("<p>", '<meta name="referrer" content="never"><p>')
+    routes["/away.png"] = redirect(other.url("/arrived.png"))
+    routes["/shy.png"] = Reply(status=302, headers={"Location": "/unnamed.png", "Referrer-Policy": "no-referrer"})
+    server = serve({**routes, "*": png()})
+    pages = [server.url(path) for path in ("/default?bench=north", "/header", "/meta")]
+    webtoskill("skill", *pages, "--task-dir", tmp_path, "--allow-host", other.origin.removeprefix("http://"))
+
+    told = {request.path: request.headers.get("referer") for request in server.seen + other.seen}
+    assert told["/own.png"] == told["/away.png"] == server.url("/default?bench=north")
+    assert {told[f"/{name}.png"] for name in ("far", "arrived", "by-attribute", "hop", "landed")} == {server.url("/")}
+    assert {told[f"/{name}.png"] for name in ("by-header", "by-meta", "unnamed")} == {None}

@@ -139,3 +139,14 @@ def test_robots_txt_that_excludes_every_link_fails_the_run(serve):
 def test_a_failed_start_page_writes_nothing(serve):
     assert "HTTP 404" in mirror(serve({}).url(), status=1).stderr
     assert not OUT.exists()
+
+
+def test_a_file_that_an_agent_would_load_is_renamed(serve):
+    site = serve({"/": page("Agents")})
+    mirror(site.url())
+    assert pages() == ["agents-page.md"]
+    record = OUT / ".webtoskill-mirror.json"
+    record.write_text(text(record).replace("agents-page.md", "agents.md"))
+    (OUT / "agents-page.md").rename(OUT / "agents.md")
+    mirror(site.url())
+    assert pages() == ["agents-page.md"]

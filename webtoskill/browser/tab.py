@@ -33,7 +33,14 @@ HTML_IN_UTF8 = "text/html; charset=utf-8"
 NOTHING_TO_SHOW = ("Download is starting", "HTTP_RESPONSE_CODE_FAILURE", "INVALID_AUTH", "INVALID_RESPONSE")
 DOCUMENT_GONE = ("context was destroyed", "navigated or closed", "find default execution context", "was collected")
 # The other headers describe the shell that was sent, not the page that was rendered.
-KEPT_HEADERS = {"content-language", "retry-after", "www-authenticate", "x-robots-tag", "cf-mitigated"}
+KEPT_HEADERS = {
+    "content-language",
+    "referrer-policy",
+    "retry-after",
+    "www-authenticate",
+    "x-robots-tag",
+    "cf-mitigated",
+}
 # The share of a page's time limit that is spent on waiting and clicking; the rest is for copying it out.
 WORKING_SHARE = 0.85
 

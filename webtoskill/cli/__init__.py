@@ -11,6 +11,7 @@ import click
 
 from webtoskill import __version__
 from webtoskill.errors import WebToSkillError, explain
+from webtoskill.portable.text import printable
 
 
 class _Commands(click.Group):
@@ -26,7 +27,7 @@ class _Commands(click.Group):
         except (WebToSkillError, OSError) as error:
             if isinstance(error, OSError) and error.errno == errno.EPIPE:
                 raise
-            raise click.ClickException(explain(error)) from None
+            raise click.ClickException(printable(explain(error))) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

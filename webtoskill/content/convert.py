@@ -64,7 +64,7 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
     text = " ".join(" ".join(root.itertext()).split())
     written = markdown.write(root)
 
-    outline = list(headings(written.markdown.split("\n")))
+    outline = list(headings(written.markdown.split("\n"), nested=True))
     slugs = [slug for *_, slug in outline]
     name = next((heading for _, level, heading, _ in outline if level == 1), document.title)
     description = _description(document, root)
@@ -78,6 +78,7 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
         markdown=written.markdown,
         html=snapshot.write(root, name, language),
         images=images,
+        image_policies=_image_policies(root, document.meta("referrer")),
         anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
         heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
@@ -93,6 +94,13 @@ def _drop_private_parameters(root: Element, url: str, profile: Profile) -> None:
         cleaned = urls.clean(address, profile.private_parameters) if "?" in address else None
         if cleaned and (urls.site(cleaned) == urls.site(url) or urls.host_matches(cleaned, profile.hosts)):
             link.set(ADDRESS, cleaned + mark + fragment)
+
+
+def _image_policies(root: Element, page_policy: str) -> dict[str, str]:
+    """The page's referrer policy and then the image's own, for each image that has either."""
+    own = {image.get(ADDRESS, ""): image.get("referrerpolicy", "") for image in root.iter("img")}
+    named = {address: f"{page_policy},{policy}" for address, policy in own.items() if page_policy or policy}
+    return {address: policies for address, policies in named.items() if not address.startswith("data:")}
 
 
 def _description(document: Document, root: Element) -> str:

@@ -21,5 +21,5 @@ def as_image_file(data: bytes) -> tuple[bytes, str] | None:
     for ending, signature in _SIGNATURES.items():
         if re.match(signature, data, re.DOTALL):
             return data, ending
-    drawing = svg.clean_file(data) if b"svg" in data[:4096] else None
+    drawing = svg.clean_file(data)
     return None if drawing is None else (drawing, "svg")

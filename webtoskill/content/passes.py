@@ -30,7 +30,8 @@ from webtoskill.content.css import effects
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Role, survey
-from webtoskill.content.elements import code, formulas, listings, media, tabs
+from webtoskill.content.elements import callouts, file_trees, formulas, grids, icons, images, media, tabs, tooltips
+from webtoskill.content.elements.code import blocks, shapes, without_pre
 from webtoskill.content.self_check import received_text
 from webtoskill.profiles import Profile
 
@@ -70,27 +71,37 @@ PASSES: dict[str, Pass] = {
     "profile steps": _run_profile_steps,
     "typesetter": _note_typesetter,
     "formulas in scripts": lambda page: formulas.rescue_scripts(page.root),
-    "code in scripts": lambda page: listings.rescue_scripts(page.root),
+    "code in scripts": lambda page: without_pre.rescue_scripts(page.root),
     "style sheets": hidden.read_style_sheets,
-    "image fallbacks": lambda page: media.rescue_fallbacks(page.root),
+    "referrer policy": lambda page: images.rescue_referrer_policy(page.root),
+    "image fallbacks": lambda page: images.rescue_fallbacks(page.root),
     "scripts and styles": body.inert_elements,
     "site name": body.site_name,
     "main content": body.choose_root,
     "profile drop": body.dropped,
     # The main content: reduce each kind of element to one plain form.
-    "code blocks": lambda page: code.tidy_blocks(page.root),
+    "code tags": lambda page: without_pre.convert_tags(page.root),
+    "code blocks": lambda page: blocks.tidy_all(page.root),
     "styles": hidden.apply_style_sheets,
     "roles": body.find_roles,
-    "code boxes": lambda page: code.tidy_boxes(page.found[Role.CODE]),
+    "code boxes": lambda page: without_pre.convert_boxes(page.found[Role.CODE]),
+    "code by shape": lambda page: shapes.convert(page.root, page.found[Role.LINE]),
     "formulas": lambda page: formulas.tidy(page.found[Role.FORMULA]),
+    "pictured formulas": lambda page: formulas.convert_pictures(page.root),
     "delimited formulas": _mark_delimited_formulas,
     "tabs": lambda page: tabs.unfold(page.root, page.found),
+    "grids": lambda page: grids.convert(page.root, page.found[Role.TABLE]),
+    "file trees": lambda page: file_trees.convert(page.root, page.found[Role.TREE]),
+    "callouts": lambda page: callouts.find(page.root, page.found),
     "typeset formulas": hidden.typeset_formulas,
     "hidden text": hidden.hidden_text,
+    "icons": lambda page: icons.convert(page.root, page.found[Role.ICON]),
+    "backgrounds": lambda page: images.convert_backgrounds(page.found[Role.PICTURE]),
     "media": lambda page: media.tidy(page.root),
     "cookie notices": lambda page: controls.cookie_notices(page.root),
     "actions": lambda page: controls.actions(page.root),
     "permalinks": lambda page: permalinks.permalinks(page.root, page.found),
+    "tooltips": lambda page: tooltips.keep(page.root, page.found[Role.TOOLTIP]),
     # Boilerplate, judged by where it stands in relation to the title.
     "title": body.find_title,
     "feedback": boilerplate.feedback_boxes,

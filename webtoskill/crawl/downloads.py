@@ -20,6 +20,7 @@ from webtoskill.middlewares import RequestKind, kind_of
 from webtoskill.middlewares.robots import RobotsTxt, Rules
 from webtoskill.middlewares.streak import StreakStop
 from webtoskill.network.media_types import declared_type, may_be_html, media_type, with_true_class
+from webtoskill.network.referrer import Referrer
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profile
 from webtoskill.readers import detect
@@ -101,14 +102,18 @@ class Downloads:
         async with self.limit:
             return await self._download(url, meta)
 
-    async def image(self, url: str, referer: str) -> Result:
+    async def image(self, url: str, referrer: Referrer) -> Result:
         meta = {
             "kind": RequestKind.IMAGE,
             "download_maxsize": self._crawler.settings.getint("WEBTOSKILL_IMAGE_MAXSIZE"),
             "download_slot": "images",
+            "referrer_policies": referrer.policies,
             "verbatim_url": url.isascii(),  # escaping anything again would break a signature
         }
-        return await self._download(url, meta, {"Referer": referer, "Accept": "image/*,*/*;q=0.8"})
+        referer = referrer.header_for(url)
+        return await self._download(
+            url, meta, {"Accept": "image/*,*/*;q=0.8"} | ({"Referer": referer} if referer else {})
+        )
 
     async def style_sheet(self, url: str, page: str) -> Result:
         """Downloaded like an image, beside the pages. Those wait for it, so it gets less time."""

@@ -66,7 +66,11 @@ class Visitor:
         """The browser is handed a page that is here already, but downloads a host's first, for its cookies."""
         url = visit.outcome.url
         documents = {visit.final_url: visit.html} if visit.is_plain and urls.site(url) in self._met_in_browser else {}
-        return (await self._attempt(url, None, render=True, explore=explore, documents=documents, **meta))[0]
+        rendered = (await self._attempt(url, None, render=True, explore=explore, documents=documents, **meta))[0]
+        if documents and isinstance(visit.outcome, Saved) and isinstance(rendered.outcome, Saved):
+            # The browser was handed the page without its headers.
+            return replace(rendered, outcome=replace(rendered.outcome, referrer_policy=visit.outcome.referrer_policy))
+        return rendered
 
     def in_outage(self, url: str, evidence: str) -> Visit:
         """The visit to a URL whose answer has turned out to be a notice. Nothing is kept of that answer."""
@@ -96,6 +100,8 @@ class Visitor:
 
         is_partial = "partial" in response.flags or isinstance(resource.content, PartialHtml)
         outcome = _outcome(url, found, profile, is_partial)
+        if isinstance(outcome, Saved) and (policies := response.headers.getlist("Referrer-Policy")):
+            outcome = replace(outcome, referrer_policy=b",".join(policies).decode("latin-1"))
         is_shell = isinstance(outcome, Failed) and outcome.reason is Reason.NEEDS_BROWSER
         if not found.page and not is_shell:
             self._forget(url, response.url)
@@ -174,8 +180,8 @@ def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Sa
         return Failed(url, Reason.NOT_FOUND, "the page says so")
     if found.page:
         fetched_by = "browser" if found.rendered else "plain"
-        referer = profile.image_referer or found.url.partition("#")[0]
         is_partial = is_partial or found.verdict is not Verdict.OK
+        referer = profile.image_referer
         saved = Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, is_partial, kind=found.kind)
         return saved.with_parts(found.parts)
     if found.verdict is Verdict.SHELL and not found.rendered:

@@ -7,6 +7,7 @@ render        fetch with the browser; `explore` also opens the page's menu
 min_interval  seconds to keep between requests to the origin
 crawl_delay   the same from robots.txt, and so capped by WEBTOSKILL_LONGEST_PAUSE
 may_redirect  a function of the first URL and a target; a redirect is followed only if it returns true
+referrer_policies  those of network.referrer.Referrer, applied again at each redirect
 last_text     a function that gives the page's text in the last crawl
 """
 

@@ -101,5 +101,7 @@ def _storable(response: Response) -> StoredResponse:
     headers = {name: value.decode("latin-1") for name, value in found.items() if value}
     if "rendered" in response.flags:
         headers = {"Content-Type": "text/html; charset=utf-8"}
+    if policies := response.headers.getlist("Referrer-Policy"):
+        headers["Referrer-Policy"] = b",".join(policies).decode("latin-1")
     flags = [flag for flag in response.flags if flag in KEPT_FLAGS]
     return StoredResponse(response.url, response.status, headers, flags, response.body, _cookie_names(response))

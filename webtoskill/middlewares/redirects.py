@@ -9,6 +9,7 @@ from scrapy.http import Response
 
 from webtoskill import urls
 from webtoskill.middlewares import Rejected
+from webtoskill.network.referrer import Referrer
 
 
 class _Redirecting(BaseRedirectMiddleware):
@@ -22,7 +23,15 @@ class _Redirecting(BaseRedirectMiddleware):
         return middleware
 
     def handle_referer(self, request: Request, response: Response) -> None:
-        """It stays, as in a browser: the host that an image redirects to may refuse a request without one."""
+        """Applies the request's referrer policy to the new URL, as a browser does. A redirect may name another."""
+        sent, policies = request.headers.get("Referer"), request.meta.get("referrer_policies", "")
+        if not sent or policies is None:
+            return
+        policies += "," + b",".join(response.headers.getlist("Referrer-Policy")).decode("latin-1")
+        request.meta["referrer_policies"] = policies
+        del request.headers["Referer"]
+        if referer := Referrer(sent.decode(errors="replace"), policies).header_for(request.url):
+            request.headers["Referer"] = referer
 
 
 class Redirect(_Redirecting, RedirectMiddleware):

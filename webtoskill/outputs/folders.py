@@ -14,6 +14,12 @@ from webtoskill.plan import Plan
 from webtoskill.store import state
 
 LONGEST_NAME = 100
+# Coding agents load files of these names as instructions, and a site's text must never become one.
+INSTRUCTION_STEMS = frozenset({"agents", "agent", "claude", "gemini", "qwen", "skill", "copilot-instructions"})
+
+
+def is_instruction_file(name: str) -> bool:
+    return name.lower().removesuffix(".md") in INSTRUCTION_STEMS
 
 
 class Names:
@@ -26,6 +32,7 @@ class Names:
     def take(self, *stems: str) -> str:
         """The first of these slugs that is free, else the last with a number."""
         cut = [stem[:LONGEST_NAME].strip("-") for stem in stems]
+        cut = [f"{stem}-page" if is_instruction_file(stem) else stem for stem in cut]
         numbered = (f"{cut[-1]}-{number}" for number in self._numbers.setdefault(cut[-1], count(2)))
         usable = (f"{stem}.md" for stem in chain(cut, numbered) if not urls.RESERVED_ON_WINDOWS.fullmatch(stem))
         name = next(name for name in usable if name not in self._taken)

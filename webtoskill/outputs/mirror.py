@@ -9,7 +9,7 @@ from webtoskill import urls
 from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
 from webtoskill.items import Saved
-from webtoskill.outputs.folders import LinkedPages, Names, pages_by_source
+from webtoskill.outputs.folders import LinkedPages, Names, is_instruction_file, pages_by_source
 from webtoskill.plan import Plan
 from webtoskill.store import files
 from webtoskill.urls import path_segments
@@ -24,7 +24,7 @@ def write_mirror(folder: Path, plan: Plan, result: Result, pages: list[Saved]) -
     published = pages_by_source(result)
     pages = [part for page in pages for part in published.get(page.final_url, ())]
     record = _own_files(folder)
-    earlier = {key: name for name, (key, _) in record.items()}
+    earlier = {key: name for name, (key, _) in record.items() if not is_instruction_file(name)}
     names = Names(path.name for path in folder.glob("*"))
     paths = {page.final_url: earlier.get(urls.page_key(page.final_url)) or names.take(*_stems(page)) for page in pages}
     linked = LinkedPages(plan, result, paths)
@@ -35,6 +35,9 @@ def write_mirror(folder: Path, plan: Plan, result: Result, pages: list[Saved]) -
     files.write(folder / RECORD, json.dumps(record, indent=1))
     for name, text in texts.items():
         files.write(folder / name, text)
+    for name, (key, *_) in record.items():
+        if is_instruction_file(name) and key in map(urls.page_key, paths):  # it now has a safe name
+            (folder / name).unlink()
     return paths
 
 

@@ -10,6 +10,7 @@ from w3lib.url import parse_data_uri
 from webtoskill import urls
 from webtoskill.content.image_files import as_image_file
 from webtoskill.items import Failed, Reason, Saved
+from webtoskill.network.referrer import Referrer
 from webtoskill.pipelines import Pipeline
 
 MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing
@@ -25,7 +26,7 @@ class Images(Pipeline):
     def take_page(self, saved: Saved) -> None:
         for url in saved.page.images if self.session.plan.images else ():
             if url not in self._saving:
-                self._saving[url] = asyncio.create_task(self._save(url, saved.image_referer))
+                self._saving[url] = asyncio.create_task(self._save(url, _referrer(saved, url)))
 
     async def paths(self, pages: list[Saved]) -> dict[str, str]:
         """Waits for all downloads; gives the path in the crawl folder of each image of these pages that arrived."""
@@ -37,21 +38,21 @@ class Images(Pipeline):
         for task in self._saving.values():
             task.cancel()
 
-    async def _save(self, url: str, referer: str) -> str:
-        data = _decoded(url) if url.startswith("data:") else await self._download(url, referer)
+    async def _save(self, url: str, referrer: Referrer) -> str:
+        data = _decoded(url) if url.startswith("data:") else await self._download(url, referrer)
         if isinstance(data, bytes) and (image := as_image_file(data)):
             return self.session.staging.write_image(*image)
         reason = data.label if isinstance(data, Failed) else "not an image"
         self.session.report.log("image.failed", url=url[:300], reason=reason)
         return ""
 
-    async def _download(self, address: str, referer: str) -> bytes | Failed:
+    async def _download(self, address: str, referrer: Referrer) -> bytes | Failed:
         url = address.partition("#")[0]
         site = urls.origin(url) if urls.clean(url) else ""
         async with self._turn:
             is_silent = self._silences[site] >= MOST_TIMEOUTS
             fetch = self.session.downloads.image
-            response = Failed(url, Reason.UNREACHABLE) if is_silent or not site else await fetch(url, referer)
+            response = Failed(url, Reason.UNREACHABLE) if is_silent or not site else await fetch(url, referrer)
         assert isinstance(response, Response | Failed)
         if not is_silent:
             timed_out = isinstance(response, Failed) and response.reason == Reason.TIMEOUT
@@ -66,6 +67,13 @@ class Images(Pipeline):
         """From the last crawl or, for a folder without a manifest, from its state."""
         stored = self.session.state.last_good_response(url.partition("#")[0])
         return self.session.last_crawl.image(url) or (stored.body if stored else b"")
+
+
+def _referrer(saved: Saved, image: str) -> Referrer:
+    """The image's own policy overrides the page's `meta` tag, and that overrides the header."""
+    if saved.image_referer:
+        return Referrer(saved.image_referer, policies=None)
+    return Referrer(saved.final_url, f"{saved.referrer_policy},{saved.page.image_policies.get(image, '')}")
 
 
 def _decoded(url: str) -> bytes:

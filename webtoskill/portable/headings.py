@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-_FENCE = re.compile(r"[ >]*(?:(?:[-*+]|\d+[.)]) +)*(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_CONTAINERS = r"[ >]*(?:(?:[-*+]|\d+[.)]) [ >]*)*"  # the marks of the quotes and list items that a line is in
+_FENCE = re.compile(_CONTAINERS + r"(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_HEADING = re.compile(_CONTAINERS + r"(#{1,6}) +(.*)")
 # An escape, a code span, the end of a link, or other markup.
 _MARKUP = re.compile(
-    r"\\([^\w\s]|_)|(`+)(.+?)\2|\]\((?:<[^<>]*>|[^\s()]*)\)|</?[a-z]+>|~~|(?<! )\*+|\*+(?! )"
+    r"\\([^\w\s]|_)|(`+)(.+?)\2|\]\((?:<[^<>]*>|[^\s()]*)\)|</?[a-z]+(?: title=\"[^\"]*\")?>|~~|(?<! )\*+|\*+(?! )"
     r"|!?\[(?=(?:\\.|`[^`]*`|!\[[^\[\]]*\]|[^\[\]\\`])*\]\()"
 )
 
@@ -36,18 +37,24 @@ def code_lines(lines: list[str]) -> Iterator[bool]:
     return iter(flags)
 
 
+def prose_lines_with(part: str, lines: list[str]) -> list[int]:
+    """The index of each line outside fenced blocks that contains `part`."""
+    is_code = list(code_lines(lines))
+    return [index for index, line in enumerate(lines) if part in line and not is_code[index]]
+
+
 def plain(inline: str) -> str:
     """A line of Markdown as the text that a reader sees."""
     return _MARKUP.sub(lambda found: found[1] or found[3] or "", inline).strip()
 
 
-def headings(lines: list[str]) -> Iterator[tuple[int, int, str, str]]:
-    """The line index, level, text and fragment of each heading that stands outside lists and quotes."""
+def headings(lines: list[str], nested: bool = False) -> Iterator[tuple[int, int, str, str]]:
+    """The line index, level, text and fragment of each heading; with `nested`, also of those in lists and quotes."""
     used: dict[str, int] = {}
-    is_code = list(code_lines(lines))
-    for index in [index for index, line in enumerate(lines) if line and line[0] == "#"]:
-        if not is_code[index] and (heading := _HEADING.match(lines[index])):
+    for index in prose_lines_with("# ", lines):
+        if heading := _HEADING.match(lines[index]):
             text = plain(heading[2])
             slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
             used[slug] = used.get(slug, -1) + 1
-            yield index, len(heading[1]), text, f"{slug}-{used[slug]}" if used[slug] else slug
+            if nested or heading.start(1) == 0:
+                yield index, len(heading[1]), text, f"{slug}-{used[slug]}" if used[slug] else slug

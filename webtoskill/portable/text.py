@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-# Terminal controls (C0 but for tab and line feed, DEL, C1), and the tag characters that can spell unseen text.
-_UNPRINTABLE = re.compile(r"\r\n|[\x00-\x08\x0b-\x1f\x7f-\x9f\U000e0000-\U000e007f]")
+# Terminal controls (C0 but for tab and line feed, DEL, C1), two that XML forbids, and the unseen tag characters.
+_UNPRINTABLE = re.compile(r"\r\n|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff\U000e0000-\U000e007f]")
 _SPACING = {"\r\n": "\n", "\r": "\n", "\v": " ", "\f": " ", "\x85": " "}
 
 

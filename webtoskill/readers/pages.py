@@ -9,7 +9,8 @@ from webtoskill.content.convert import write_page
 from webtoskill.content.dom.document import parse
 from webtoskill.content.dom.roles import Survey
 from webtoskill.content.dom.tree import HEADINGS, Element, prepend, raw_text, rewrite, select, text_of, within
-from webtoskill.content.elements import formulas, languages, media
+from webtoskill.content.elements import formulas, media
+from webtoskill.content.elements.code import languages
 from webtoskill.items import Page
 from webtoskill.profiles import Profile
 

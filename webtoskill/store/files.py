@@ -10,6 +10,7 @@ from typing import Any
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
+from webtoskill.portable.text import printable
 
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f\\/:*?"<>|]{1,200}(?<![. ])')
 
@@ -84,4 +85,13 @@ def is_safe_path(path: str) -> bool:
 
 
 def json_line(record: Mapping[str, object]) -> str:
-    return json.dumps(record, ensure_ascii=False) + "\n"
+    """One line of the index or the log. Titles and messages come from sites, so every text is made printable."""
+    return json.dumps(_printable(record), ensure_ascii=False) + "\n"
+
+
+def _printable(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {_printable(key): _printable(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_printable, value))
+    return printable(value) if isinstance(value, str) else value

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from webtoskill.cli.display.progress import printable, say
+from webtoskill.cli.display.progress import say
 from webtoskill.cli.display.summary import counted, show_notes
 from webtoskill.crawl.result import Result
 from webtoskill.discovery.refusals import Refusal
@@ -13,6 +13,7 @@ from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute
 from webtoskill.discovery.routes.section import SectionRoute
 from webtoskill.items import Duplicate
 from webtoskill.outputs.docs.write import Written
+from webtoskill.portable.text import printable
 
 
 def show_collection(folder: Path, route: SectionRoute, written: Written, result: Result) -> None:

@@ -1,6 +1,5 @@
 """Progress on stderr: a bar on a terminal, an occasional line elsewhere."""
 
-import re
 import sys
 import time
 
@@ -9,6 +8,7 @@ import click
 from webtoskill import runner
 from webtoskill.crawl.result import Result, Watcher
 from webtoskill.plan import Plan
+from webtoskill.portable.text import printable
 from webtoskill.store.log import Event
 
 BAR_WIDTH = 30
@@ -20,10 +20,6 @@ SECONDS_BEFORE_ESTIMATE = 5  # until then the start's fixed costs would distort 
 def say(text: str) -> None:
     """Site text must not drive the terminal."""
     click.echo(printable(text), err=True)
-
-
-def printable(text: str) -> str:
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 class Progress(Watcher):

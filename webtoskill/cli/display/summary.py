@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import click
 
 from webtoskill import urls
-from webtoskill.cli.display.progress import printable, say
+from webtoskill.cli.display.progress import say
 from webtoskill.crawl.result import Result
 from webtoskill.items import Duplicate, Failed, Saved
 from webtoskill.plan import Plan
-from webtoskill.portable.text import clip
+from webtoskill.portable.text import clip, printable
 from webtoskill.store.changes import Changes, by_kind
 from webtoskill.store.site import SiteRecord
 

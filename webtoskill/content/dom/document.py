@@ -8,16 +8,27 @@ from typing import TypeAlias
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, rewrite, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, make_printable, rewrite, text_of, within
 from webtoskill.errors import WebToSkillError
 
 FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
 DEEPEST_NESTING = 2048  # libxml2's own limit
-_CONTROLS = bytes([*range(9), 11, *range(14, 32)])
+_CONTROLS = bytes([*range(9), 11, *range(14, 32), 127])
 _FORM_FEED_AS_SPACE = bytes.maketrans(b"\x0c", b" ")
 # lxml refuses to store these characters, so a tree that holds one cannot be edited.
 _UNSTORABLE = re.compile(
     rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
+)
+# What `printable` removes beside those, as UTF-8 or as a character reference. A fixed start makes each search quick.
+_MAYBE_UNPRINTABLE = tuple(
+    map(
+        re.compile,
+        (
+            rb"\xc2[\x80-\x9f]",
+            rb"\xf3\xa0",
+            rb"&#(?:0*(?:(?:12[7-9]|1[3-5]\d)(?!\d)|917)|[xX]0*(?i:(?:7f|[89][\da-f])(?![\da-f])|e00))",
+        ),
+    )
 )
 # libxml2 drops what follows the end of the body, and nests what follows a `wbr` inside it.
 _MISREAD = re.compile(rb"<(?:/body|/html|/?wbr|/BODY|/HTML|WBR)\s*/?>")
@@ -69,6 +80,8 @@ def parse(html: str, url: str, sheets: Sheets = ()) -> Document:
         names = "|".join(cut_short).encode()
         root, _ = _parse(re.sub(rb"(?i)<(/?)(?=(?:%s)[\s>])" % names, rb"<\1" + _DISGUISE.encode(), data), url)
         _undisguise(root, cut_short)
+    if any(pattern.search(data) for pattern in _MAYBE_UNPRINTABLE):
+        make_printable(root)
 
     base = root.find("head/base[@href]")
     title = next((tag for tag in root.iter("title") if not within(tag, "svg")), None)

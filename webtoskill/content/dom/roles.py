@@ -86,7 +86,7 @@ _BLOCK_NAMES = {
         r"|expand(able|er)?|spoiler|tab(content|pane)"
     ),
     Role.TAB_STRIP: r"(.*-)?(tabs|tab(s|bed)?-?(list|bar|nav|labels|headers?|buttons|menu))",
-    Role.ADMONITION: r"admonition(block)?|theme-admonition|callout|custom-block|(markdown-)?alert|hint|note|tip|warning"
+    Role.ADMONITION: r"(.*-)?(admonition|callout|alert)(-?(block|box|root))?|custom-block|hint|note|tip|warning"
     r"|warn|caution|important|danger|notice|notecard|starlight-aside|confluence-information-macro",
     Role.CODE: r"fragment|mermaid|plantuml|(cm|monaco|ace)-editor|cm-content|code-mirror(-code)?|view-lines"
     r"|crayon-syntax|syntaxhighlighter|code(-?block)?|programlisting",
@@ -95,7 +95,7 @@ _BLOCK_NAMES = {
 _ANY_NAMES = {
     Role.WIDGET: _part(
         r"edit-?(this-)?(page|link|section|on-github)|back-?to-?top|(skip|jump)-(link|to)|(mw-)?editsection|copy-?(button|btn|code|icon)"
-        r"|md-content-button|material-(icons|symbols)"
+        r"|md-content-button"
     ),
     Role.PERMALINK: _part(r"(header-?|hash-|id-|perma|anchor-?(js-)?)link|anchor"),
     Role.HIDDEN: r"hidden|hide|d-none|is-hidden|invisible|(.*-)?only-dark|only-?print|print-only"
@@ -108,7 +108,7 @@ _ANY_NAMES = {
     Role.SIGNATURE: r"sig",
     Role.LINE: r"(.*-)?line",
     Role.ICON: r"(.*-)?icons?(-.*)?|(ant|glyph)icon|iconify|fa[srlb]?|bi|mdi|(material|google)-symbols.*",
-    Role.FORMULA: r"katex(-display)?|math(-(inline|display|block|tex))?|arithmatex|mwe-math-element",
+    Role.FORMULA: r"katex(-display)?|math(-(inline|display|block|tex))?|arithmatex|mwe-math-element|(.*-)?formula",
 }
 _PATTERNS = {
     is_block: [(role, re.compile(pattern)) for table in tables for role, pattern in table.items()]
@@ -145,6 +145,10 @@ _ARIA = {
     "tabpanel": Role.PANEL,
     "table": Role.TABLE,
     "grid": Role.TABLE,
+    "treegrid": Role.TABLE,
+    "note": Role.ADMONITION,
+    "alert": Role.ADMONITION,
+    "math": Role.FORMULA,
     "tree": Role.TREE,
     "img": Role.PICTURE,
 }
@@ -158,7 +162,8 @@ _ATTRIBUTES = {
     **dict.fromkeys(OPENING_ATTRIBUTES, Role.OPENER),
     **dict.fromkeys(TOOLTIP_ATTRIBUTES, Role.TOOLTIP),
     **dict.fromkeys(("data-src", "data-bg", "data-background", "data-background-image"), Role.PICTURE),
-    "data-tex": Role.FORMULA,
+    **dict.fromkeys(("data-tex", "data-latex", "data-katex", "data-math", "data-formula"), Role.FORMULA),
+    **dict.fromkeys(("data-callout", "data-callout-type", "data-admonition"), Role.ADMONITION),
     "data-line": Role.LINE,
 }
 # Thousands of links have a `title`, which only describes their target.

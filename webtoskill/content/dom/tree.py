@@ -9,6 +9,7 @@ from cssselect import HTMLTranslator
 from lxml import etree
 
 from webtoskill.content.dom import styles
+from webtoskill.portable.text import printable
 
 Element: TypeAlias = etree._Element
 
@@ -123,6 +124,19 @@ def selector_of(element: Element) -> str:
     """Its tag with its id or its first classes, for a message."""
     names = [f"#{name}"] if (name := element.get("id")) else [f".{c}" for c in element.get("class", "").split()[:3]]
     return "".join([str(element.tag), *names])
+
+
+def make_printable(root: Element) -> None:
+    """Removes terminal controls and Unicode tag characters from all texts and attributes."""
+    for element in root.iter(etree.Element):
+        element.text = element.text and printable(element.text)
+        element.tail = element.tail and printable(element.tail)
+        for name, value in element.items():
+            if (cleaned := printable(value)) != value:
+                try:
+                    element.set(name, cleaned)
+                except ValueError:  # a name that the parser kept, but lxml cannot set
+                    del element.attrib[name]
 
 
 def select(root: Element, css: str) -> list[Element]:

@@ -13,23 +13,12 @@ SPARE_CELLS = 1000
 LONGEST_REPEAT = 500  # characters; a longer cell is not copied into each row that it spans
 LONGEST_COLUMN_LABEL = 29  # characters; a first row of longer texts is no header
 _PARTS = ("thead", "tbody", "tfoot")
+_STRAY_CELLS = etree.XPath("descendant::td[not(parent::tr)] | descendant::th[not(parent::tr)]")
+_HAS_SPANS = etree.XPath("boolean(descendant::*/@colspan | descendant::*/@rowspan)")
 _PART_ORDER = {"thead": 0, "tfoot": 2}
-_ARIA = {
-    "table": "table",
-    "grid": "table",
-    "row": "tr",
-    "columnheader": "th",
-    "rowheader": "th",
-    "cell": "td",
-    "gridcell": "td",
-}
 
 
-def tidy(root: Element, drawn: list[Element]) -> None:
-    """`drawn` are tables made of `div`s with ARIA roles."""
-    for table in drawn:
-        for part in list(table.iter("div", "span")):
-            part.tag = _ARIA.get(part.get("role", ""), part.tag)
+def tidy(root: Element) -> None:
     for table in list(root.iter("table")):
         _add_missing_rows(table)
         rows = _rows(table)
@@ -37,9 +26,11 @@ def tidy(root: Element, drawn: list[Element]) -> None:
             _unwrap(table, rows)
         else:
             _make_rectangular(table, rows)
-    for stray in list(root.iter("tr", "td", "th", "caption", *_PARTS)):
-        if not within(stray, "table"):
-            stray.tag = "div"
+    for row in list(root.iter("tr", "caption", *_PARTS)):
+        if not within(row, "table"):
+            row.tag = "div"
+    for cell in _STRAY_CELLS(root) if holds(root, "td", "th") else ():
+        cell.tag = "div"
 
 
 def _add_missing_rows(table: Element) -> None:
@@ -112,10 +103,10 @@ def _unwrap(table: Element, rows: list[list[Element]]) -> None:
 
 def _make_rectangular(table: Element, rows: list[list[Element]]) -> None:
     """Rebuilds the table as Markdown needs it: a header row, no spans, and rows of equal length."""
-    grid = _expand_spans(rows) or rows
+    grid = (_HAS_SPANS(table) and _expand_spans(rows)) or rows
     # Columns that only a span reaches into are cut off.
     real = {cell for row in rows for cell in row}
-    width = max(index for line in grid for index, cell in enumerate(line, 1) if cell in real)
+    width = max(next((index for index in range(len(line), 0, -1) if line[index - 1] in real), 0) for line in grid)
     grid = [line[:width] for line in grid]
     if width * len(grid) > MOST_GROWTH * sum(map(len, rows)) + SPARE_CELLS:  # one long row among many short ones
         _unwrap(table, rows)
@@ -125,8 +116,7 @@ def _make_rectangular(table: Element, rows: list[list[Element]]) -> None:
         line = etree.Element("tr")
         for cell in cells:
             cell.tail = None
-            line.append(cell)
-        line.extend(etree.Element("td") for _ in range(width - len(cells)))
+        line.extend(cells + [etree.Element("td") for _ in range(width - len(cells))])
         lines.append(line)
     # Whatever is left, the caption included, goes before the table, as in a browser.
     inner = etree.SubElement(table, "table")

@@ -6,8 +6,11 @@ from itertools import islice
 
 from lxml import etree
 
+from webtoskill.content import decisions
+from webtoskill.content.dom.actions import is_action
 from webtoskill.content.dom.roles import Role, Survey, roles_of
 from webtoskill.content.dom.tree import GONE, HEADINGS, Element, discard, holds, prepend, rewrite, size, text_of
+from webtoskill.content.elements.code import languages
 
 DEEPEST_STRIP = 3  # wrappers that may lie between a strip of tabs and the level of its panels
 LONGEST_LABEL = 100  # characters
@@ -28,10 +31,9 @@ def unfold(root: Element, found: Survey) -> None:
                 tabs.pop(label, None)
     for holder, labels in _group_by_holder(tabs).items():
         _unfold_loose(holder, labels, by_id)
-    if found[Role.HIDDEN]:
-        for holder in dict.fromkeys(button.getparent() for button in root.iter("button")):
-            if holder is not None and len(holder) > 1 and all(child.tag == "button" for child in holder):
-                _unfold_button_row(holder)
+    for row in dict.fromkeys(button.getparent() for button in root.iter("button")):
+        if row is not None and len(row) > 1 and all(child.tag == "button" for child in row):
+            _unfold_button_row(row)
     for panel in found[Role.PANEL]:
         _label_from_attribute(panel)
 
@@ -68,7 +70,8 @@ def _holds_only(strip: Element, labels: list[Element]) -> bool:
 def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Element]) -> bool:
     """Moves a strip's labels to their panels. Returns False if the strip is left as it was."""
     if len(labels) > 1 and len({label.get("aria-controls") or label for label in labels}) == 1:
-        rewrite(strip, "p", text_of(labels[0]))  # the others only filter the one panel
+        decisions.note(" ".join(map(text_of, labels[1:])), "tabs", "buttons that only filter one panel")
+        rewrite(strip, "p", text_of(labels[0]))
         return True
     # Docsy puts a disabled tab first, as a caption.
     enabled = [label for label in labels if label.get("disabled") is None]
@@ -76,7 +79,8 @@ def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Elemen
         if panels := chosen and (_named_panels(chosen, by_id) or _following_panels(strip, len(chosen))):
             for label, panel in zip(chosen, panels, strict=True):
                 _put_label(panel, text_of(label))
-            discard(strip)
+                discard(label)
+            decisions.remove(strip, "tabs", "what a strip of tabs holds beside its labels")
             return True
     if strip.get("role") == "tablist":  # only the open panel is in the page
         for label in labels:
@@ -98,9 +102,12 @@ def _unfold_loose(holder: Element, labels: list[Element], by_id: dict[str, Eleme
 
 
 def _unfold_button_row(holder: Element) -> None:
-    """Unfolds a row of plain buttons, if as many boxes follow it and all but one of them are hidden."""
+    """Unfolds a row of plain buttons, if as many boxes follow it: all code, or all but one hidden."""
+    if not all(text_of(button) and not is_action(button) for button in holder):
+        return
     panels = _following_panels(holder, len(holder))
-    if sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1 and all(map(text_of, holder)):
+    is_code = bool(panels) and all(panel.tag == "pre" or holds(panel, "pre") for panel in panels)
+    if is_code or sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1:
         for label, panel in zip(holder, panels, strict=True):
             _put_label(panel, text_of(label))
         discard(holder)
@@ -146,7 +153,10 @@ def _outermost_panels(element: Element) -> list[Element]:
 
 def _put_label(panel: Element, label: str) -> None:
     if len(panel) > 1 and panel[0].tag == "div" and not holds(panel[0], "pre", "p") and text_of(panel[0]) == label:
-        discard(panel[0])  # a copy for print
+        decisions.remove(panel[0], "tabs", "a copy of the tab's label, for print")
+    samples = list(islice(panel.iter("pre"), 2))
+    if len(samples) == 1 and not samples[0].get("lang") and (language := languages.of_label(label)):
+        samples[0].set("lang", language)
     title = etree.Element("p")
     etree.SubElement(title, "strong").text = label
     if panel.tag == "pre":

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from webtoskill.portable.cjk import FULL_WIDTH, UNSPACED
+
 # Parsing removes control characters, so these can stand for markup until a line is complete.
 MARKS = {"em": ("\x01", "\x02"), "strong": ("\x03", "\x04"), "del": ("\x05", "\x06")}
 BREAK = "\x07"
@@ -10,25 +12,29 @@ BREAK = "\x07"
 _ALWAYS = r"[`~]|\*(?!(?<=\S \*) \S)|_(?!(?<=[^\W_]_)[^\W_])|\\(?![^\W_])|<(?![\s=])|&(?=#?\w*(?:;|$))"
 _SPECIAL = re.compile(rf"{_ALWAYS}|\](?=[(:])|\[(?=[\^!]|[ xX]\])")
 _SPECIAL_IN_LABEL = re.compile(rf"{_ALWAYS}|[\[\]]")
-_MAYBE_SPECIAL = re.compile(r"[`~*_\\<&\[\]]")
+MAYBE_SPECIAL = re.compile(r"[`~*_\\<&\[\]\u200b]")
 _LINE_START = re.compile(r"#{1,6}(?= |$)|>|[-+*](?= |$)|[-=|:][-=|: ]*$|\d{1,9}(?=[.)](?: |$))|\[(?=[^\]]*$)")
 _BACKTICKS = re.compile(r"`+")
-_MARKED = re.compile("[\x01-\x06]")
 _DELIMITERS = {"em": "*", "strong": "**", "del": "~~"}
 _EMPHASES = [(re.compile(f"{a}([^{a}{b}]*){b}"), tag, _DELIMITERS[tag]) for tag, (a, b) in MARKS.items()]
-_WIDE = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff60"
+_WIDE = UNSPACED + FULL_WIDTH
 _WRAPPED_WIDE_TEXT = re.compile(rf"\n(?<=[{_WIDE}]\n)[ \t]*(?=[{_WIDE}])")
 
 
 def escaped(text: str, in_label: bool = False) -> str:
     """Escapes only what would be read as markup, so that `max_connections` can still be searched for."""
-    if not _MAYBE_SPECIAL.search(text):
+    if not MAYBE_SPECIAL.search(text):
         return text
     return (_SPECIAL_IN_LABEL if in_label else _SPECIAL).sub(_backslashed, text)
 
 
 def _backslashed(found: re.Match[str]) -> str:
     return "\\" + found[0]
+
+
+def attribute(value: str) -> str:
+    """Escapes the value of an HTML attribute, and with it all that a Markdown tool might take for markup."""
+    return re.sub(r"[&<>\"`\[\]*~|\\]", lambda found: f"&#{ord(found[0])};", " ".join(value.split()))
 
 
 def fence_for(code: str, shortest: int) -> str:
@@ -47,11 +53,12 @@ def paragraph_lines(text: str) -> list[str]:
     """The lines of a paragraph, with white space collapsed and emphasis spelled out."""
     if not text.isascii() and "\n" in text:
         text = _WRAPPED_WIDE_TEXT.sub("", text)
-    text = " ".join(text.split())
-    if _MARKED.search(text):
-        text = _emphasised(text)
-    if BREAK not in text:
-        return [text] if text else []
+    text = text.replace("\n", " ")
+    if text.isprintable():  # no marks and only plain spaces, which are far quicker to collapse than by splitting
+        while "  " in text:
+            text = text.replace("    ", " ").replace("  ", " ")
+        return [text] if (text := text.strip()) else []
+    text = _emphasised(" ".join(text.split()))
     return [line for part in text.split(BREAK) if (line := part.strip())]
 
 

@@ -13,7 +13,7 @@ from webtoskill.content.write.simplify import ADDRESS, BLOCKS
 
 _CONTAINERS = frozenset({"blockquote", "ul", "ol", "li", "dl", "dd", "dt", "table", "tr", "td", "th", *HEADINGS})
 _BOUNDARIES = _CONTAINERS | set(BLOCKS)
-_WRAPPERS = frozenset({"a", "sup", "sub", *MARKS})
+_WRAPPERS = frozenset({"a", "sup", "sub", "abbr", *MARKS})
 _PLAIN = frozenset({"p", "div"})
 _BLANK = BREAK + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _RULE = "---"
@@ -22,11 +22,12 @@ _ITEM = re.compile(r"- |\d+\. ")
 _TAG_LIKE = re.compile(r"<(?=[A-Za-z/!?])")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Box:
     """An open element that holds blocks."""
 
     tag: str
+    section: int = 0  # the number of the last heading in this box, or else around it
     blocks: list[str] = field(default_factory=list)
     number: int = 1  # of a list's next item
     columns: int = 1  # of a table
@@ -38,9 +39,9 @@ class _Box:
 @dataclass
 class Written:
     markdown: str
-    # Each id, with the count of top-level headings up to the place that it marks.
+    # Each id, with the number (from 1) of the heading whose section it is in.
     places: dict[str, int]
-    # The id of each top-level heading, or "".
+    # The id of each heading, or "".
     heading_ids: list[str]
 
 
@@ -62,27 +63,29 @@ class _Writer:
         self.waiting_ids: list[str] = []  # seen since the last block, so a heading may still claim them
 
     def write(self, root: Element) -> Written:
-        line, opened = self.line, self.open
+        # This loop runs for every element of every page, so it calls out only where there is work to do.
+        line, opened, needs_escapes = self.line, self.open, inline.MAYBE_SPECIAL.search
         for event, element in etree.iterwalk(root, events=("start", "end")):
-            tag = str(element.tag)
+            tag = element.tag
+            if line and tag in _BOUNDARIES:
+                self._end_paragraph()
             if event == "start":
-                if tag in _BOUNDARIES and line:
-                    self._end_paragraph()
                 if name := element.get("id"):
                     self.waiting_ids += [name, alias] if (alias := element.get("name")) else [name]
-                text = element.text if tag in _PLAIN else self._start(tag, element)
+                if tag == "code":
+                    self._code_span(element.text or "")
+                    continue
+                text = element.text if tag in _PLAIN else self._start(str(tag), element)
             else:
-                if tag in _BOUNDARIES:
-                    if line:
-                        self._end_paragraph()
-                    if tag in _CONTAINERS:
-                        self._close(element)
+                if tag in _CONTAINERS:
+                    self._close(element)
                 elif tag in opened and opened[tag][0] is element:
                     self._wrap(tag, element)
                 text = element.tail
             if text and (line or not text.isspace()):
-                text = inline.escaped(text.replace("\u200b", ""), "a" in opened)
-                if text[:1] in ("(", ":") and next(filter(None, reversed(line)), "").endswith("]"):
+                if needs_escapes(text):
+                    text = inline.escaped(text.replace("\u200b", ""), "a" in opened)
+                if text.startswith(("(", ":")) and next(filter(None, reversed(line)), "").endswith("]"):
                     text = "\\" + text
                 line.append(text)
         self._settle_ids()
@@ -94,12 +97,9 @@ class _Writer:
             if tag not in self.open and (tag != "a" or element.get(ADDRESS)):
                 self.open[tag] = (element, len(self.line))
                 self.line.append("")
-        elif tag == "code":
-            self._code_span(element.text or "")
-            return None
         elif tag in _CONTAINERS:
             self.cell_depth += tag in ("td", "th")
-            self.boxes.append(box := _Box(tag))
+            self.boxes.append(box := _Box(tag, self.boxes[-1].section))
             if tag == "ol":
                 box.number, box.counter = _number(element.get("start"), 1), element.get("type", "")
         elif tag == "pre":
@@ -107,7 +107,7 @@ class _Writer:
             return None
         elif tag == "img":
             alt = inline.escaped(element.get("alt", ""), in_label=True)
-            self.line.append(f"![{alt}]({links.destination(element.get(ADDRESS, ''))})")
+            self.line.append(f"![{alt}]({links.bracketed(element.get(ADDRESS, ''))})")
         elif tag == "br":
             if not self.open and "".join(self.line[-2:]).rstrip().endswith(BREAK):
                 self._end_paragraph()
@@ -130,17 +130,21 @@ class _Writer:
             return
         left, _, right = whole.partition(inner)
         # The nearest piece before this one. Elements that are still open have left empty pieces between.
-        place = next((index for index in range(start - 1, -1, -1) if self.line[index]), start)
-        touching = "" if left or place == start else self.line[place]
+        place = start - 1
+        while place >= 0 and not self.line[place]:
+            place -= 1
+        touching = "" if left or place < 0 else self.line[place]
         if tag == "a":
             if touching.endswith("!"):
                 self.line[place] = touching[:-1] + "\\!"
-            inner = f"[{inner.replace(BREAK, ' ')}]({links.destination(element.get(ADDRESS, ''))})"
+            inner = f"[{inner.replace(BREAK, ' ')}]({links.bracketed(element.get(ADDRESS, ''))})"
         elif tag in MARKS:
             opening, closing = MARKS[tag]
             if place == start - 1 and touching.endswith(closing) and touching[-2] not in "`!]":
                 self.line[place], opening = touching[:-1], ""
             inner = opening + inner + closing
+        elif tag == "abbr":
+            inner = f'<abbr title="{inline.attribute(element.get("title", ""))}">{inner}</abbr>'
         else:
             inner = f"<{tag}>{inner}</{tag}>"
         self.line[start:] = [left + inner + right]
@@ -153,7 +157,8 @@ class _Writer:
             self.line.pop()
             code = self.last_code[1] + code
         if inner := code.strip():
-            self.line.append(" " * code[0].isspace() + inline.code_span(inner) + " " * code[-1].isspace())
+            span = inline.code_span(inner)
+            self.line.append(span if inner is code else " " * code[0].isspace() + span + " " * code[-1].isspace())
             self.last_code = (len(self.line), code)
         elif code:
             self.line.append(" ")
@@ -186,7 +191,7 @@ class _Writer:
 
     def _settle_ids(self) -> None:
         for name in self.waiting_ids:
-            self.places.setdefault(name, len(self.heading_ids))
+            self.places.setdefault(name, self.boxes[-1].section)
         self.waiting_ids.clear()
 
     def _close(self, element: Element) -> None:
@@ -241,8 +246,8 @@ class _Writer:
         if self.cell_depth:
             self._add(text)
             return
-        if len(self.boxes) == 1:
-            self.heading_ids.append(element.get("id") or next(reversed(self.waiting_ids), ""))
+        self.heading_ids.append(element.get("id") or next(reversed(self.waiting_ids), ""))
+        self.boxes[-1].section = len(self.heading_ids)
         if text.endswith("#") and text.rstrip("#")[-1:] in ("", " "):
             text = text[:-1] + "\\#"
         self._add(f"{'#' * int(str(element.tag)[1])} {text}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import islice
 
 from lxml import etree
@@ -14,26 +15,25 @@ from webtoskill.content.dom.tree import (
     discard,
     first,
     holds,
-    prepend,
     raw_text,
     set_text,
     text_of,
     within,
     wrap_content,
 )
-from webtoskill.content.elements import counters, formulas, tables
+from webtoskill.content.elements import callouts, counters, formulas, tables, tooltips
 from webtoskill.content.write import links
 
 # lxml's HTML writer would re-escape `href` and `src`, which breaks signed addresses.
 ADDRESS = "x-address"
 BLOCKS = (*HEADINGS, "p", "div", "pre", "blockquote", "ul", "ol", "li", "dl", "dt", "dd", "table", "hr")
-INLINES = ("a", "strong", "em", "del", "sup", "sub", "code", "span")
+INLINES = ("a", "strong", "em", "del", "sup", "sub", "code", "span", "abbr")
 _SAME = (*BLOCKS, *INLINES, "tr", "td", "th", "img", "br", formulas.INLINE, "x-task")
 _DIVISIONS = (
     "section article main header footer aside nav figure figcaption details summary address center form fieldset "
     "legend hgroup body"
 )
-_TAGS = {
+_TAGS: dict[object, str] = {
     **{tag: tag for tag in _SAME},
     **dict.fromkeys(_DIVISIONS.split(), "div"),
     **dict.fromkeys(("i", "var", "cite", "dfn"), "em"),
@@ -41,12 +41,12 @@ _TAGS = {
     **dict.fromkeys(("s", "strike"), "del"),
     **dict.fromkeys(("menu", "dir"), "ul"),
     "b": "strong",
+    "abbr": "span",
+    tooltips.TAG: "abbr",
 }
-_DANGERS = frozenset({"warning", "caution", "important"})
-_KINDS = _DANGERS | {"note", "tip", "admonition"}
-_DANGER = re.compile(r"-(warning|danger|caution)\b")
-_TITLES = etree.XPath("descendant::*[contains(@class, 'itle') or contains(@class, 'ead')]")
-_KEPT = {"pre": ("lang",), "ol": ("start", "type"), "li": ("value",)}
+_SPANS_WITH_IDS = etree.XPath("descendant::span/@id/..")
+_SET_APART = frozenset({"code", "strong", "a", *BLOCKS})  # a term with none of these is made bold
+_KEPT = {"pre": ("lang",), "ol": ("start", "type"), "li": ("value",), "abbr": ("title",), "img": ("referrerpolicy",)}
 _SAFE_LINK = re.compile(r"(?!(?:javascript|vbscript|data|blob|file|about):)[a-z][a-z\d+.-]*:", re.IGNORECASE)
 _IMAGE = ("http://", "https://", "data:image/")
 
@@ -54,7 +54,7 @@ _IMAGE = ("http://", "https://", "data:image/")
 def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> None:
     _apply_roles(root, found)
     _add_drawn_punctuation(root)
-    tables.tidy(root, found[Role.TABLE])
+    tables.tidy(root)
     _reduce(root, resolve)
     _lift_blocks(root)
     etree.strip_tags(root, "span")
@@ -66,8 +66,7 @@ def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> Non
 
 def _apply_roles(root: Element, found: Survey) -> None:
     for box in found[Role.ADMONITION]:
-        if box.tag in ("div", "aside", "section", "p") and not within(box, "blockquote", "table"):
-            _quote(box)
+        callouts.quote(box)
     for label in [*found[Role.LABEL], *root.iter("summary", "legend", "caption")]:
         _write_as_bold_line(label)
     for signature in found[Role.SIGNATURE]:
@@ -90,27 +89,6 @@ def _add_drawn_punctuation(root: Element) -> None:
         quotation.text, quotation.tail = "“" + (quotation.text or ""), "”" + (quotation.tail or "")
 
 
-def _quote(box: Element) -> None:
-    """A box of a well-known kind may have a heading as its label; any other box with headings holds sections."""
-    kinds = _KINDS.intersection(box.get("class", "").split())
-    if holds(box, "h1") or len(list(islice(box.iter(*HEADINGS), 2))) > bool(kinds):
-        return
-    box.tag = "blockquote"
-    danger = _DANGER.search(f"{box.get('class')} -{box.get('data-callout-type')}")
-    if (
-        danger
-        and not holds(box, "strong", "b", *HEADINGS)
-        and not _TITLES(box)
-        and danger[1] not in text_of(box).lower()
-    ):
-        prepend(box, label := etree.Element("p"))  # only a colour or an icon said so
-        etree.SubElement(label, "strong").text = danger[1].title()
-    # Asciidoctor names the kind only in an icon's tooltip. Of the kinds, only danger changes the meaning.
-    for icon in box.iter("i"):
-        if kinds & _DANGERS and icon.get("title", "").lower() in kinds and not text_of(icon):
-            icon.tag, icon.text = "strong", icon.get("title")
-
-
 def _write_as_code(signature: Element) -> None:
     """Sphinx spells a signature in dozens of spans, and may end it with a link to the source."""
     source = [link for link in signature.iterchildren("a") if text_of(link).startswith("[") and not link.tail]
@@ -123,14 +101,19 @@ def _write_as_code(signature: Element) -> None:
 
 def _reduce(root: Element, resolve: Callable[[str], str]) -> None:
     """Gives every element one of the few known tags, and drops the attributes that no writer reads."""
-    etree.strip_attributes(root, "class")  # most elements have no other, and this is far quicker than the loop
+    # These loops over the whole tree run in C, and leave most elements with nothing to be done in Python.
+    etree.strip_attributes(root, "class", "style", "align", "valign", "translate", "dir")
+    for element in _SPANS_WITH_IDS(root):
+        element.tag = "a"  # links may point here
+    etree.strip_tags(root, "span")
+    link_address = cache(lambda href: links.escaped(address) if _SAFE_LINK.match(address := resolve(href)) else "")
     for element in root.iter():
-        old = str(element.tag)
+        old = element.tag
         tag = _TAGS.get(old, "span")
         if pairs := element.items():
-            _reduce_attributes(element, tag, dict(pairs), resolve)
+            _reduce_attributes(element, tag, dict(pairs), link_address, resolve)
             if tag == "span" and element.get("id"):
-                tag = "a"  # spans are stripped later, and links may point here
+                tag = "a"
         if tag != old:
             element.tag = tag
     for image in [image for image in root.iter("img") if not image.get(ADDRESS)]:
@@ -138,16 +121,17 @@ def _reduce(root: Element, resolve: Callable[[str], str]) -> None:
         image.tag = "a"
 
 
-def _reduce_attributes(element: Element, tag: str, attributes: dict[str, str], resolve: Callable[[str], str]) -> None:
+def _reduce_attributes(
+    element: Element, tag: str, attributes: dict[str, str], link_address: links.Rewrite, resolve: links.Rewrite
+) -> None:
     element.attrib.clear()
     if tag == "a":
-        address = resolve(attributes["href"]) if "href" in attributes else ""
-        if _SAFE_LINK.match(address):
-            element.set(ADDRESS, links.escaped(address))
+        if "href" in attributes and (address := link_address(attributes["href"])):
+            element.set(ADDRESS, address)
     elif tag == "img":
         element.set(ADDRESS, _image_address(attributes.get("src", "").strip(), resolve))
         element.set("alt", " ".join(attributes.get("alt", "").split()))
-    elif tag in _KEPT:
+    if tag in _KEPT:
         element.attrib.update({name: attributes[name] for name in _KEPT[tag] if name in attributes})
     if name := attributes.get("id"):
         element.set("id", name)
@@ -233,5 +217,5 @@ def _tidy_lists(root: Element) -> None:
         if before is not None and before.tag == "li" and not (before.tail or "").strip():
             before.append(nested)
     for term in list(root.iter("dt")):
-        if not holds(term, "code", "strong", "a", *BLOCKS):
+        if not any(part.tag in _SET_APART for part in term.iterdescendants()):
             wrap_content(term, "strong")

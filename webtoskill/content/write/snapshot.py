@@ -4,7 +4,7 @@ from html import escape
 
 from lxml import etree
 
-from webtoskill.content.dom.tree import Element
+from webtoskill.content.dom.tree import Element, holds
 from webtoskill.content.write.simplify import ADDRESS
 
 _STYLE = (
@@ -16,7 +16,9 @@ _STYLE = (
 
 def write(root: Element, title: str, language: str) -> str:
     body = etree.tostring(root, method="html", encoding=str, with_tail=False)
-    body = body.replace(f"<a {ADDRESS}=", "<a href=").replace(f"<img {ADDRESS}=", "<img src=")
+    body = body.replace(f"<a {ADDRESS}=", "<a href=")
+    if holds(root, "img"):
+        body = body.replace(f"<img {ADDRESS}=", "<img src=")
     return (
         f'<!DOCTYPE html>\n<html lang="{escape(language)}"><head><meta charset="utf-8"><title>{escape(title)}</title>'
         f"<style>{_STYLE}</style></head>\n<body>{body}</body></html>\n"

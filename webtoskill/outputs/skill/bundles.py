@@ -24,12 +24,14 @@ def bundled(
             continue
         name = f"pages-{position:03}.md"
         starts = list(accumulate((len(pages[page]) for page in members), initial=0))
-        slugs = {line: slug for line, _, _, slug in headings([line for page in members for line in pages[page]])}
+        slugs = {
+            line: slug for line, _, _, slug in headings([line for page in members for line in pages[page]], nested=True)
+        }
         for page, start in zip(members, starts, strict=False):
             new_rows[page] |= {"markdown_path": f"markdown/{name}", "first_line": start + 1}
             new_rows[page]["last_line"] = start + len(pages[page])
             targets[_name(rows[page]), ""] = name
-            for order, (line, _, _, slug) in enumerate(headings(pages[page])):
+            for order, (line, _, _, slug) in enumerate(headings(pages[page], nested=True)):
                 target = targets[_name(rows[page]), slug] = f"{name}#{slugs.get(start + line, slug)}"
                 if order == 0:
                     targets[_name(rows[page]), ""] = target
