@@ -4,7 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from webtoskill.readers.openapi.sources import FoundApis, Viewer
 
 
 class Reason(StrEnum):
@@ -141,6 +144,7 @@ class Reading:
     rendered: bool
     kind: SourceKind = SourceKind.HTML
     parts: tuple[Part, ...] = ()  # the pages after the first, of a source that gives several
+    viewer: "Viewer | None" = None  # of API descriptions; `page` is then the prose around it, if there is any
 
     @classmethod
     def of_parts(cls, url: str, parts: Sequence[Part], survey: Survey | None = None) -> "Reading":
@@ -244,6 +248,7 @@ class Visit:
     html: str = ""
     final_url: str = ""  # where the response came from, also if it has no page
     redirect: Redirect | None = None
+    apis: "FoundApis | None" = None  # descriptions whose pages the outcome does not have yet
 
     @property
     def is_plain(self) -> bool:

@@ -2,8 +2,8 @@
 
 import json
 
-from webtoskill.readers.openapi.pages import Placement, read
-from webtoskill.readers.openapi.sources import Description, ViewerKind
+from webtoskill.readers.openapi.pages import pages_of
+from webtoskill.readers.openapi.sources import Description, Placement, ViewerKind
 
 URL = "https://shop.example/api/openapi.json"
 PAGE = "https://shop.example/docs/"
@@ -33,7 +33,7 @@ def api(paths, schemas=None, **more):
 
 def parts(description, kind=ViewerKind.OTHER, files=None):
     text = description if isinstance(description, str) else json.dumps(description)
-    return read(Description(URL, text=text, files=files or {}), Placement(PAGE, kind))
+    return pages_of(Description(URL, text=text, files=files or {}), Placement(PAGE, kind))
 
 
 def pages(description, **options):

@@ -67,8 +67,9 @@ class Converter:
             if not isinstance(error, WebToSkillError):
                 self._report.internal_error(url, error)
             return Failed(url, Reason.NOT_CONVERTED, str(error) if isinstance(error, WebToSkillError) else repr(error))
+        # A viewer is not stored, so its page never counts as unchanged.
         if keep and found.page and not non_pages.says_not_found(found.page):
-            self._state.keep_reading(key, StoredReading(found, source, digest))
+            self._state.keep_reading(key, StoredReading(found, "" if found.viewer else source, digest))
         return found
 
     async def learn_template(self, host: HostTemplate) -> None:

@@ -24,6 +24,7 @@ from webtoskill.network.referrer import Referrer
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profile
 from webtoskill.readers import detect
+from webtoskill.readers.openapi.load import MOST_MEGABYTES
 from webtoskill.store.state import State
 
 LARGEST_FILE = 50 << 20  # the sitemap protocol's own limit
@@ -80,6 +81,8 @@ class Downloads:
         if detect.is_binary_name(url):
             timeout = DOCUMENT_PATIENCE * self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
             meta |= {"download_maxsize": detect.MOST_MEGABYTES * 1_000_000, "download_timeout": timeout}
+        elif detect.may_be_description(url):
+            meta["download_maxsize"] = MOST_MEGABYTES * 1_000_000
         async with self.limit:
             response = await self._download(url, meta)
         if not isinstance(response, Response):
@@ -96,9 +99,9 @@ class Downloads:
             else Failed(url, Reason.NOT_HTML, kind)
         )
 
-    async def file(self, url: str) -> Result:
+    async def file(self, url: str, **more: Any) -> Result:
         """Downloads a file that lists pages or holds their source: a sitemap, a platform's endpoint."""
-        meta = {"kind": RequestKind.FILE, "download_maxsize": LARGEST_FILE}
+        meta = {"kind": RequestKind.FILE, "download_maxsize": LARGEST_FILE, **more}
         async with self.limit:
             return await self._download(url, meta)
 

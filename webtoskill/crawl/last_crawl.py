@@ -41,6 +41,11 @@ class LastCrawl:
         key = self.key_of(urls.clean(url) or url)
         return self.markdown(key) if key and not self.rows[key].get("partial") else ""
 
+    def has_parts(self, url: str) -> bool:
+        """Whether the URL gave several pages."""
+        key = self.key_of(url)
+        return bool(key) and any(row.get("part_of") == self.rows[key]["url"] for row in self.rows.values())
+
     def image(self, url: str) -> bytes:
         path = self.manifest.images.get(urls.digest(url, 16))
         return self._read(path) if path and self.is_trusted else b""

@@ -33,6 +33,8 @@ class LinkTable:
 
     def _in_document(self, address: str, fragment: str) -> tuple[str, str, str] | None:
         """The place in a source of several pages: the page with this very URL, else the first that has the id."""
+        if self.parts and (found := self.pages.get(urls.page_key(f"{address}#{fragment}"))):
+            return found[0], "", ""
         if not self.parts or not (first := self._page(address)) or first[0] not in self.parts:
             return None
         if found := self.pages.get(urls.page_key(f"{first[0]}#{fragment}")):

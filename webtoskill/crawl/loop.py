@@ -81,6 +81,8 @@ class CrawlLoop:
             visit = await self._visitor.visit(url)
         was_listed = url in self._outcomes.outcomes
         visit, is_new = await self._probes.complete(visit)
+        if visit.apis:
+            visit = await self._visitor.with_api_pages(visit, self._outcomes.has_page)
         template = self._converter.template_of(url)
         template.note_html(url, visit.html if isinstance(visit.outcome, Saved) else "")
         self._outages.watch(visit)

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from scrapy.crawler import Crawler
 
 from webtoskill.crawl.conversion import Converter
+from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.guard import protect_last_crawl
 from webtoskill.crawl.item_tracker import ItemTracker
@@ -97,8 +98,17 @@ class Session:
         converter = Converter(
             workers, stored, profiles, StyleSheets(self.downloads, workers, stored), self.report, self._after_prepare
         )
+        descriptions = Descriptions(self.downloads, workers)
         self._visitor = Visitor(
-            self.downloads, converter, self._policy, profiles, stored, self.last_crawl, self.report, plan.discover
+            self.downloads,
+            descriptions,
+            converter,
+            self._policy,
+            profiles,
+            stored,
+            self.last_crawl,
+            self.report,
+            plan.discover,
         )
 
     @property
@@ -216,6 +226,8 @@ class Session:
         if isinstance(outcome, Duplicate) and outcome.detail and not self.plan.save:
             self.report.log("link.left_out", url=outcome.url, detail=outcome.detail)
             return []
+        if isinstance(outcome, Duplicate) and outcome.url in self.items.listed:
+            return []  # a link to one operation in a viewer, which is that operation's page already
         if not isinstance(outcome, Saved) or not outcome.parts or not self.plan.save:
             return [outcome]
         parts = [part for part in outcome.parts if part.url not in self.items.listed]

@@ -8,7 +8,9 @@ from typing import Any
 from scrapy.http import Response, TextResponse
 
 from webtoskill import urls
+from webtoskill.crawl.api_pages import ApiPages
 from webtoskill.crawl.conversion import Converter
+from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.render_policy import RenderPolicy
@@ -20,7 +22,7 @@ from webtoskill.middlewares.cache import cache_key
 from webtoskill.network.media_types import media_type
 from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
 from webtoskill.profiles import Profile, Profiles
-from webtoskill.readers import HTML, Resource, detect
+from webtoskill.readers import HTML, OPENAPI, Resource, detect
 from webtoskill.store.state import State
 
 MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each waits in memory
@@ -29,6 +31,7 @@ MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each w
 @dataclass
 class Visitor:
     downloads: Downloads
+    descriptions: Descriptions
     converter: Converter
     policy: RenderPolicy
     profiles: Profiles
@@ -39,24 +42,31 @@ class Visitor:
     _met_in_browser: set[str] = field(default_factory=set)  # hosts whose cookies the browser has
     _documents_at_once: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MOST_DOCUMENTS_AT_ONCE))
 
+    def __post_init__(self) -> None:
+        self._api_pages = ApiPages(self.converter, self.last_crawl, self.report)
+
     async def visit(self, url: str, explore: bool = False, on_response: Callable[[int], None] | None = None) -> Visit:
         """With `explore`, a rendered page has its menu opened. `on_response` is told the size of the first answer."""
         self.converter.template_of(url).take_as_sample(url)
-        if detect.by_name(url):
+        if detect.by_name(url) or detect.is_data_name(url) or await self.descriptions.leads_into_viewer(url):
             async with self._documents_at_once:
                 visit, _ = await self._attempt(url, on_response, render=False, explore=False)
-            if not visit.html:  # else a page is only named like a file
+            if not visit.html or visit.apis:  # else a page is only named like a file
                 return self._or_last_good(visit)
             on_response = None
         rendered = self.policy.wants_browser(url)
         visit, wants_browser = await self._attempt(url, on_response, render=rendered, explore=explore and rendered)
         if wants_browser and self.policy.mode == "auto":
-            if not isinstance(visit.outcome, Saved):
+            if not _has_content(visit):
                 self.policy.note_shell(url, visit.html)
             in_browser = await self.in_browser(visit, explore=explore)
-            if isinstance(in_browser.outcome, Saved) or not isinstance(visit.outcome, Saved):
+            if _has_content(in_browser) or not _has_content(visit):
                 visit = in_browser
         return self._or_last_good(visit)
+
+    async def with_api_pages(self, visit: Visit, has_page: Callable[[str], bool]) -> Visit:
+        """Completes a visit that has found API descriptions. To be called in the crawl's order."""
+        return self._or_last_good(await self._api_pages.add_to(visit, has_page))
 
     async def probe(self, visit: Visit) -> Visit:
         """The page in the browser with its menu opened, for comparison only: nothing is kept of it."""
@@ -85,7 +95,10 @@ class Visitor:
             on_response(len(response.body) if isinstance(response, Response) else 0)
         if not isinstance(response, Response):
             return Visit(response), False
-        html = response.text if media_type(response) == HTML else ""
+        if (kind := media_type(response)) == OPENAPI:
+            in_file = await self.descriptions.in_file(response, final_url := urls.clean(response.url) or url)
+            return Visit(Failed(url, Reason.EMPTY), Survey(), "", final_url, _redirect(response), in_file), False
+        html = response.text if kind == HTML else ""
         profile = self.profiles.match(response.url, html)
         self.downloads.keep_distance(response.url, profile)  # a generator's profile is known only now
         try:
@@ -103,11 +116,14 @@ class Visitor:
         if isinstance(outcome, Saved) and (policies := response.headers.getlist("Referrer-Policy")):
             outcome = replace(outcome, referrer_policy=b",".join(policies).decode("latin-1"))
         is_shell = isinstance(outcome, Failed) and outcome.reason is Reason.NEEDS_BROWSER
-        if not found.page and not is_shell:
+        apis = await self.descriptions.behind(found.viewer, found.url) if found.viewer else None
+        if not (found.page or is_shell or apis):
             self._forget(url, response.url)
         is_search_form = self.is_discovery and non_pages.is_search_address(url)
         has_gap = found.survey.has_placeholder or (found.survey.has_frames and profile.render != "static")
-        visit = Visit(outcome, found.survey, html, found.url, _redirect(response))
+        if found.viewer:  # the browser is needed to tell what it shows, or to draw the app that it is part of
+            is_shell, has_gap = is_shell and not (apis and found.viewer.has_place), has_gap or not apis
+        visit = Visit(outcome, found.survey, html, found.url, _redirect(response), apis)
         return visit, (is_shell and not is_search_form) or (has_gap and not found.rendered)
 
     async def _download(self, url: str, meta: dict[str, Any]) -> Response | Failed | Skipped:
@@ -138,7 +154,7 @@ class Visitor:
             except UnreadablePage as problem:
                 if problem.reason is not Reason.NEEDS_BROWSER or not rendered:
                     raise
-        final_url = urls.clean(response.url, profile.private_parameters) or url
+        final_url = self.descriptions.page_of(urls.clean(response.url, profile.private_parameters) or url)
         is_plain_html = kind == HTML and not rendered
         sheets = await self.converter.sheets.of(str(content), response.url) if is_plain_html else ()
         return Resource(final_url, kind, content, rendered, sheets)
@@ -156,7 +172,7 @@ class Visitor:
     def _or_last_good(self, visit: Visit) -> Visit:
         """A page that failed keeps its last good copy, unless there is evidence that it is gone."""
         failure = visit.outcome
-        if isinstance(failure, Failed):
+        if isinstance(failure, Failed) and not visit.apis:
             if failure.status in (404, 410) or failure.reason is Reason.ROBOTS:
                 return visit
             why = str(failure)
@@ -173,6 +189,10 @@ class Visitor:
                 saved = replace(saved, page=replace(saved.page, keywords=reading.page.keywords))
             return Visit(replace(saved, site_title=reading.survey.title), reading.survey)
         return Visit(saved, Survey())
+
+
+def _has_content(visit: Visit) -> bool:
+    return isinstance(visit.outcome, Saved) or bool(visit.apis)
 
 
 def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Saved | Failed:

@@ -14,11 +14,20 @@ from webtoskill.readers.watchdog import watched
 
 if TYPE_CHECKING:
     from webtoskill.content.clean.template import Template
+    from webtoskill.readers.openapi.sources import Description, Placement
 
 HTML, MARKDOWN, TEXT, PDF = "text/html", "text/markdown", "text/plain", "application/pdf"
 OFFICE = "application/vnd.openxmlformats-officedocument"  # stands for all; the parser tells them apart
+OPENAPI = "application/openapi"  # in JSON or YAML; Swagger too
 # Media type -> module. A module is imported only when such a document turns up.
-READERS = {HTML: "html", MARKDOWN: "markdown", TEXT: "text", PDF: "pdf.read", OFFICE: "office.read"}
+READERS = {
+    HTML: "html",
+    MARKDOWN: "markdown",
+    TEXT: "text",
+    PDF: "pdf.read",
+    OFFICE: "office.read",
+    OPENAPI: "openapi.read",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Resource:
     content: str | bytes  # decoded, if the type is one of text
     rendered: bool = False
     sheets: tuple[str | None, ...] = ()  # of a plain HTML page; see `content.dom.document.Sheets`
+    api: "tuple[Description, Placement] | None" = None  # a description with its files; `content` then identifies it
 
     @property
     def is_binary(self) -> bool:

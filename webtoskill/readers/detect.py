@@ -2,7 +2,8 @@
 
 import re
 
-from webtoskill.readers import HTML, MARKDOWN, OFFICE, PDF, TEXT
+from webtoskill.readers import HTML, MARKDOWN, OFFICE, OPENAPI, PDF, TEXT
+from webtoskill.readers.openapi.load import looks_like_description
 
 MOST_MEGABYTES = 200  # of a PDF or an Office file
 _BY_ENDING = {
@@ -13,6 +14,7 @@ _BY_ENDING = {
 }
 _ENDING = re.compile(r"\.([a-z]{1,8})$")
 _OFFICE_TYPE = re.compile(r"msword|ms-word|ms-excel|ms-powerpoint|officedocument|opendocument|/rtf")
+_DESCRIPTION = re.compile(r"\b(json|ya?ml)$|openapi|swagger|api-docs", re.IGNORECASE)
 _UNSPECIFIC_TYPE = re.compile(r"octet-stream|download|text/plain|^$")
 _OFFICE_MEMBER = re.compile(rb"word/document\.xml|xl/workbook\.xml|ppt/presentation\.xml")
 _MARKDOWN_TITLE = re.compile(rb"^# \S.*\r?\n\r?\n", re.MULTILINE)
@@ -28,8 +30,19 @@ def is_binary_name(name: str) -> bool:
     return by_name(name) in (PDF, OFFICE)
 
 
+def is_data_name(name: str) -> bool:
+    return _ending(name) in ("json", "yaml", "yml")
+
+
+def may_be_description(name: str) -> bool:
+    """Whether a URL or a media type may be that of an API description, which only the body tells for sure."""
+    return bool(_DESCRIPTION.search(name.partition("?")[0]))
+
+
 def may_be_readable(declared: str, name: str) -> bool:
     """Whether a large download is worth finishing."""
+    if may_be_description(declared) or (_UNSPECIFIC_TYPE.search(declared) and may_be_description(name)):
+        return True
     return bool(by_name(name)) or "pdf" in declared or "markdown" in declared or bool(_OFFICE_TYPE.search(declared))
 
 
@@ -39,6 +52,8 @@ def detect(declared: str, name: str, body: bytes) -> str:
         return PDF
     if body.startswith(b"PK") and _OFFICE_MEMBER.search(body[-65536:]):
         return OFFICE
+    if looks_like_description(body):
+        return OPENAPI
     if declared == HTML:
         return HTML
     if "pdf" in declared or _OFFICE_TYPE.search(declared):

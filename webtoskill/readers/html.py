@@ -1,5 +1,7 @@
 """The reader for HTML: one parse gives the verdict, the links and the page."""
 
+from dataclasses import replace
+
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
@@ -9,6 +11,8 @@ from webtoskill.content.navigation.links import survey
 from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
+from webtoskill.readers.openapi.sources import UNREAD_DESCRIPTION, Viewer
+from webtoskill.readers.openapi.viewers import find_viewer, remove_drawing, shows_only_an_error
 
 # A rendered page with this much text is kept as partial, although it still looks as if it were loading.
 PARTIAL_TEXT = 60
@@ -17,13 +21,36 @@ PARTIAL_TEXT = 60
 def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     url, rendered = resource.url, resource.rendered
     document = document_of(resource)
+    viewer = find_viewer(document)
+    is_described = bool(viewer and (viewer.descriptions or not rendered))
+    if is_described or (rendered and shows_only_an_error(document)):
+        return _around_viewer(document, viewer, resource, profile, template)
     judgement = judge(document, profile)
     surroundings = survey(document, profile)
     has_page = judgement.verdict is Verdict.OK or (
         rendered and judgement.verdict is Verdict.SHELL and len(visible_text(document, profile)) > PARTIAL_TEXT
     )
     page = convert(document, profile, template) if has_page else None
-    return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered)
+    return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered, viewer=viewer)
+
+
+def _around_viewer(
+    document: Document, viewer: Viewer | None, resource: Resource, profile: Profile, template: Template
+) -> Reading:
+    """Reads what a page has besides an API viewer. The operations come from the description."""
+    remove_drawing(document, resource.rendered)
+    judgement, surroundings = judge(document, profile), survey(document, profile)
+    verdict, reason, page = judgement.verdict, judgement.reason, None
+    is_in_app = verdict is Verdict.SHELL and not resource.rendered and not (viewer and viewer.has_place)
+    if verdict is not Verdict.BLOCKED and not is_in_app:
+        page = convert(document, profile, template)
+        if not page.markdown.partition("\n")[2].strip():  # a title is no prose
+            page = None
+        elif not (viewer and viewer.descriptions):
+            page = replace(page, missing=[*page.missing, UNREAD_DESCRIPTION])
+        verdict = Verdict.OK if page else Verdict.EMPTY if resource.rendered else Verdict.SHELL
+        reason = "" if page else f"its API viewer {'shows only an error' if resource.rendered else 'has to run'}"
+    return Reading(resource.url, verdict, reason, surroundings, page, resource.rendered, viewer=viewer)
 
 
 def learn_template(samples: list[Resource], profile: Profile) -> Template:

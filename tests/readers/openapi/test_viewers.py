@@ -4,7 +4,7 @@ import pytest
 
 from webtoskill.content.dom.document import parse
 from webtoskill.readers.openapi.sources import ViewerKind as Kind
-from webtoskill.readers.openapi.viewers import find_viewer, listed_in, shows_no_operation, viewer_in_script
+from webtoskill.readers.openapi.viewers import find_viewer, listed_in, shows_only_an_error, viewer_in_script
 
 from support.openapi import PAGE, api
 
@@ -107,4 +107,4 @@ def test_a_page_about_viewers_has_none():
     ],
 )
 def test_a_viewer_that_shows_only_its_error(html, expected):
-    assert shows_no_operation(parse(html, PAGE)) is expected
+    assert shows_only_an_error(parse(html, PAGE)) is expected

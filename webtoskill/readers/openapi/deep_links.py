@@ -3,27 +3,30 @@
 import re
 from urllib.parse import quote, urlencode, urlsplit
 
+from webtoskill import urls
 from webtoskill.readers.openapi.operations import Operation
-from webtoskill.readers.openapi.sources import ViewerKind
+from webtoskill.readers.openapi.sources import Placement, ViewerKind
 
 _SAFE = "/~:@!$&'*+,;="
 
 
 class DeepLinks:
-    """Makes URLs for one description. `taken` holds those of all descriptions on the page, so that none repeats."""
+    """Makes the URLs for one description. None repeats, also not those of the page's other descriptions."""
 
-    def __init__(self, page_url: str, kind: ViewerKind, group: str, taken: set[str]) -> None:
+    def __init__(self, placement: Placement, group: str) -> None:
         """`group` is the description's name in a viewer that offers several."""
-        self._kind, self._taken = kind, taken
-        self._page, _, route = page_url.partition("#")
+        self._kind, self._taken = placement.kind, {urls.page_key(placement.page_url)}
+        self._page, _, route = placement.page_url.partition("#")
         self._prefix = f"{route}#" if route else ""  # a viewer inside an app that routes by the fragment
-        if group and kind is ViewerKind.SWAGGER_UI:
-            self._page += ("&" if urlsplit(self._page).query else "?") + urlencode({"urls.primaryName": group})
-        elif group and kind is ViewerKind.SCALAR:
+        joint = "&" if urlsplit(self._page).query else "?"
+        if group and self._kind is ViewerKind.SWAGGER_UI:
+            self._page += joint + urlencode({"urls.primaryName": group})
+        elif group and self._kind is ViewerKind.SCALAR:
             self._prefix += quote(_scalar_slug(group)) + "/"
-
-    def overview(self) -> str:
-        return self._url({ViewerKind.SCALAR: "description/introduction"}.get(self._kind, "overview"))
+        elif placement.number:  # the viewer ignores this
+            self._page += f"{joint}api={placement.number + 1}"
+        introduction = "description/introduction" if self._kind is ViewerKind.SCALAR else "overview"
+        self.overview = placement.page_url if placement.is_alone else self._url(introduction)
 
     def tag(self, name: str) -> str:
         return self._url(self._tag(name))
@@ -74,11 +77,9 @@ class DeepLinks:
 
     def _url(self, fragment: str) -> str:
         url = first = f"{self._page}#{self._prefix}{quote(fragment, _SAFE, errors='replace')}"
-        number = 1
-        while url in self._taken:
-            number += 1
-            url = f"{first}-{number}"
-        self._taken.add(url)
+        while urls.page_key(url) in self._taken:
+            url = f"{first}-{len(self._taken)}" if url == first else f"{url}-2"
+        self._taken.add(urls.page_key(url))
         return url
 
 

@@ -9,6 +9,7 @@ from webtoskill.items import Reason
 from webtoskill.readers.openapi.values import as_mapping, as_text
 from webtoskill.readers.unreadable import Unreadable
 
+MOST_MEGABYTES = 100  # of a description with all its files; the largest public ones have about 70
 # YAML aliases let a small file stand for billions of values. Real descriptions repeat some thousands.
 MOST_REPEATED_VALUES = 5_000_000
 # Real descriptions nest some 40 levels. The YAML scanner slows down with each level that is open.

@@ -1,11 +1,13 @@
 """Turns descriptions into pages: an overview, then each tag with its operations, then the linked schemas."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from html import escape, unescape
 from urllib.parse import unquote
 
+from webtoskill import urls
 from webtoskill.items import Part, Reason, SourceKind
 from webtoskill.readers.openapi import access, constraints, markup
 from webtoskill.readers.openapi.deep_links import DeepLinks
@@ -15,25 +17,16 @@ from webtoskill.readers.openapi.operation_page import Context, OperationPage, ex
 from webtoskill.readers.openapi.operations import Operation, operations, servers
 from webtoskill.readers.openapi.references import link, reference_in, resolved, text_in
 from webtoskill.readers.openapi.schemas import Schema, Schemas
-from webtoskill.readers.openapi.sources import Description, ViewerKind
+from webtoskill.readers.openapi.sources import Description, Placement
 from webtoskill.readers.openapi.values import Json, as_list, as_text
 from webtoskill.readers.pages import page_from_html
 from webtoskill.readers.unreadable import Unreadable
 
 # References can repeat one long text on every page. GitHub's 1,100 operations make some 30 MB.
 MOST_HTML = 300_000_000
+TITLE_SEPARATOR = " — "  # between the name of a group and the title of its description
 
 _LOCAL_LINK = re.compile(r'<a href="#([^"]+)"')
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where a description is shown."""
-
-    page_url: str  # the viewer's page, or the description's own URL
-    kind: ViewerKind = ViewerKind.OTHER
-    is_alone: bool = True  # the page has no prose and no other description, so the overview takes its URL
-    taken: frozenset[str] = frozenset()  # the URLs of the pages of its other descriptions
 
 
 @dataclass
@@ -47,22 +40,21 @@ class _Tag:
         return as_text(self.node.get("x-displayName") or self.node.get("summary")) or self.name
 
 
-def read(description: Description, placement: Placement) -> list[Part]:
-    """The pages of one description, the overview first. Raises `Unreadable`."""
+def pages_of(description: Description, placement: Placement) -> list[Part]:
+    """The pages of one description, the overview first. Raises `Unreadable`.
+
+    The overview's fingerprint stands for the whole description, wherever and in whichever format it is served.
+    """
     try:
         root = load(description.text)
         if not is_description(root):
             raise Unreadable(Reason.DAMAGED, "it is not an OpenAPI or Swagger description")
+        digest = urls.digest("\0".join([json.dumps(root, sort_keys=True), *description.files.values()]))
         link(root, description.url, description.files)
-        return list(_Reference(root, description, placement).parts())
+        overview, *others = _Reference(root, description, placement).parts()
     except RecursionError:
         raise too_deep() from None
-
-
-def list_of_apis(name: str, overviews: list[Part], url: str) -> Part:
-    """The page that stands for a viewer with several descriptions and no text of its own."""
-    links = markup.bullets(markup.link(part.url, escape(part.page.title)) for part in overviews)
-    return Part(url, page_from_html(markup.heading(1, name) + links, url), SourceKind.OPENAPI)
+    return [replace(overview, page=replace(overview.page, fingerprint=digest)), *others]
 
 
 class _Reference:
@@ -71,12 +63,12 @@ class _Reference:
     def __init__(self, root: Json, description: Description, placement: Placement) -> None:
         self._root, self._info, self._url = root, resolved(root.get("info")), description.url
         names = (description.name, as_text(self._info.get("title")))
-        self._title = " — ".join(dict.fromkeys(filter(None, names))) or "API reference"
+        self._title = TITLE_SEPARATOR.join(dict.fromkeys(filter(None, names))) or "API reference"
         self._trail = () if placement.is_alone else (self._title,)
         self._page_url, self._written = placement.page_url, 0
 
-        links = DeepLinks(placement.page_url, placement.kind, description.name, set(placement.taken))
-        self._overview_url = placement.page_url if placement.is_alone else links.overview()
+        links = DeepLinks(placement, description.name)
+        self._overview_url = links.overview
         self._schemas = SchemaPages(Schemas(root), links.schema)
         self._operations = {links.operation(operation): operation for operation in operations(root)}
         self._operation_urls = {id(operation): url for url, operation in self._operations.items()}

@@ -64,7 +64,7 @@ def files_named(text: str, url: str) -> list[str]:
     index = _Index()
     index.add(_load_part(text, url), url)
     named = dict.fromkeys(file for *_, address, base in index.mentions if (file := _file_of(address, base)))
-    return [file for file in named if file not in index.roots]
+    return [file for file in named if file not in index.roots and urls.clean(file)]
 
 
 def link(root: Json, url: str, files: Mapping[str, str]) -> None:

@@ -3,6 +3,11 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from webtoskill.items import Failed
+
+# For Page.missing.
+UNREAD_DESCRIPTION = "API description file that could not be read"
+
 
 class ViewerKind(StrEnum):
     """The program that shows a description, which decides how a link to one operation is spelled."""
@@ -33,3 +38,24 @@ class Viewer:
     kind: ViewerKind
     descriptions: list[Description] = field(default_factory=list)  # a URL may also turn out to list several
     scripts: list[str] = field(default_factory=list)  # that may set the viewer up, where the page itself does not
+    has_place: bool = False  # the element that it draws in is on the page; else an app may make one, or never do
+
+
+@dataclass(frozen=True)
+class FoundApis:
+    """The downloaded descriptions of one page, and the files that could not be had."""
+
+    page_url: str
+    kind: ViewerKind
+    descriptions: list[Description]
+    failures: list[Failed]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a description is shown."""
+
+    page_url: str  # the viewer's page, or the description's own URL
+    kind: ViewerKind = ViewerKind.OTHER
+    is_alone: bool = True  # the page has no prose and no other description, so the overview takes its URL
+    number: int = 0  # among the page's descriptions

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from webtoskill import urls
-from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.document import Document, parse
 from webtoskill.content.dom.tree import Element, discard, select
-from webtoskill.readers.openapi.javascript import Script
+from webtoskill.readers.openapi.javascript import MOST_LOOKUPS, Script
 from webtoskill.readers.openapi.load import is_description, load, looks_like_description
 from webtoskill.readers.openapi.sources import Description, Viewer, ViewerKind
 from webtoskill.readers.openapi.values import Json, as_list, as_text
@@ -36,16 +36,21 @@ _CALLS = {
 _OPTIONS = ("spec", "data", "content", "configUrl", "urls", "sources", "url", "location")
 _LIBRARY = re.compile(r"swagger|redoc|scalar|rapidoc", re.IGNORECASE)
 _NOT_A_SETUP = re.compile(r"bundle|preset|standalone|\.min\.|-min\.|jquery|/swagger-ui\.js", re.IGNORECASE)
-_MOUNTS = "#swagger-ui, .swagger-ui, #swagger-ui-container, div#redoc, #redoc-container"
+_MOUNTS = "div#swagger-ui, .swagger-ui, #swagger-ui-container, div#redoc, #redoc-container"
+_NAMED_PLACE = re.compile(r"""(?:dom_id["']?\s*:|createApiReference\s*\()\s*["']#([\w-]+)""")
 # What each viewer draws.
 _DRAWINGS = {
     ".swagger-ui": ViewerKind.SWAGGER_UI,
     ".redoc-wrap, redoc, div#redoc": ViewerKind.REDOC,
-    ".scalar-app": ViewerKind.SCALAR,
+    ".scalar-api-reference": ViewerKind.SCALAR,
     "rapi-doc, rapi-doc-mini": ViewerKind.RAPIDOC,
-    "elements-api, .sl-elements": ViewerKind.ELEMENTS,
+    "elements-api, .sl-elements-api": ViewerKind.ELEMENTS,
     "openapi-explorer": ViewerKind.OTHER,
 }
+_COMPLAINT = re.compile(
+    r"failed to (load|fetch|parse)|unable to (load|render)|went wrong|could not be loaded|no api definition",
+    re.IGNORECASE,
+)
 _OPERATION = re.compile(r"\b(get|post|put|patch|del|delete)\s*(https?:/)?/", re.IGNORECASE)
 
 
@@ -67,7 +72,8 @@ def find_viewer(document: Document) -> Viewer | None:
     named = _in_query(document.url, code) or named or list(_in_data_blocks(scripts, document.base_url))
     setups = (urls.clean(urls.resolver(document.base_url)(src)) for src in sources if not _NOT_A_SETUP.search(src))
     own = [url for url in setups if url and urls.site(url) == urls.site(document.url)]
-    return Viewer(kind, named + downloaded, [] if named else sorted(own, key=lambda url: not _LIBRARY.search(url)))
+    own.sort(key=lambda url: not _LIBRARY.search(url))
+    return Viewer(kind, named + downloaded, [] if named else own, _has_place(document, code))
 
 
 def viewer_in_script(code: str, page_url: str) -> Viewer | None:
@@ -87,18 +93,31 @@ def listed_in(text: str, page_url: str) -> list[Description]:
     return _named_by(options | {"configUrl": None} if isinstance(options, dict) else as_list(options), page_url)
 
 
+def is_viewer_page(html: str, url: str) -> bool:
+    """Whether a page has a viewer before any script has run."""
+    viewer = find_viewer(parse(html, url))
+    return bool(viewer and viewer.has_place)
+
+
 def remove_drawing(document: Document, rendered: bool) -> None:
-    """Takes out what the viewer drew, and leaves the prose around it."""
-    for drawing in select(document.body, ", ".join(_DRAWINGS)):
+    """Takes out the viewer's place and what it drew there, and leaves the prose around it."""
+    for drawing in select(document.body, ", ".join([_MOUNTS, *_DRAWINGS])):
         # Before it runs, what is inside RapiDoc's element is the author's own text.
-        if rendered or not str(drawing.tag).startswith("rapi-doc"):
+        if not rendered and str(drawing.tag).startswith("rapi-doc"):
+            drawing.tag = "div"
+        else:
             discard(drawing)
 
 
-def shows_no_operation(document: Document) -> bool:
-    """Whether a viewer was drawn and has only an error or a spinner to show."""
-    drawings = select(document.body, ", ".join(_DRAWINGS))
-    return bool(drawings) and not any(_OPERATION.search(" ".join(drawing.itertext())) for drawing in drawings)
+def shows_only_an_error(document: Document) -> bool:
+    """Whether a viewer was drawn, and has a complaint in place of operations."""
+    text = " ".join(" ".join(drawing.itertext()) for drawing in select(document.body, ", ".join(_DRAWINGS)))
+    return bool(_COMPLAINT.search(text)) and not _OPERATION.search(text)
+
+
+def _has_place(document: Document, code: str) -> bool:
+    named = [f'[id="{name}"]' for name in dict.fromkeys(_NAMED_PLACE.findall(code))]
+    return bool(select(document.root, ", ".join([_MOUNTS, *_TAGS, "script#api-reference", *named[:MOST_LOOKUPS]])))
 
 
 def _drawn_by(document: Document) -> ViewerKind:
