@@ -75,6 +75,76 @@ def test_markdown_dialects(source, markdown):
         assert body_of(KANCLOUD, in_kancloud({"article": {"content": source}})) == markdown
 
 
+GREY = '<font style="color:rgb(51, 51, 51);background-color:rgb(240, 240, 240);">{}</font>'
+
+
+@pytest.mark.parametrize(
+    ("source", "lake", "markdown"),
+    [
+        (f"`{GREY.format('/v1/users/{id}')}`", "", "`/v1/users/{id}`"),
+        (f"**{GREY.format('见')}**`**{GREY.format('List<T>')}**`**{GREY.format('类')}**", "", "**见**`List<T>`**类**"),
+        (f"`**{GREY.format('import')}**{GREY.format('.meta')}`", "", "`import.meta`"),
+        (
+            f"`_**{GREY.format('a')}**_` `user_{GREY.format('id')}` `{GREY.format('**kwargs')}`",
+            "",
+            "`a` `user_id` `**kwargs`",
+        ),
+        ("`**Flags**` `**/lib/**` `a**2 + b**2` `__init__`", "", "`Flags` `**/lib/**` `a**2 + b**2` `__init__`"),
+        (
+            "`**/api/**` `**POST** /a`",
+            "<code><strong>/api/</strong></code><code><b>POST</b> /a</code>",
+            "`/api/` `POST /a`",
+        ),
+        ("`**bold**`", "<code>**bold**</code>", "`**bold**`"),
+        ('`<font color="red">a</font>`', "", '`<font color="red">a</font>`'),
+        (f"```\n`**{GREY.format('a')}**`\n```", "", f"```\n`**{GREY.format('a')}**`\n```"),
+        (f"| a | b |\n|-|-|\n| `**{GREY.format(1)}**` | 2 |", "", "| a | b |\n| --- | --- |\n| `1` | 2 |"),
+        ('<h2 id="Ab1">用 `a`</h2>\n```go\nb := 1\n```', "", "## 用 `a`\n\n```go\nb := 1\n```"),
+    ],
+)
+def test_yuques_styles_stay_out_of_inline_code(source, lake, markdown):
+    html = in_yuque({"book": {"id": 1, "toc": [{"type": "DOC", "url": "c"}]}})
+    assert body_of(YUQUE, html, {"data": {"sourcecode": source, "content": lake}}) == markdown
+
+
+def wechat_post(text, title, is_user_title):
+    """The library code comes first, as on the real pages."""
+    return converted(
+        "https://mp.weixin.qq.com/s/a",
+        f"""<meta property="og:title" content="{title}"><meta name="description" content="{text}">
+        <script>var names = {{nickname: 'data-miniprogram-nickname', title: 'data-title', item_show_type: 0}};</script>
+        <script>window.cgiDataNew = {{base_resp: {{ret: '0' * 1}}, card: {{nick_name: '别家'}}, nick_name: JsDecode('示例号'),
+        title: JsDecode('{title}'), content_noencode: JsDecode('{text}'), ori_create_time: '1713009660' * 1,
+        item_show_type: '10' * 1, text_page_info: {{is_user_title: '{is_user_title}' * 1}}}};</script>""",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (r"先说结论\n\n第二段 }", "先说结论"),
+        ("一句。两句。", "一句"),
+        ("字" * 30, "字" * 30),
+        ("字" * 31, "字" * 29 + "…"),
+    ],
+)
+def test_an_untitled_wechat_post_is_named_by_its_opening(text, title):
+    page = wechat_post(text, text, 0)
+    assert page.markdown.startswith(f"# {title}\n\n示例号 · 2024-04-13 20:01\n\n")
+    assert page.markdown.split()[6:] == text.replace("\\n", " ").split()
+    assert "\\" not in page.description
+
+
+def test_a_wechat_post_keeps_the_title_that_its_author_gave():
+    assert wechat_post("正文", "问？答。" + "长" * 40, 1).title == "问？答。" + "长" * 40
+
+
+@pytest.mark.parametrize(("shown", "kept"), [("一二", "一二三四五"), ("甲乙丙", "甲乙丙")])
+def test_wechats_script_text_replaces_markup_that_has_under_half_of_it(shown, kept):
+    html = f"<h1 id=activity-name>T</h1><div id=js_content>{shown}</div><script>a = {{content_noencode: '一二三四五'}}</script>"
+    assert body_of("https://mp.weixin.qq.com/s/a", html) == kept
+
+
 def test_unrendered_kancloud_content_is_markdown():
     assert (
         body_of(KANCLOUD, '<title>T · Book</title><div class="content">~~~\na &lt; b\n~~~</div>') == "```\na < b\n```"

@@ -70,7 +70,7 @@ def parent_indexes(levels: Iterable[int]) -> list[int]:
 
 
 def parse_leniently(html: str, url: str) -> Document:
-    """Markup that cannot be parsed is reported later, as that page's failure."""
+    """Parses the HTML, or gives an empty document: conversion reports the fault later, as that page's failure."""
     try:
         return parse(html, url)
     except WebToSkillError:
@@ -84,17 +84,17 @@ def first_with_content(document: Document, *selectors: str) -> Element | None:
 
 
 def article(title: str, body: str) -> str:
-    """The form in which a source hands over a page; each profile lists it first."""
+    """Wraps a platform's own text in the element that its profile's `body` names first."""
     opening = body.lstrip().removeprefix(f"<h1>{escape(title, quote=False)}</h1>")
     return f"<article {FROM_SOURCE}><h1 {TITLE}>{escape(title)}</h1>{opening}</article>"
 
 
 def static_document(site_title: str, content: str) -> str:
-    """A document without scripts, which therefore is never compared with its rendered form."""
+    """A whole document without scripts, so that the crawler never renders it."""
     return f"<!doctype html><title>{escape(site_title)}</title><body>{content}"
 
 
 def link_list(entries: Iterable[MenuEntry]) -> str:
-    """The text of a page that only holds other pages."""
+    """A list of links, as the body of a page that only groups other pages."""
     items = (f'<li><a href="{escape(entry.url)}">{escape(entry.label)}</a></li>' for entry in entries if entry.url)
     return f"<ul>{''.join(items)}</ul>"

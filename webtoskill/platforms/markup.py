@@ -1,9 +1,10 @@
-"""What the platforms' editors have in common."""
+"""Rewrites the markup that the platforms' editors have in common as ordinary HTML."""
 
 from collections.abc import Iterable
 
 from lxml import etree
 
+from webtoskill.content import decisions
 from webtoskill.content.dom.tree import Element, holds, prepend, raw_text, rewrite, select, text_of
 
 TITLE = "data-page-title"  # marks the heading that a profile's `title` selects
@@ -26,14 +27,19 @@ def adopt_title(page: Element, *bodies: str) -> None:
 
 
 def as_code(block: Element, lines: Iterable[Element], language: str) -> None:
-    """For editors that draw each line as an element, and pad it with zero-width spaces."""
+    """Makes a `pre` of a block whose editor draws each line as an element, padded with zero-width spaces."""
+    lines = list(lines)
     text = "\n".join(raw_text(line).replace("\u200b", "").removesuffix("\n") for line in lines)
+    for line in lines:
+        line.clear()
+    decisions.note(" ".join(block.itertext()), "platform", "the line numbers and buttons of a code editor")
     rewrite(block, "pre", text)
     if (language := language.strip().lower()) not in _PLAIN_TEXT:
         block.set("data-lang", language.replace(" ", "-"))
 
 
 def as_formula(element: Element, tex: str, is_block: bool = False) -> None:
+    decisions.note(raw_text(element), "platform", "the glyphs of a formula that has its TeX")
     rewrite(element, "span", rf"\[{tex}\]" if is_block else rf"\({tex}\)")
     element.set("class", "math")
 
@@ -52,7 +58,7 @@ def as_task(item: Element, is_done: bool) -> None:
 
 
 def head_first_row(table: Element) -> None:
-    """These editors have no header cells."""
+    """Makes the first row the header, since these editors have no header cells."""
     for cell in table.xpath("(.//tr)[1]/td"):
         cell.tag = "th"
 

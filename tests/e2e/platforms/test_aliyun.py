@@ -22,6 +22,11 @@ def page(name, title):
     content = f'<div class="icms-help-docs-content"><p>{title}的正文，另见<a href="/zh/oss/intro?spm=a2c4g.1">对象存储</a>。</p>{TABS * ("tabs" in name)}</div>'
     menu = "".join(f'<li><a href="/zh/ecs/{other}?spm=a2c4g.2">{NAMES[other]}</a></li>' for other in list(NAMES)[:3])
     view = f'<header><h1>{title}</h1></header><div id="pc-markdown-container"><div class="markdown-body">{content}</div></div>'
+    if "unlinked" in name:
+        props = {"docDetailData": {"storeData": {"alias": f"/ecs/{name}", "data": None}}}
+        return html(
+            "阿里云帮助中心", f'<div id="app"></div><script>window.__ICE_PAGE_PROPS__={in_script(props)};</script>'
+        )
     if "shell" in name:
         props = {"docDetailData": {"storeData": {"data": {"title": title, "content": content}}}}
         return html(
@@ -52,6 +57,9 @@ def replica(menu=tree):
         f"{HOST}/zh/ecs/checked": '<script>location.replace("/zh/ecs/checked/_____tmd_____/punish?x5secdata=abc")</script>',
         f"{HOST}/zh/ecs/gone": html("404错误页-阿里云帮助中心", "<h1>热门产品</h1><p>看看别的吧</p>"),
         f"{HOST}/help/json/menupath.json": menu,
+        f"{HOST}/help/json/document_detail.json?alias=/ecs/guide/unlinked&website=cn&language=zh": json_reply(
+            {"code": 200, "data": {"docTitle": "常见问题", "content": "<p>常见问题的正文</p>"}}
+        ),
         "help-static-aliyun-doc.aliyuncs.com/p1.png": png(),
     }
 
@@ -61,6 +69,7 @@ def test_the_whole_product_and_no_other(skill, start):
     built = skill(replica(), SITE + start, browser=False)
     assert set(built.pages) == set(NAMES.values())
     assert built.failures == {f"{SITE}/zh/ecs/checked": "blocked"}
+    assert built.pages["常见问题"] == "# 常见问题\n\n常见问题的正文"
     assert built.pages["计费说明"].startswith("# 计费说明\n\n计费说明的正文")
     assert (
         f"。\n\n## 控制台\n\n单击创建。\n\n## SDK\n\n{FENCED}\n\n> **重要**\n>\n> 删除后无法恢复。\n\n![架构](../images/"

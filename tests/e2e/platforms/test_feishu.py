@@ -1,3 +1,4 @@
+import json
 import re
 from itertools import count
 from pathlib import Path
@@ -97,7 +98,25 @@ MODEL = [
     modelled("table", "", [modelled("table_cell", "", [modelled("text", text)]) for text in "abcd"], columns_id=[1, 2]),
     modelled("image", image={"token": "boxA"}),
 ]
+MENTION = {"type": "mention_doc", "data": {"raw_url": "http://acme.feishu.net/docx/unlabelled", "title": "补全"}}
+ADD_ONS = [
+    modelled(
+        "text", "见 ", ops=[{"insert": "见"}, {"insert": " ", "attributes": {"inline-component": json.dumps(MENTION)}}]
+    ),
+    modelled("synced_reference")
+    | {"innerBlockManager": {"rootBlockModel": modelled("page", "源", [modelled("text", "同步的话")])}},
+    modelled("isv", block_type_id="blk_631fefbbae02400430b8f9f4", data={"data": "graph TD\n  A --> B"}),
+    modelled("isv", block_type_id="blk_6358a421bca0001c22536e4c", data={"items": [{"time": "三月", "title": "发布"}]}),
+    modelled("isv", block_type_id="blk_other", data={}),
+]
+DRAWN_ADD_ONS = [
+    block("text", line('见<a href="/docx/unlabelled">补全</a>')),
+    block("synced_reference", "同步块正在加载，请稍候"),
+    *(block("isv", "<iframe></iframe>") for _ in range(3)),
+]
 EXTRAS = {
+    "add-ons": {"blocks": [], "model": modelled("page", "未画", ADD_ONS)},
+    "drawn-add-ons": {"blocks": DRAWN_ADD_ONS, "model": modelled("page", "已画", ADD_ONS)},
     "wiped": {"later": {"selector": "#mainBox", "html": ""}},
     "last": {"later": {"selector": ".render-unit-wrapper", "html": block("text", line("略"))}},
     "undrawn": {"blocks": [], "model": modelled("page", "模型", MODEL)},
@@ -118,7 +137,9 @@ def replica(domain):
             "cookie", "session=guest"
         ),
     }
-    for token, title in (TITLES | {"undrawn": "模型", "unlabelled": "补全"}).items():
+    for token, title in (
+        TITLES | {"undrawn": "模型", "unlabelled": "补全", "add-ons": "未画", "drawn-add-ons": "已画"}
+    ).items():
         blocks = {"kinds": EVERY_KIND, "long": LONG}.get(token, [block("text", line(f"{title}的正文"))])
         for folder, tree in (("wiki", TREE), ("docx", None)):
             routes[f"{host}/{folder}/{token}"] = SHELL
@@ -148,9 +169,13 @@ def test_a_document_outside_a_wiki_is_one_page(skill):
 
 
 def test_the_pages_own_model_fills_what_is_not_drawn(skill):
-    built = skill(
-        replica("feishu.net"), "http://acme.feishu.net/docx/undrawn", "http://acme.feishu.net/docx/unlabelled"
-    )
+    names = ("undrawn", "unlabelled", "add-ons", "drawn-add-ons")
+    built = skill(replica("feishu.net"), *(f"http://acme.feishu.net/docx/{name}" for name in names))
+    target = built.rows["补全"]["markdown_path"].rpartition("/")[2]
+    for title in ("未画", "已画"):
+        assert built.pages.pop(title).startswith(
+            f"# {title}\n\n见[补全]({target})\n\n同步的话\n\n```mermaid\ngraph TD\n  A --> B\n```\n\n- 三月 发布\n\n[Embedded isv, not saved]("
+        )
     image = f"![](../{built.images[0].removeprefix('references/')})"
     assert built.pages == {
         "模型": f"# 模型\n\n## 概述\n\n**注意**[\\<a>](http://example.com/)\n\n- 下载\n  - [x] 镜像\n\n{FENCED}\n\n"

@@ -12,7 +12,7 @@ BODY = (
     '<section class="code-snippet__fix code-snippet__js"><ul class="code-snippet__line-index"><li>1</li><li>2</li></ul>'
     f'<pre data-lang="python"><code>ounter(lineounter(line</code>{code_lines("<code><span>{}<br></span></code>")}</pre></section>'
 )
-PICTURES = r"""var item_show_type = '8'; window.cgiDataNew = {nick_name: JsDecode('示例公众号'),
+PICTURES = r"""var attributes = {nickname: 'data-miniprogram-nickname'}; var item_show_type = '8'; window.cgiDataNew = {nick_name: JsDecode('示例公众号'),
   content_noencode: JsDecode('第一行\x0a第二行 \x26amp; it\'s'), picture_page_info_list: []};
   window.picture_page_info_list = [{width: '1' * 1, cdn_url: 'http://mmbiz.qpic.cn/b/0?wx_fmt=png',
   watermark_info: {cdn_url: 'http://mmbiz.qpic.cn/mark'}}, {cdn_url: JsDecode('http://mmbiz.qpic.cn/c/0?a=1\x26amp;b=2')}].slice(0, 20);"""

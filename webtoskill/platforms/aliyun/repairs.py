@@ -1,7 +1,8 @@
 """Alibaba Cloud Help: its title stands above the body, and its tabs are sections that a script hides."""
 
+from webtoskill.content import decisions
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.tree import HEADINGS, discard, select, text_of, wrap_content
+from webtoskill.content.dom.tree import HEADINGS, select, text_of, wrap_content
 from webtoskill.platforms.markup import adopt_title
 
 BODIES = (
@@ -23,7 +24,7 @@ def repair_tabs(document: Document) -> None:
             title.attrib.pop("style", None)
         for strip in box.xpath("*[contains(@class, 'tab-box')]"):
             if titles or not text_of(strip):
-                discard(strip)
+                decisions.remove(strip, "platform", "tab labels that the panels repeat")
             else:
                 strip.set("role", "tablist")
                 for tab in strip:

@@ -57,35 +57,43 @@ class Aliyun(Platform):
             )
 
         for question in dict.fromkeys(questions):
-            query = urlencode([question, ("website", "cn"), ("language", language)], safe="/")
-            tree = nodes_at(
-                from_json(await start.download(f"{origin}/help/json/menupath.json?{query}")), "data", "children"
-            )
+            answer = from_json(await start.download(_endpoint(start.url, "menupath", question)))
+            tree = nodes_at(answer, "data", "children")
             menu = menu_of(flattened(tree, "children"), address)
             if first := next((entry.url for entry in menu if entry.url), ""):
                 return TableOfContents(f"{origin}/{'/'.join(urls.path_segments(first)[:2])}/", menu)
         return None
 
     async def page_html(self, url: str, html: str, download: Download) -> str:
-        """The embedded body is the same before and after scripts run, and shells have no other."""
-        data = _embedded(html)
-        if (content := text_at(data, "content")).strip():
-            if "<h1" in content:
-                return f"{html}<article {FROM_SOURCE}>{content}</article>"
-            if title := text_at(data, "docTitle") or text_at(data, "title"):
-                return html + article(title, content)
-            document = parse_leniently(html, url)
-            heading = pick(document.body, "main h1", "h1")
-            return html + article(
-                document.title.partition("-阿里云")[0] if heading is None else text_of(heading), content
-            )
-        if _MISSING in html or _CHECK.search(url + html):
-            document = parse_leniently(html, url)
-            if document.title.startswith(_MISSING):
-                raise UnreadablePage(Reason.NOT_FOUND, "the page says so")
-            if _CHECK.search(url + html) and first_with_content(document, *BODIES) is None:
-                raise UnreadablePage(Reason.BLOCKED, "the site asks for a bot check; try again later")
-        return html
+        """Prefers the body that the page embeds as data. A shell without one gets it from the site's endpoint."""
+        if text_at(data := _embedded(html), "content").strip():
+            return html + _article(data, html, url)
+        document = parse_leniently(html, url)
+        if document.title.startswith(_MISSING):
+            raise UnreadablePage(Reason.NOT_FOUND, "the page says so")
+        if first_with_content(document, *BODIES) is not None:
+            return html
+        if _CHECK.search(url + html):
+            raise UnreadablePage(Reason.BLOCKED, "the site asks for a bot check; try again later")
+        alias = _split(url)[1]
+        question = ("nodeId", numbered[1]) if (numbered := _NUMBERED.match(alias)) else ("alias", alias)
+        data = value_at(from_json(await download(_endpoint(url, "document_detail", question))), "data")
+        return html + _article(data, html, url) if text_at(data, "content").strip() else html
+
+
+def _endpoint(url: str, name: str, question: tuple[str, str]) -> str:
+    query = urlencode([question, ("website", "cn"), ("language", _split(url)[0])], safe="/")
+    return f"{urls.origin(url)}/help/json/{name}.json?{query}"
+
+
+def _article(data: object, html: str, url: str) -> str:
+    if "<h1" in (content := text_at(data, "content")):
+        return f"<article {FROM_SOURCE}>{content}</article>"
+    if title := text_at(data, "docTitle") or text_at(data, "title"):
+        return article(title, content)
+    document = parse_leniently(html, url)
+    heading = pick(document.body, "main h1", "h1")
+    return article(document.title.partition("-阿里云")[0] if heading is None else text_of(heading), content)
 
 
 def _split(url: str) -> tuple[str, str]:

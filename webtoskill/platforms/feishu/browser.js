@@ -1,25 +1,31 @@
-// A page's own model of its blocks, which a profile names, copied out as plain data.
+// Copies Feishu's own model of a document's blocks into the captured page, as plain data for `model.py`.
 
 const MODEL_PATIENCE_MS = 5000;
 
-const isPending = (block) => block.snapshot?.type === "pending";
-const hasPending = (block) => isPending(block) || [...(block.children ?? [])].some(hasPending);
-const asText = (value) => (typeof value === "object" ? "" : String(value ?? ""));
+// A block that is synced from another document keeps its content in a model of its own.
+const childrenOf = (block) => [...((block.innerBlockManager?.rootBlockModel ?? block).children ?? [])];
+const isPending = (block) => block.snapshot?.type === "pending" || block.isAllDataReady === false;
+const hasPending = (block) => isPending(block) || childrenOf(block).some(hasPending);
+const asText = (value) => (value && typeof value === "object" ? JSON.stringify(value) : String(value ?? ""));
 
 function plainBlock(block) {
   const { snapshot, zoneState } = block;
   const plainRun = ({ insert, attributes }) =>
     Object.fromEntries(Object.entries({ ...attributes, insert }).map(([name, value]) => [name, asText(value)]));
+  const caption = (snapshot?.image ?? snapshot)?.caption?.text?.initialAttributedTexts?.text?.[0];
   return {
     type: asText(block.type ?? snapshot?.type),
     id: asText(block.record?.id),
-    text: asText(zoneState?.allText),
+    text: asText(zoneState?.allText || caption || snapshot?.file?.name),
     runs: [...(zoneState?.content?.ops ?? [])].map(plainRun),
     language: asText(block.language ?? snapshot?.language),
     token: asText(snapshot?.image?.token),
+    url: asText(snapshot?.iframe?.component?.url),
+    number: asText(snapshot?.seq),
+    addOn: snapshot?.block_type_id ? { id: asText(snapshot.block_type_id), data: snapshot.data } : null,
     columns: Number(snapshot?.columns_id?.length) || 0,
     done: Boolean(snapshot?.done),
-    children: [...(block.children ?? [])].map(plainBlock),
+    children: childrenOf(block).map(plainBlock),
   };
 }
 

@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from lxml import etree
 
+from webtoskill.content import decisions
 from webtoskill.content.dom.document import FROM_SOURCE, Document
 from webtoskill.content.dom.tree import (
     HEADINGS,
@@ -14,6 +15,7 @@ from webtoskill.content.dom.tree import (
     discard,
     holds,
     prepend,
+    raw_text,
     rewrite,
     select,
     text_of,
@@ -34,7 +36,9 @@ _STYLES = {
 _DONE = re.compile(r"task-done|(?<!un)checked(?!=false)")
 _LISTS = {"bullet": "ul", "ordered": "ol", "todo": "ul"}
 _QUOTES = ("quote", "quote_container", "callout")
-_DRAWN = ("sheet", "bitable", "whiteboard", "mindnote", "diagram", "file", "iframe")
+_EMBEDDED = ("sheet", "bitable", "whiteboard", "mindnote", "diagram", "file", "iframe")
+# A block of any other kind that has no content stands for something that could not be read.
+_MAY_BE_EMPTY = ("page", "text", "table_cell", "grid", "grid_column", "synced_source", "view")
 _MARKER = re.compile(r"[•◦▪·●○■]|(\d+|[a-z]{1,4})[.)]")
 
 
@@ -57,7 +61,7 @@ def repair_blocks(document: Document) -> None:
     )
     content = [block for block, kind in blocks.items() if kind != "page"]
     if content and blocks[content[0]].startswith("heading") and _clean(text_of(content[0])) == title.text:
-        discard(content[0])
+        decisions.remove(content[0], "platform", "a heading that repeats the title")
     prepend(holder, title)
 
 
@@ -119,14 +123,23 @@ def _repair_block(block: Element, kind: str, lines: list[Element], url: str) -> 
         rewrite(block, "hr")
     elif kind == "image":
         _repair_image(block, url)
-    elif kind == "table" or (kind in _DRAWN and holds(block, "td")):
+    elif kind == "table" or (kind in _EMBEDDED and holds(block, "td")):
         _repair_table(block)
-    elif kind in _DRAWN and (kind == "file" or not holds(block, "img")) and pick(block, "[role=row]") is None:
+    elif _is_unreadable(block, kind):
         _stand_in(block, kind, url)
 
 
+def _is_unreadable(block: Element, kind: str) -> bool:
+    if kind == "file":
+        return True
+    if holds(block, "img", "pre") or pick(block, "[role=row]") is not None:
+        return False
+    is_text = kind in _MAY_BE_EMPTY or kind.startswith("heading")
+    return kind in _EMBEDDED or not (is_text or _clean(text_of(block)))
+
+
 def _repair_item(block: Element, kind: str, lines: list[Element]) -> None:
-    """What stands before an item's first line is its bullet, number or box."""
+    """Removes the bullet, number or checkbox that is drawn before a list item's first line."""
     before = list(takewhile(lambda element: element not in lines[:1], block.iter()))
     is_done = any(_DONE.search(" ".join(f"{key}={value}" for key, value in element.items())) for element in before)
     for element in before[1:]:
@@ -134,13 +147,13 @@ def _repair_item(block: Element, kind: str, lines: list[Element]) -> None:
         if marker and marker[1]:
             block.set("value", marker[1])
         if marker or element.tag == "input":
-            discard(element)
+            decisions.remove(element, "platform", "the marker of a list item")
     if kind == "todo":
         markup.as_task(lines[0] if lines else block, is_done)
 
 
 def _outermost(block: Element, holder: Element) -> Element:
-    """A virtual list may wrap each block, and list items must be neighbours."""
+    """The block's outermost wrapper. A virtual list may wrap each block, and list items must be siblings."""
     while (parent := block.getparent()) is not None and parent is not holder and parent.tag == "div":
         if len(parent) > 1 or _kind(parent) or (parent.text or "").strip():
             break
@@ -156,6 +169,8 @@ def _repair_code(block: Element) -> None:
         block, ".code-block-header-btn-con", ".code-block-header-btn", "[class*=code-block-lang]", ".code-language"
     )
     languages = [*block.xpath(".//@data-language | .//@data-lang"), "" if button is None else text_of(button)]
+    for header in select(block, ".code-block-header"):
+        decisions.remove(header, "platform", "the language and the buttons of a code block")
     if lines := select(content, ".ace-line") or ([content] if content.tag != "pre" and not len(content) else []):
         markup.as_code(block, lines, str(languages[0]))
     elif content is not block:
@@ -165,7 +180,7 @@ def _repair_code(block: Element) -> None:
 
 
 def _repair_image(block: Element, url: str) -> None:
-    """A picture that has not been drawn is known only by its token."""
+    """Gives a picture that has not been drawn the download URL for its token."""
     tokens = block.xpath(".//@image-token | .//@data-image-token | .//@data-token")
     if tokens and not any(image.get("src") or image.get("data-src") for image in block.iter("img")):
         page = urlsplit(url)
@@ -175,7 +190,7 @@ def _repair_image(block: Element, url: str) -> None:
 
 
 def _repair_table(block: Element) -> None:
-    """The first row may stand in a table of its own, and again in the main one, so that it can stick."""
+    """Joins a table's parts. A sticky header row is drawn in a table of its own, and again in the main one."""
     rows = block.xpath(".//tr[count(ancestor::table) = $depth]", depth=len(list(block.iterancestors("table"))) + 1)
     cells = [cell for cell in block.iter("div") if _kind(cell) == "table_cell"]
     if not rows:
@@ -190,12 +205,14 @@ def _repair_table(block: Element) -> None:
             seen.add(key)
             row.tag = "tr"
             table.append(row)
+        else:
+            decisions.note(raw_text(row), "platform", "the copy of a sticky row")
     markup.head_first_row(table)
     block[:] = [table]
 
 
 def _stand_in(block: Element, kind: str, url: str) -> None:
-    """The query keeps a link to the live page from becoming a link to the saved one."""
+    """Replaces a block by a link to it. The query keeps a link to the live page from leading to the saved one."""
     record = quote(block.get("data-record-id", kind))
     addresses = [*block.xpath(".//@href | .//iframe/@src | .//@data-url"), f"{url.partition('?')[0]}?block={record}"]
     text = _clean(" ".join(" ".join(block.itertext()).split()))

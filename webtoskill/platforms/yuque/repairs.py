@@ -2,8 +2,9 @@
 
 from urllib.parse import unquote
 
+from webtoskill.content import decisions
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.tree import HEADINGS, Element, discard, rewrite, select, text_of, wrap_content
+from webtoskill.content.dom.tree import HEADINGS, Element, rewrite, select, text_of, wrap_content
 from webtoskill.platforms import markup
 from webtoskill.platforms.markup import pick
 
@@ -29,7 +30,7 @@ def repair_elements(document: Document) -> None:
         _repair_card(card)
     _repair_lists(page)
     for padding in select(page, "ne-heading-ext, ne-uli-i, ne-oli-i, ne-tli-i, [ne-filler], .ne-viewer-b-filler"):
-        discard(padding)
+        decisions.remove(padding, "platform", "a list marker or the editor's padding")
     for text in page.iter("ne-text"):
         for attribute, tag in _MARKS.items():
             if text.get(attribute, "false") != "false":
@@ -56,7 +57,7 @@ def _repair_card(card: Element) -> None:
 
 
 def _repair_lists(page: Element) -> None:
-    """Items are siblings at every depth."""
+    """Nests list items, which the viewer draws as siblings whatever their depth."""
     items = []
     for item in page.iter(*_ITEMS):
         level = item.get("ne-level", "")

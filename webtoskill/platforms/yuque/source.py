@@ -5,7 +5,6 @@ from html import escape, unescape
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from webtoskill import urls
-from webtoskill.content.markdown_to_html import to_html
 from webtoskill.items import MenuEntry, Reason
 from webtoskill.platforms.base import Download, PartialHtml, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import (
@@ -21,7 +20,7 @@ from webtoskill.platforms.embedded import (
     text_at,
     value_at,
 )
-from webtoskill.platforms.yuque import lake
+from webtoskill.platforms.yuque import lake, markdown
 from webtoskill.platforms.yuque.repairs import BODY
 
 _APP_DATA = re.compile(r"""appData\s*=\s*JSON\.parse\(\s*decodeURIComponent\(\s*(?:"([^"]*)"|'([^']*)')""")
@@ -97,15 +96,26 @@ async def _document(url: str, slug: str, app_data: object, download: Download) -
     query = urlencode({"book_id": book, "merge_dynamic_data": "false"})
     home = urls.clean(text_at(app_data, "space", "host")) or url
     for host in dict.fromkeys(urlsplit(address).netloc for address in (url, home)):
-        endpoint = f"{urlsplit(url).scheme}://{host}/api/docs/{quote(slug)}?{query}"
-        data = value_at(from_json(await download(f"{endpoint}&mode=markdown")), "data")
-        if text_at(data, "type").lower() not in _DRAWN and (source := text_at(data, "sourcecode")).strip():
-            return text_at(data, "title"), to_html(source)
-        whole = value_at(from_json(await download(endpoint)), "data") or data
-        body = _from_lake((text_at(whole, "type") or text_at(data, "type")).lower(), text_at(whole, "content"), url)
-        if body or value_at(data, "sourcecode") == "":
-            return text_at(whole, "title"), body
+        if found := await _from_endpoint(
+            f"{urlsplit(url).scheme}://{host}/api/docs/{quote(slug)}?{query}", url, download
+        ):
+            return found
     return None
+
+
+async def _from_endpoint(endpoint: str, url: str, download: Download) -> tuple[str, str] | None:
+    async def lake_form() -> object:
+        return value_at(from_json(await download(endpoint)), "data")
+
+    async def lake_content() -> str:
+        return text_at(await lake_form(), "content")
+
+    data = value_at(from_json(await download(f"{endpoint}&mode=markdown")), "data")
+    if text_at(data, "type").lower() not in _DRAWN and (source := text_at(data, "sourcecode")).strip():
+        return text_at(data, "title"), await markdown.as_html(source, lake_content)
+    whole = await lake_form() or data
+    body = _from_lake((text_at(whole, "type") or text_at(data, "type")).lower(), text_at(whole, "content"), url)
+    return (text_at(whole, "title"), body) if body or value_at(data, "sourcecode") == "" else None
 
 
 def _from_lake(kind: str, content: str, url: str) -> str:
