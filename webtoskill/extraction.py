@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from webtoskill import runner, urls
+from webtoskill.access import Access
 from webtoskill.content.classify.verdict import judge
 from webtoskill.content.dom.document import parse
 from webtoskill.crawl.result import Watcher
@@ -42,7 +43,7 @@ class Choices:
 
 def extract(typed: str, choices: Choices) -> Report:
     """Never raises an expected failure: it becomes a note."""
-    report = Report(urls.without_login(typed))
+    report = Report(urls.shown(typed))
     try:
         _Extraction(Source.parse(typed), choices, report).run()
     except (WebToSkillError, OSError) as error:
@@ -58,6 +59,7 @@ class _Extraction:
         self._out_dir, self._is_document = choices.out_dir.resolve(), source.is_document
         report.source_url = source.shown
         self._options = options = Options.given({**choices.page_options, "max_pages": 1})
+        self._access = Access.given([source.typed] if source.url else [], options.allow_host, options.header)
         self._is_difficult = source.is_on(difficult_domains(choices.domain_file))
         self._profiles = Profiles.load(options.profile, True, options.selector, options.drop, options.keep)
 
@@ -88,9 +90,9 @@ class _Extraction:
             return f"MinerU was not asked, because of --engine {LOCAL}."
         if not token_in_environment():
             return "With MINERU_TOKEN set, the MinerU service could try guarded pages and scans."
-        if self._source.is_private(self._is_difficult):
+        if self._access.has_secrets_for(self._source.url) or self._source.is_private(self._is_difficult):
             return (
-                "An address that has a login, or is not known to be public, goes to MinerU only with --engine mineru."
+                "An address that has a secret, or is not known to be public, goes to MinerU only with --engine mineru."
             )
         return ""
 
@@ -164,7 +166,8 @@ class _Extraction:
     def _through_mineru(self) -> bool:
         source, report = self._source, self._report
         report.engine, model = MINERU, DOCUMENT_MODEL if self._is_document else HTML_MODEL
-        url = urls.clean(source.url, self._profiles.match(source.url).private_parameters) or ""
+        url = self._access.query.as_given(source.url) or source.url
+        url = urls.clean(url, self._profiles.match(url).private_parameters) or ""
         try:
             service = MinerU.from_environment(self._choices.patience, self._options.allow_host)
             zip_url = service.read_file(source.file, model) if source.file else service.read_address(url, model)
@@ -174,7 +177,7 @@ class _Extraction:
             markdown = contents.pop(main).decode("utf-8-sig", "replace")
             _check(markdown)
         except WebToSkillError as error:
-            report.notes.append(str(error))
+            report.notes.append(self._access.redact_text(str(error)))
             return False
         files.write(zip_path := self._out_dir / f"{source.stem}.zip", data)
         for path, content in contents.items():

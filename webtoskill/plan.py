@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
@@ -11,8 +11,7 @@ from webtoskill import urls
 from webtoskill.access import Access
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import host_and_port
-from webtoskill.profiles import Profiles
-from webtoskill.store import files, url_list
+from webtoskill.store import url_list
 from webtoskill.store.crawl import DEBUG_PAGES, CrawlFolder
 from webtoskill.store.task import TaskFolder, state_beside
 
@@ -42,6 +41,7 @@ class Options:
     profile: Path | None = None
     render: str = ""  # "" leaves it to WEBTOSKILL_RENDER
     allow_host: tuple[str, ...] = ()
+    header: tuple[str, ...] = field(default=(), repr=False)
     ignore_robots: bool = False
     fresh: bool = False
     debug: bool = False
@@ -91,7 +91,7 @@ class Plan:
     list_file: Path
     state: Path
     options: Options = field(default_factory=Options)
-    credentials: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
+    access: Access = field(default_factory=Access)
     discover: bool = False  # take each address's whole manual
     save: bool = True  # false when the list is all that is wanted
     task: TaskFolder | None = None  # where to build a skill afterwards
@@ -101,34 +101,33 @@ class Plan:
 
     @classmethod
     def prepare(cls, addresses: Sequence[str], out: Path, options: Options) -> Self:
-        starts, logins = _typed(addresses)
+        starts = (access := _access(addresses, options)).urls
         discover = options.discover or len(addresses) == 1
-        return cls(starts, CrawlFolder(out.parent), out, state_beside(out), options, logins, discover, save=False)
+        return cls(starts, CrawlFolder(out.parent), out, state_beside(out), options, access, discover, save=False)
 
     @classmethod
     def fetch_list(cls, list_file: Path, out_dir: Path, options: Options) -> Self:
-        listed, crawl = _public(url_list.read(list_file)), CrawlFolder(out_dir)
-        taken = tuple(listed[:DEBUG_PAGES] if options.debug else listed)
+        access, crawl = _access(url_list.read_as_typed(list_file), options), CrawlFolder(out_dir)
+        taken = access.urls[:DEBUG_PAGES] if options.debug else access.urls
         own_list = list_file if list_file.resolve().parent == out_dir.resolve() else crawl.url_list
         # What `prepare` read is reused; beside a list of the user's own, nothing is created.
         state = state_beside(list_file if os.access(state_beside(list_file), os.W_OK) else own_list)
-        logins = _logins(files.read_text(list_file))
-        return cls(taken, crawl, own_list, state, options, logins, source_list=list_file)
+        return cls(taken, crawl, own_list, state, options, access, source_list=list_file)
 
     @classmethod
     def skill(cls, addresses: Sequence[str], options: Options) -> Self:
-        starts, logins = _typed(addresses)
+        starts = (access := _access(addresses, options)).urls
         task = TaskFolder(options.task_dir or Path("output", urls.folder_name(starts[0])), options.debug)
         discover = options.discover or len(addresses) == 1
         list_file, starts = task.crawl.url_list, starts[:DEBUG_PAGES] if options.debug else starts
-        return cls(starts, task.crawl, list_file, state_beside(list_file), options, logins, discover, task=task)
+        return cls(starts, task.crawl, list_file, state_beside(list_file), options, access, discover, task=task)
 
     @classmethod
     def scratch(cls, addresses: Sequence[str], folder: Path, options: Options, **more: Any) -> Self:
         """A crawl into a temporary folder, for an output that keeps no task folder."""
-        starts, logins = _typed(addresses)
+        starts = (access := _access(addresses, options)).urls
         crawl = CrawlFolder(folder)
-        return cls(starts, crawl, crawl.url_list, state_beside(crawl.url_list), options, logins, **more)
+        return cls(starts, crawl, crawl.url_list, state_beside(crawl.url_list), options, access, **more)
 
     @property
     def shares_state(self) -> bool:
@@ -136,30 +135,14 @@ class Plan:
         return self.state.resolve() != state_beside(self.crawl.url_list).resolve()
 
     @property
-    def access(self) -> Access:
-        return Access(self.urls, self.options.allow_host, self.credentials)
-
-    @property
     def max_pages(self) -> int:
         return min(self.options.max_pages, DEBUG_PAGES) if self.options.debug else self.options.max_pages
 
 
-def _typed(addresses: Sequence[str]) -> tuple[tuple[str, ...], dict[str, tuple[str, str]]]:
+def _access(addresses: Sequence[str], options: Options) -> Access:
     if not addresses:
         raise WebToSkillError("There is no address; give one such as https://docs.example.com/guide/.")
-    return _public(map(urls.from_user, addresses)), _logins(" ".join(addresses))
-
-
-def _public(addresses: Iterable[str]) -> tuple[str, ...]:
-    """Without the parameters that some hosts add for the reader who copied the address."""
-    profiles = Profiles.load()
-    bare = (urls.clean(url, profiles.match(url).private_parameters) if "?" in url else url for url in addresses)
-    return tuple(dict.fromkeys(filter(None, bare)))
-
-
-def _logins(typed: str) -> dict[str, tuple[str, str]]:
-    """The variable is for scheduled jobs, whose arguments scrapyd shows to everyone."""
-    return urls.credentials(f"{os.environ.get('WEBTOSKILL_LOGINS', '')} {typed}")
+    return Access.given(addresses, options.allow_host, options.header)
 
 
 def _value(name: str, kind: object, text: str) -> object:

@@ -7,7 +7,7 @@ from webtoskill import __version__
 BOT_NAME = "webtoskill"
 SPIDER_MODULES = ["webtoskill.spiders"]
 USER_AGENT = f"Mozilla/5.0 (compatible; WebToSkill/{__version__})"
-# Scrapy's default asks for English, which turns some sites away from the language of the address.
+# Without Scrapy's `Accept-Language: en`, so that a middleware can follow the language of each URL.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 
 ROBOTSTXT_OBEY = True
@@ -42,12 +42,16 @@ DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.streak.Streak": 200,
     "webtoskill.middlewares.redirects.RedirectVeto": 300,
     "webtoskill.middlewares.robots.RobotsTxt": 310,
+    "webtoskill.middlewares.accept_language.AcceptLanguage": 410,
     "webtoskill.middlewares.cache.ResponseCache": 510,
     "webtoskill.middlewares.retry.Retry": 550,
     "webtoskill.middlewares.truncation.Truncation": 555,
     "webtoskill.middlewares.lost_text.LostText": 560,
     "webtoskill.middlewares.redirects.MetaRefresh": 580,
+    "webtoskill.middlewares.redact.Redact": 583,
+    "webtoskill.middlewares.bot_check.BotCheckPage": 586,
     "webtoskill.middlewares.redirects.Redirect": 600,
+    "webtoskill.middlewares.bot_check.BotCheckHeaders": 605,
     "webtoskill.middlewares.pace.Pace": 610,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,

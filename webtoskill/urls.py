@@ -3,13 +3,14 @@
 import hashlib
 import re
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from webtoskill.errors import WebToSkillError
+from webtoskill.portable.host_names import ascii_host
+from webtoskill.portable.url_secrets import without_secrets
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -23,6 +24,7 @@ TRACKING = re.compile(
 INDEX_FILE = re.compile(r"(?<=/)(index\.(x?html?|php)|default\.aspx?)$", re.IGNORECASE)
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
+_WRAPPERS = "<>\"'\u200b\ufeff"  # what a copied URL may come in
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -42,18 +44,18 @@ def path_segments(url: str) -> Segments:
 
 def from_user(text: str) -> str:
     """The address that a person meant, cleaned. The scheme may be missing."""
-    typed = text.strip().strip("<>\"'\u200b\ufeff")
+    typed = text.strip().strip(_WRAPPERS)
     if not re.match(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))(?![^/]*@)", typed, re.IGNORECASE):
         typed = ("http://" if _LOCAL_HOST.match(typed) else "https://") + typed.removeprefix("//")
         host = re.split(r"[/?#]", typed)[2]
         if not re.search(r"[.:]\w|localhost", host, re.IGNORECASE):
             typed = ""
-    if url := clean(typed):
+    if not _has_broken_login(typed) and (url := clean(typed)):
         return url
-    shown = re.sub(r"^(\w+://)?.*@", r"\1", text.strip())
-    if shown != text.strip() and clean(shown):
-        raise WebToSkillError(f"The login for {shown} cannot be read; percent-encode it, as in %23 for #.")
-    raise WebToSkillError(f"{shown!r} is not a web address; give one such as https://docs.example.com/guide/.")
+    safe = shown(text.strip().strip(_WRAPPERS))
+    if "@" in text and clean(safe):
+        raise WebToSkillError(f"The login for {safe} cannot be read; percent-encode it, as in %23 for #.")
+    raise WebToSkillError(f"{safe!r} is not a web address; give one such as https://docs.example.com/guide/.")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -61,7 +63,7 @@ def clean(url: str, private: tuple[str, ...] = ()) -> str | None:
     """An http(s) address without credentials, tracking or `private` parameters, or a fragment that is no route."""
     try:
         parts = urlsplit(url.strip())
-        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        host, port = ascii_host(parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError:
         return None
     if parts.scheme not in DEFAULT_PORTS or not _HOST.fullmatch(host):
@@ -140,14 +142,38 @@ def matches(url: str, patterns: tuple[str, ...]) -> bool:
     )
 
 
-def credentials(text: str) -> dict[str, tuple[str, str]]:
-    """The user and password of each origin that `text` names with them."""
-    found = re.finditer(r"(?:^|(?<=\s))((?:https?://)?)([^\s/:@]+)(?::([^\s/]*))?@([^\s/?#@]+)", text, re.IGNORECASE)
-    logins = {}
-    for scheme, user, password, host in (login.groups("") for login in found):
-        with suppress(WebToSkillError):
-            logins[origin(from_user(scheme + host))] = (unquote(user), unquote(password))
-    return logins
+def login_in(typed: str) -> tuple[str, str] | None:
+    """The user and the password in a URL as it was typed. The user may be an e-mail address."""
+    if not (found := re.match(r"(?:\w+://|//)?([^/?#]*)@", typed.strip().strip(_WRAPPERS))):
+        return None
+    user, _, password = found[1].partition(":")
+    return unquote(user), unquote(password)
+
+
+def shown(typed: str) -> str:
+    """What was typed, without its login or tokens, even if it is no valid URL."""
+    text = typed.strip()
+    if _has_broken_login(text):
+        text = re.sub(r"^(\w+://)?.*@", r"\1", text, flags=re.DOTALL)
+    return without_secrets(re.sub(r"^((?:\w+://)?)[^/?#]*@", r"\1", text))
+
+
+def _has_broken_login(typed: str) -> bool:
+    """Whether a password has a bare `/`, `?` or `#`, which makes the user pass for a host and the rest for a path."""
+    if not (found := re.match(r"(?:\w+://)?+([^/?#]*):([^/?#:@\]]*)([/?#].*)@([^@]*)$", typed, re.DOTALL)):
+        return False
+    user, start, rest, after = found.groups()
+    if start and not start.isdecimal():
+        return True
+    # What follows the colon could be a port, so it takes a host after the `@`, and no likely one before it.
+    is_host = re.match(r"(localhost|[\w.-]+\.[A-Za-z]{2,}|\d+(\.\d+){3}|[\w.-]+(?=:\d))([:/?#]|$)", after)
+    may_be_user = "@" in user or not ("." in user or "[" in user or user == "localhost")
+    return bool(is_host) and (may_be_user or (rest.startswith("#") and not is_route(rest[1:])))
+
+
+def with_ascii_host(url: str) -> str:
+    """The URL with its host in IDNA 2008. Scrapy would use IDNA 2003, which turns `faß.de` into `fass.de`."""
+    return url if url.isascii() else re.sub(r"^((?:\w+:)?//)([^/?#:]*)", lambda m: m[1] + ascii_host(m[2]), url)
 
 
 def without_login(address: str) -> str:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from webtoskill.content.clean.template import Template
 from webtoskill.platforms.base import StartPage, UnreadablePage, platform_for
 from webtoskill.profiles import Profiles
+from webtoskill.readers import Resource
 from webtoskill.readers.html import read
 
 from support.replicas import in_script
@@ -31,7 +32,7 @@ def converted(url, html, answer=None):
 
     profile = Profiles.load().match(url)
     platform = platform_for(profile)
-    return read(asyncio.run(page()), url, True, profile, Template()).page
+    return read(Resource(url, "text/html", asyncio.run(page()), True), profile, Template()).page
 
 
 def body_of(url, html, answer=None):
@@ -205,6 +206,12 @@ def test_an_article_about_wechats_markup_is_ordinary():
 def test_feishu_blocks(blocks, markdown):
     html = f'<title>T - 飞书云文档</title><div class="docx-page-main"><div data-block-type="page">{blocks}</div></div><script></script>'
     assert body_of(FEISHU, html) == markdown
+
+
+def test_what_is_not_saved_is_named():
+    blocks = "".join(f'<div data-block-type="{kind}"></div>' for kind in ("sheet", "text", "chat_card", "sheet"))
+    page = converted(FEISHU, f'<title>T</title><div class="docx-page-main">{blocks}</div>')
+    assert page.missing == ["embedded sheet", "embedded chat_card", "embedded sheet"]
 
 
 KEYS = "book toc id url type level uuid parent_uuid title summary articles article content path data children alias sourcecode"

@@ -15,8 +15,8 @@ USER_AGENT = "WebToSkill-test"
 
 
 class Downloader:
-    def __init__(self, urls=(), allow_host=(), credentials=None, settings=None, env=None):
-        setup = {"urls": urls, "allow_host": allow_host, "credentials": credentials or {}, "settings": settings or {}}
+    def __init__(self, urls=(), allow_host=(), settings=None, env=None):
+        setup = {"urls": urls, "allow_host": allow_host, "settings": settings or {}}
         self.process = subprocess.Popen(
             [sys.executable, "-m", "support.downloads", json.dumps(setup)],
             cwd=Path(__file__).parents[1],
@@ -104,7 +104,7 @@ def main(setup):
         "USER_AGENT": USER_AGENT,
     }
     process = AsyncCrawlerProcess(settings | setup.pop("settings"))
-    process.crawl(Asked, access=Access(setup["urls"], setup["allow_host"], setup["credentials"]))
+    process.crawl(Asked, access=Access.given(setup["urls"], setup["allow_host"]))
     process.start()
 
 

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from webtoskill.browser.errors import BrowserGone, BrowserMissing, NotHtml
-from webtoskill.network.tls import VerifyingHandler
+from webtoskill.network.handler import HttpHandler
 from webtoskill.portable.chromium import VARIABLE, find_browser, how_to_get_one
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 RESTARTS = 2
 
 
-class RenderHandler(VerifyingHandler):
+class RenderHandler(HttpHandler):
     lazy = True
 
     def __init__(self, crawler: Crawler) -> None:
@@ -29,7 +29,7 @@ class RenderHandler(VerifyingHandler):
         self._session: Session | None = None
         self._starting = asyncio.Lock()
 
-    async def download_request(self, request: Request) -> Response:
+    async def fetch(self, request: Request) -> Response:
         try:
             for _ in range(RESTARTS):
                 with suppress(BrowserGone):
@@ -38,7 +38,7 @@ class RenderHandler(VerifyingHandler):
         except NotHtml as file:
             if urldefrag(file.url).url != urldefrag(request.url).url:
                 return Response(request.url, status=302, headers={"Location": file.url})
-            return await super().download_request(request)
+            return await super().fetch(request)
 
     async def close(self) -> None:
         await super().close()

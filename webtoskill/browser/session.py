@@ -13,9 +13,12 @@ from scrapy.http import Response
 from webtoskill.browser.adapter import PlaywrightAdapter, ends_in_time
 from webtoskill.browser.errors import BrowserGone, BrowserMissing, NotHtml, first_line
 from webtoskill.browser.tab import Tab
-from webtoskill.middlewares.address_guard import AddressGuard, AddressRefused
+from webtoskill.middlewares import Rejected
+from webtoskill.middlewares.address_guard import AddressGuard
 from webtoskill.network.errors import BrowserError
+from webtoskill.portable.authorities import TlsError
 from webtoskill.portable.chromium import context_options, launch_choices
+from webtoskill.portable.connections import ProxyLoginNeeded
 from webtoskill.portable.gateway import Gateway
 
 START_SECONDS = 60
@@ -60,7 +63,7 @@ class Session:
             return response
         except TimeoutError:
             raise DownloadTimeoutError(f"Rendering {request.url} took longer than {seconds} seconds.") from None
-        except (AddressRefused, BrowserError, DownloadCancelledError, NotHtml):
+        except (Rejected, BrowserError, DownloadCancelledError, NotHtml, ProxyLoginNeeded, TlsError):
             raise
         except Exception as error:  # Playwright reports a dead driver as a bare Exception.
             raise (BrowserError if tab.has_sent_request else BrowserGone)(first_line(error)) from error
@@ -88,7 +91,7 @@ class Session:
         try:
             async with asyncio.timeout(START_SECONDS):
                 page = await self._playwright.new_page(await asyncio.shield(self._starting), options)
-                return await Tab.prepare(page, self._gateway, self._guard.logins)
+                return await Tab.prepare(page, self._gateway, self._guard.access)
         except Exception as error:
             self._mark_broken()
             if isinstance(error, BrowserMissing):

@@ -2,84 +2,91 @@
 
 import asyncio
 import json
+import re
 from base64 import b64encode
 from contextlib import suppress
 from functools import cache, partial
 from importlib.resources import files
 from time import monotonic
 from typing import Any, Self
+from weakref import WeakSet
 
-from playwright.async_api import CDPSession, Page
+from playwright.async_api import BrowserContext, CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Headers, HtmlResponse
 
 from webtoskill import plugins
+from webtoskill.access import Access
 from webtoskill.browser.errors import BrowserGone, NotHtml
 from webtoskill.browser.traffic import Event, Load, Traffic
 from webtoskill.middlewares.address_guard import AddressRefused
+from webtoskill.middlewares.bot_check import BotCheckFound
 from webtoskill.network.errors import BrowserError
+from webtoskill.portable.accept_language import NO_PREFERENCE, accept_language
 from webtoskill.portable.addresses import Refused, endpoint
-from webtoskill.portable.gateway import Gateway
+from webtoskill.portable.authorities import TlsError
+from webtoskill.portable.bot_checks import STOP_SCRIPT
+from webtoskill.portable.connections import ProxyLoginNeeded
+from webtoskill.portable.gateway import SIGN_IN_URL, Gateway
+from webtoskill.portable.interception import Interceptor
 from webtoskill.profiles import Profile
 
 SCRIPTS = "clock dom settle copy recorder widgets sections scroll menu routes capture"
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
-SKIPPED_TYPES = ("Font", "Media")
 HTML_IN_UTF8 = "text/html; charset=utf-8"
 # Chromium's errors for an attachment, and for an HTTP error without a body.
 NOTHING_TO_SHOW = ("Download is starting", "HTTP_RESPONSE_CODE_FAILURE", "INVALID_AUTH", "INVALID_RESPONSE")
 DOCUMENT_GONE = ("context was destroyed", "navigated or closed", "find default execution context", "was collected")
 # The other headers describe the shell that was sent, not the page that was rendered.
-KEPT_HEADERS = {
-    "content-language",
-    "referrer-policy",
-    "retry-after",
-    "www-authenticate",
-    "x-robots-tag",
-    "cf-mitigated",
-}
+KEPT_HEADERS = {"content-language", "referrer-policy", "retry-after", "www-authenticate", "x-robots-tag"}
 # The share of a page's time limit that is spent on waiting and clicking; the rest is for copying it out.
 WORKING_SHARE = 0.85
+_signed_in: WeakSet[BrowserContext] = WeakSet()  # those that know the gateway's password
 
 
 class Tab:
-    def __init__(
-        self, page: Page, devtools: CDPSession, frame: str, gateway: Gateway, logins: dict[tuple[str, str, int], str]
-    ) -> None:
+    def __init__(self, page: Page, devtools: CDPSession, frame: str, gateway: Gateway, access: Access) -> None:
         self.page, self.pages = page, 0
-        self._devtools, self._frame, self._gateway, self._logins = devtools, frame, gateway, logins
+        self._devtools, self._frame, self._gateway, self._access = devtools, frame, gateway, access
+        self._interceptor = Interceptor(gateway, frame, access.headers_for if access.headers else None)
+        self._language = ""
         self._has_crashed = False
         self._long_polls: set[str] = set()
         self._documents: dict[str, str] = {}  # by address: HTML that was downloaded already
         self._traffic = Traffic(frame, 0, self._long_polls)
 
     @classmethod
-    async def prepare(cls, page: Page, gateway: Gateway, logins: dict[tuple[str, str, int], str]) -> Self:
+    async def prepare(cls, page: Page, gateway: Gateway, access: Access) -> Self:
         devtools = await page.context.new_cdp_session(page)
         frame = (await devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
-        tab = cls(page, devtools, frame, gateway, logins)
+        tab = cls(page, devtools, frame, gateway, access)
         for name in NETWORK_EVENTS:
             devtools.on(f"Network.{name}", partial(tab._on_network, name))
         devtools.on("Fetch.requestPaused", tab._on_paused)
+        devtools.on("Fetch.authRequired", lambda event: tab._send(*tab._interceptor.on_auth_required(event)))
         page.on("popup", _close_popup)
         page.on("crash", tab._on_end)
         page.on("close", tab._on_end)
-        patterns = (
-            [{"urlPattern": "*"}] if logins else [{"resourceType": kind} for kind in ("Document", *SKIPPED_TYPES)]
-        )
         await asyncio.gather(
             devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
-            devtools.send("Fetch.enable", {"patterns": patterns}),
+            devtools.send(*tab._interceptor.enable()),
             page.add_init_script(_page_script()),
         )
+        if page.context not in _signed_in:
+            # A first page that is handed over would not meet the gateway's challenge, and only a page can answer it.
+            with suppress(PlaywrightError):
+                await page.goto(SIGN_IN_URL, wait_until="commit")
+            _signed_in.add(page.context)
         return tab
 
     async def render(self, request: Request, seconds: float, max_bytes: int) -> HtmlResponse:
         self.pages += 1
-        self._documents = dict(request.meta.get("documents", {}))
+        # A page that is here already has had the user's secrets taken out, and its scripts may need them.
+        self._documents = {} if self._access.has_secrets_for(request.url) else dict(request.meta.get("documents", {}))
+        self._interceptor.bot_check = None
         self._traffic = Traffic(self._frame, max_bytes, self._long_polls)
         capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
         giving_up = asyncio.create_task(self._traffic.failed.wait())
@@ -121,6 +128,7 @@ class Tab:
     async def _capture(self, request: Request, deadline: float) -> dict[str, Any]:
         profile = request.meta.get("profile") or Profile()
         options = {name: getattr(profile, name) for name in PROFILE_FIELDS} | {"explore": request.meta.get("explore")}
+        await self._set_language(request)
         await self._navigate(request.url)
         while True:
             page = self._checked_document()
@@ -154,6 +162,20 @@ class Tab:
             raise BrowserError(f"The page's scripts kept it from being read ({cause}).")
         return reply["result"].get("value")
 
+    async def _set_language(self, request: Request) -> None:
+        """Sets the header, and for scripts that redirect by it also `navigator.language`."""
+        header = (request.headers.get("Accept-Language") or b"").decode("latin-1") or accept_language(request.url)
+        if header != self._language:
+            self._language = header
+            agent = (request.headers.get("User-Agent") or b"").decode("latin-1")
+            override = {"userAgent": agent}
+            if header not in (NO_PREFERENCE, "*"):
+                override["acceptLanguage"] = re.sub(r";[^,]*", "", header)
+            await asyncio.gather(
+                self._devtools.send("Network.setExtraHTTPHeaders", {"headers": {"Accept-Language": header}}),
+                self._devtools.send("Network.setUserAgentOverride", override),
+            )
+
     async def _navigate(self, url: str) -> None:
         self._gateway.forgive(url)
         try:
@@ -167,6 +189,8 @@ class Tab:
 
     def _checked_document(self) -> Load:
         """Returns the request for the tab's latest document, or raises the reason why that cannot become a page."""
+        if check := self._interceptor.bot_check:
+            raise BotCheckFound(str(check))
         page = self._traffic.page
         if page is None:
             raise BrowserError("The browser made no request.")
@@ -176,10 +200,10 @@ class Tab:
             failure = self._gateway.failure(page.url)
             if isinstance(failure, Refused):
                 raise AddressRefused(str(failure))
-            if "ERR_CERT_" in page.error:
-                raise BrowserError(
-                    f"its certificate is not trusted ({page.error}); name your authority in SSL_CERT_FILE"
-                )
+            if isinstance(failure, ProxyLoginNeeded):
+                raise ProxyLoginNeeded
+            if code := re.search(r"ERR_CERT_\w+", page.error):
+                raise TlsError.of_certificate(code[0])
             raise BrowserError(f"The browser could not load the page: {failure or page.error}")
         return page
 
@@ -209,23 +233,22 @@ class Tab:
         getattr(self._traffic, name)(event)
 
     async def _on_paused(self, event: Event) -> None:
-        """Answers a paused request: skips fonts and media, serves HTML that is here already, or adds credentials."""
-        answer = {"requestId": event["requestId"]}
+        """Answers a paused request with HTML that is here already, or as the interceptor says."""
+        if html := self._documents.pop(event["request"]["url"], ""):
+            answer = {"requestId": event["requestId"], "responseCode": 200}
+            answer["responseHeaders"] = [{"name": "Content-Type", "value": HTML_IN_UTF8}]
+            await self._send(
+                "Fetch.fulfillRequest", answer | {"body": b64encode(html.encode(errors="replace")).decode()}
+            )
+            return
+        command = self._interceptor.on_paused(event)
+        if self._interceptor.bot_check:
+            self._traffic.failed.set()
+        await self._send(*command)
+
+    async def _send(self, method: str, parameters: dict[str, Any]) -> None:
         with suppress(Exception):  # The tab may be gone.
-            if event["resourceType"] in SKIPPED_TYPES:
-                await self._devtools.send("Fetch.failRequest", answer | {"errorReason": "BlockedByClient"})
-                return
-            if html := self._documents.pop(event["request"]["url"], ""):
-                answer["responseHeaders"] = [{"name": "Content-Type", "value": HTML_IN_UTF8}]
-                answer |= {"responseCode": 200, "body": b64encode(html.encode(errors="replace")).decode()}
-                await self._devtools.send("Fetch.fulfillRequest", answer)
-                return
-            with suppress(KeyError, ValueError):
-                headers = {"Authorization": self._logins[endpoint(event["request"]["url"])]} | event["request"][
-                    "headers"
-                ]
-                answer["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
-            await self._devtools.send("Fetch.continueRequest", answer)
+            await self._devtools.send(method, parameters)
 
 
 async def _close_popup(popup: Page) -> None:
@@ -239,4 +262,4 @@ def _page_script() -> str:
     folder = files("webtoskill.browser") / "scripts"
     source = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in SCRIPTS.split())
     source += "".join(f"\n{{\n{script}\n}}" for script in plugins.browser_scripts())
-    return f"(() => {{\n'use strict';\n{source}\n}})();"
+    return f"(() => {{\n'use strict';\n{STOP_SCRIPT}\n{source}\n}})();"

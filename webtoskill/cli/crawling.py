@@ -48,12 +48,12 @@ def prepare(urls: tuple[str, ...], out: Path, **given: Any) -> None:
     from webtoskill.cli.display.progress import say, watched_run
     from webtoskill.cli.display.summary import show_listing
     from webtoskill.plan import Options, Plan
-    from webtoskill.urls import credentials
+    from webtoskill.urls import shown
 
     plan = Plan.prepare(urls, out, Options.given(given))
     show_listing(plan, watched_run(plan))
-    if credentials(" ".join(urls)):
-        say("The list holds no login; for `crawl`, put the address with its login in WEBTOSKILL_LOGINS.")
+    if any(shown(url) != url.strip() for url in urls):
+        say("The list holds no login or token; for `crawl`, put the whole address in WEBTOSKILL_LOGINS.")
     click.echo(out)
 
 

@@ -31,6 +31,12 @@ page_options = _together(
         help="When to use the browser. Default: $WEBTOSKILL_RENDER, else auto.",
     ),
     allow_host_option,
+    click.option(
+        "--header",
+        metavar="'NAME: VALUE'",
+        multiple=True,
+        help="Send this to the given URLs' origins only, such as a cookie. Repeatable; also from $WEBTOSKILL_HEADERS.",
+    ),
 )
 ignore_robots_option = click.option("--ignore-robots", is_flag=True, help="For the site's owner: disregard robots.txt.")
 target_option = click.option(

@@ -8,7 +8,7 @@ from webtoskill import urls
 from webtoskill.content import decisions, fingerprint, keywords, self_check
 from webtoskill.content.clean.template import Template
 from webtoskill.content.decisions import Removal
-from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.document import NOT_SAVED, Document
 from webtoskill.content.dom.roles import Survey
 from webtoskill.content.dom.tree import Element, holds, link_size, selector_of, text_of
 from webtoskill.content.passes import clean
@@ -58,6 +58,7 @@ def write_page(document: Document, root: Element, found: Survey, profile: Profil
 
 def _write(document: Document, root: Element, found: Survey, profile: Profile, notes: list[str]) -> Page:
     root.tag, root.tail = "div", None
+    missing = [str(name) for name in root.xpath(f".//@{NOT_SAVED}")]
     traits = fingerprint.traits(root, document.url)
     simplify(root, found, urls.resolver(document.base_url))
     _drop_private_parameters(root, document.url, profile)
@@ -84,6 +85,7 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
         fingerprint=fingerprint.of(text, traits),
         notes=notes,
+        missing=missing,
     )
 
 

@@ -140,7 +140,8 @@ class Downloads:
         request = None
         try:
             self._end_if_closing()
-            request = Request(url, meta=self._meta_for(urls.origin(url)) | meta, headers=headers)
+            meta = self._meta_for(urls.origin(url)) | meta
+            request = Request(urls.with_ascii_host(url), meta=meta, headers=headers)
             response = await self._crawler.engine.download_async(request)
         except StreakStop:
             return Skipped(url)

@@ -1,4 +1,4 @@
-"""Keeps every download to the addresses that the rule allows, and gives it its proxy and credentials."""
+"""Keeps every download to the addresses that the rule allows, and gives it its proxy."""
 
 import asyncio
 import socket
@@ -14,7 +14,7 @@ from webtoskill.access import Access
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason
 from webtoskill.middlewares import Middleware, Rejected
-from webtoskill.portable.addresses import AddressRule, Refused, Route, basic_auth, endpoint
+from webtoskill.portable.addresses import AddressRule, Refused, Route, endpoint
 
 
 class AddressRefused(Rejected):
@@ -34,9 +34,7 @@ class SafeNetwork:
         settings.set("DOWNLOAD_VERIFY_CERTIFICATES", True, "addon")
         settings.set("HTTPPROXY_AUTH_ENCODING", "utf-8", "addon")
         settings["DOWNLOAD_HANDLERS"].update(dict.fromkeys(("data", "file", "ftp", "s3")))
-        settings["DOWNLOAD_HANDLERS"].update(
-            dict.fromkeys(("http", "https"), "webtoskill.network.tls.VerifyingHandler")
-        )
+        settings["DOWNLOAD_HANDLERS"].update(dict.fromkeys(("http", "https"), "webtoskill.network.handler.HttpHandler"))
         # After the cache and redirects, and just before Scrapy's proxy middleware, which reads meta["proxy"].
         settings["DOWNLOADER_MIDDLEWARES"][AddressGuard] = 740
 
@@ -57,11 +55,6 @@ class AddressGuard(Middleware):
     def rule(self) -> AddressRule:
         return AddressRule(self.access.urls, self.access.allow_host)
 
-    @cached_property
-    def logins(self) -> dict[tuple[str, str, int], str]:
-        """The Authorization header of each origin that has one."""
-        return {endpoint(origin): basic_auth(*login) for origin, login in self.access.logins.items()}
-
     def note_refusal(self, place: str) -> None:
         self.crawler.signals.send_catch_log(signals.address_refused, place=place)
 
@@ -74,9 +67,6 @@ class AddressGuard(Middleware):
         if origin not in self._routes:
             self._routes[origin] = await self._find_route(*origin)
         request.meta["proxy"] = self._routes[origin].proxy
-        # Scrapy's redirect middleware drops this header when the origin changes.
-        if origin in self.logins:
-            request.headers["Authorization"] = self.logins[origin]
 
     async def _find_route(self, scheme: str, host: str, port: int) -> Route:
         try:

@@ -36,7 +36,12 @@ class _Redirecting(BaseRedirectMiddleware):
 
 class Redirect(_Redirecting, RedirectMiddleware):
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        return _without_login(super().process_response(request, response)) if response.status != 200 else response
+        if response.status == 200:
+            return response
+        if not (location := response.headers.get("Location") or b"").isascii():
+            target = urls.with_ascii_host(location.decode(errors="surrogateescape"))
+            response.headers["Location"] = target.encode(errors="surrogateescape")
+        return _without_login(super().process_response(request, response))
 
 
 class MetaRefresh(_Redirecting, MetaRefreshMiddleware):

@@ -13,6 +13,8 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason, Verdict
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
 from webtoskill.network.errors import BrowserError
+from webtoskill.portable.authorities import TlsError
+from webtoskill.portable.connections import ProxyLoginNeeded
 from webtoskill.profiles import Profile
 
 # A plain response above this size is judged by the workers only, to keep parsing off the download path.
@@ -38,6 +40,8 @@ class Retry(Middleware):
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
         # Pages embed images from hosts that are long gone; waiting for those would only slow every build.
         is_dead_host = isinstance(exception, CannotResolveHostError | DownloadConnectionRefusedError)
+        if isinstance(exception, TlsError | ProxyLoginNeeded):
+            return None
         if not isinstance(exception, self.errors) or (is_dead_host and kind_of(request) is RequestKind.IMAGE):
             return None
         return retry_request(self.crawler, request, exception)

@@ -8,7 +8,9 @@ from scrapy.http import Response
 from webtoskill import signals
 from webtoskill.items import StopReason
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
+from webtoskill.middlewares.bot_check import BotCheckFound
 
+COUNTED_ERRORS = ((DownloadTimeoutError, StopReason.TIMEOUTS), (BotCheckFound, StopReason.REFUSALS))
 LIMITS = {
     StopReason.TIMEOUTS: "WEBTOSKILL_MAX_CONSECUTIVE_TIMEOUTS",
     StopReason.REFUSALS: "WEBTOSKILL_MAX_CONSECUTIVE_REFUSALS",
@@ -43,7 +45,7 @@ class Streak(Middleware):
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if kind_of(request) is RequestKind.PAGE and not isinstance(exception, StreakStop):
-            self._count(request, StopReason.TIMEOUTS if isinstance(exception, DownloadTimeoutError) else None)
+            self._count(request, next((kind for error, kind in COUNTED_ERRORS if isinstance(exception, error)), None))
 
     def _count(self, request: Request, kind: StopReason | None) -> None:
         self._kind, self._length = kind, self._length + 1 if kind is self._kind else 1

@@ -6,19 +6,23 @@ The official SDK takes a refusal without `code` for success, gives up at one fai
 import json
 import os
 import re
+import ssl
 import time
 from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Self
-from urllib.error import HTTPError
+from urllib.error import HTTPError, URLError
 from urllib.parse import quote
-from urllib.request import BaseHandler, Request, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
 from webtoskill.mineru.failures import MinerUError, refusal
-from webtoskill.portable.addresses import AddressRule, Refused, endpoint
+from webtoskill.network.trust import ssl_context
+from webtoskill.portable.addresses import AddressRule, Refused, UnusableProxy, endpoint
+from webtoskill.portable.authorities import TlsError
+from webtoskill.portable.connections import ProxyLoginNeeded
 from webtoskill.portable.text import clip
 
 HTML_MODEL, DOCUMENT_MODEL = "MinerU-HTML", "vlm"
@@ -37,7 +41,8 @@ class MinerU:
         self._token, self._patience = token, patience
         self._api = urls.from_user(base).rstrip("/").removesuffix("/api/v4") + "/api/v4"
         # A private installation keeps its files on another port.
-        self._opener = build_opener(_Guard(AddressRule([], [endpoint(self._api)[1], *allow_host])))
+        rule = AddressRule([self._api], [endpoint(self._api)[1], *allow_host])
+        self._opener = build_opener(_Guard(rule), HTTPSHandler(context=ssl_context()))
 
     @classmethod
     def from_environment(cls, patience: float, allow_host: tuple[str, ...]) -> Self:
@@ -82,18 +87,18 @@ class MinerU:
         data = None if body is None else json.dumps(body).encode()
         request = Request(self._api + path, data, {"Content-Type": "application/json"})
         request.add_unredirected_header("Authorization", f"Bearer {self._token}")
-        return self._again(lambda: self._data(self._receive(request, LARGEST_REPLY)))
+        return self._with_retries(lambda: self._data(self._receive(request, LARGEST_REPLY)))
 
     def _send(self, request: Request, largest: int) -> bytes:
-        body: bytes = self._again(lambda: self._receive(request, largest))
+        body: bytes = self._with_retries(lambda: self._receive(request, largest))
         return body
 
-    def _again(self, attempt: Callable[[], Any]) -> Any:
+    def _with_retries(self, attempt: Callable[[], Any]) -> Any:
         for number in range(1, ATTEMPTS):
             try:
                 return attempt()
             except MinerUError as error:
-                if not error.may_pass:
+                if not error.is_temporary:
                     raise
                 time.sleep(number)
         return attempt()
@@ -105,15 +110,25 @@ class MinerU:
                 if len(body) <= largest:
                     response.read()  # raises if the answer was cut short
         except HTTPError as error:
+            if error.code == 407:
+                raise self._unreachable(ProxyLoginNeeded()) from None
             raise self._refusal(_json(error.read(LARGEST_REPLY)), error.code) from None
         except Refused as error:
             raise MinerUError(f"MinerU named an address that was not followed: {error}") from None
         except (OSError, HTTPException, ValueError) as error:
-            cause = self._quoted(getattr(error, "reason", error))
-            raise MinerUError(f"MinerU could not be reached ({cause}); try again later.", may_pass=True) from None
+            raise self._unreachable(error.reason if isinstance(error, URLError) else error) from None
         if len(body) > largest:
             raise MinerUError(f"MinerU's answer is over the limit of {largest >> 20} MB; split the document.")
         return body
+
+    def _unreachable(self, cause: object) -> MinerUError:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            cause = TlsError.of_handshake(cause)
+        elif "Tunnel connection failed: 407" in str(cause):  # http.client gives the status only as text
+            cause = ProxyLoginNeeded()
+        if isinstance(cause, TlsError | ProxyLoginNeeded | UnusableProxy):
+            return MinerUError(f"MinerU could not be reached: {str(cause).rstrip('.')}.")
+        return MinerUError(f"MinerU could not be reached ({self._quoted(cause)}); try again later.", is_temporary=True)
 
     def _data(self, body: bytes) -> Any:
         if (reply := _json(body)).get("code") not in (0, "0"):
@@ -125,7 +140,7 @@ class MinerU:
         return refusal(code, status, self._quoted(reply.get("msg")))
 
     def _quoted(self, words: object) -> str:
-        """What the service says may repeat the token."""
+        """The service's words, shortened, and without the token if they repeat it."""
         return clip(str(words or "").replace(self._token, "[token]"), 200)
 
 
@@ -133,19 +148,25 @@ def token_in_environment() -> str:
     return os.environ.get("MINERU_TOKEN", "").strip()
 
 
-class _Guard(BaseHandler):
-    """Holds the addresses that MinerU names, and their redirects, to the rule for pages."""
+class _Guard(ProxyHandler):
+    """Applies the address rule to the URLs that MinerU names and to their redirects, and uses the rule's proxy."""
 
     def __init__(self, rule: AddressRule) -> None:
+        super().__init__({})
         self._rule = rule
 
-    def default_open(self, request: Request) -> None:
-        self._rule.route(*endpoint(request.full_url))
+    def http_open(self, request: Request) -> Any:
+        proxy = self._rule.route(*endpoint(request.full_url)).proxy
+        if proxy and not request.has_proxy():
+            return self.proxy_open(request, proxy, request.type)
+        return None
+
+    https_open = http_open
 
 
 class _Upload(Request):
     def add_unredirected_header(self, key: str, val: str) -> None:
-        """The address is signed for a request without a Content-Type, which urllib would add."""
+        """Leaves out the Content-Type. The address is signed for a request without one, and urllib would add it."""
         if key.lower() != "content-type":
             super().add_unredirected_header(key, val)
 

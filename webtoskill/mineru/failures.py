@@ -29,13 +29,13 @@ _MEANINGS = {
 
 
 class MinerUError(WebToSkillError):
-    def __init__(self, sentence: str, may_pass: bool = False) -> None:
+    def __init__(self, sentence: str, is_temporary: bool = False) -> None:
         super().__init__(sentence)
-        self.may_pass = may_pass
+        self.is_temporary = is_temporary
 
 
 def refusal(code: str, status: int, message: str) -> MinerUError:
     by_status = _LATER if status == 429 or status >= 500 else _WRONG_TOKEN if status == 401 else "try again later"
     meaning = _MEANINGS.get(code, by_status)
     detail = ", ".join(filter(None, (f"code {code}" if code else f"HTTP {status}", message)))
-    return MinerUError(f"MinerU refused ({detail}): {meaning}.", may_pass=meaning == _LATER)
+    return MinerUError(f"MinerU refused ({detail}): {meaning}.", is_temporary=meaning == _LATER)

@@ -7,7 +7,8 @@ from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
 from zope.interface import implementer
 
-from webtoskill.portable.addresses import ascii_host, pinned
+from webtoskill.portable.addresses import pinned
+from webtoskill.portable.host_names import ascii_host
 
 
 @implementer(IHostnameResolver)

@@ -1,4 +1,4 @@
-"""Which hosts a page may make us reach, and by which way."""
+"""The address rule: which hosts a page may make us reach, and through which proxy."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ import re
 import socket
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+from .host_names import ascii_host
+
 PORTS = {"http": 80, "https": 443}
-# Proxy tools common in China answer every name from this range.
+# Proxy tools common in China answer every name from this range. Elsewhere it is a private network.
 FAKE_ADDRESSES = ipaddress.ip_network("198.18.0.0/15")
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Python versions disagree about the first; the second is Azure's control address.
@@ -30,6 +33,13 @@ class Refused(OSError):
         self.place = place
 
 
+class UnusableProxy(OSError):
+    """A proxy variable names something other than an HTTP proxy, such as a SOCKS one."""
+
+    def __init__(self, variable: str) -> None:
+        super().__init__(f"{variable} is not an HTTP proxy; set it to one like http://127.0.0.1:7890, or unset it.")
+
+
 @dataclass(frozen=True)
 class Route:
     """Where to connect for one origin: the site itself or, if `proxy` is set, that proxy."""
@@ -44,8 +54,10 @@ class AddressRule:
 
     def __init__(self, urls: Iterable[str], allow_host: Iterable[str] = ()) -> None:
         self._allowed: set[tuple[str, int | None]] = set()
+        self._named_hosts: dict[str, None] = {}
         for url in urls:
             _, host, port = endpoint(url)
+            self._named_hosts[host] = None
             self._allowed.update((host.rstrip("."), allowed) for allowed in (port, *PORTS.values()))
         self._allowed.update(map(host_and_port, allow_host))
         self._proxies = getproxies()
@@ -58,29 +70,42 @@ class AddressRule:
         if self.trusts(host, port):
             return
         local_name = f".{host}".rstrip(".").endswith(".localhost")
-        if local_name or not all(map(is_public, [*_literal(host), *addresses])):
+        if local_name or not all(map(is_public, _literal(host))):
+            raise Refused(place(host, port))
+        private = [address for address in addresses if not is_public(address)]
+        if private and not (all(map(_is_fake, private)) and self._has_fake_addresses()):
             raise Refused(place(host, port))
 
     def route(self, scheme: str, host: str, port: int) -> Route:
         """The checked way to an origin. It may block on DNS, and raises OSError if there is none."""
         self.check(host, port)
-        if proxy := self._proxy(scheme, host, port):
+        if proxy := self.proxy(scheme, host, port):
             _, proxy_host, proxy_port = endpoint(proxy)
             return Route(_look_up(proxy_host), proxy_port, proxy)
         addresses = _look_up(host)
         self.check(host, port, addresses)
         return Route(addresses, port)
 
-    def _proxy(self, scheme: str, host: str, port: int) -> str | None:
-        proxy = self._proxies.get(scheme, "").strip()
+    def proxy(self, scheme: str, host: str, port: int) -> str | None:
+        """The URL of the user's proxy for an origin. As in curl, all_proxy stands in for the scheme's own variable."""
+        key = scheme if self._proxies.get(scheme, "").strip() else "all"
+        proxy = self._proxies.get(key, "").strip()
         if not proxy or proxy_bypass(place(host, port)) or proxy_bypass(host):
             return None
         proxy = proxy if "://" in proxy else f"http://{proxy}"
         try:
             endpoint(proxy)
         except ValueError:
-            raise OSError(f"{scheme}_proxy is not an HTTP proxy; set it to one like http://127.0.0.1:7890.") from None
+            raise UnusableProxy(f"{key}_proxy") from None
         return proxy
+
+    def _has_fake_addresses(self) -> bool:
+        """Whether a proxy tool answers this machine's lookups, as shown by a name that the user gave."""
+        for host in self._named_hosts:
+            with suppress(OSError):
+                if not _literal(host) and any(map(_is_fake, _look_up(host))):
+                    return True
+        return False
 
 
 def is_public(address: str) -> bool:
@@ -93,7 +118,7 @@ def is_public(address: str) -> bool:
             return False
     if ip.is_multicast or any(ip in network for network in NEVER_PUBLIC):
         return False
-    return ip.is_global or ip in FAKE_ADDRESSES
+    return ip.is_global
 
 
 def endpoint(url: str) -> tuple[str, str, int]:
@@ -114,16 +139,16 @@ def host_and_port(entry: str) -> tuple[str, int | None]:
 
 
 def place(host: str, port: int) -> str:
+    """The host and port as one text, for messages and for CONNECT."""
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
-def ascii_host(host: str) -> str:
-    labels = host.lower().split(".")
-    return ".".join(label if label.isascii() else "xn--" + label.encode("punycode").decode() for label in labels)
 
 
 def basic_auth(user: str, password: str) -> str:
     return "Basic " + b64encode(f"{user}:{password}".encode()).decode()
+
+
+def _is_fake(address: str) -> bool:
+    return ipaddress.ip_address(address) in FAKE_ADDRESSES
 
 
 def _literal(host: str) -> list[str]:

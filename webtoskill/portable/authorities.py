@@ -1,30 +1,73 @@
-"""Making Chromium trust the authorities in SSL_CERT_FILE, a variable that it does not read.
+"""The certificates that the user trusts, how Chromium is told of them, and what to say when one is refused.
 
-On Linux it trusts the NSS database in its home folder, so it gets a home of its own.
-On macOS and Windows it trusts the system's store, where a company puts its authority.
+Chromium reads neither SSL_CERT_FILE nor SSL_CERT_DIR. On Linux it trusts the NSS database in its home folder, so it
+gets a home of its own. On macOS and Windows it trusts the system's store, where a company puts its authority.
 """
 
 from __future__ import annotations
 
 import ctypes
 import os
+import re
 import ssl
 import sys
+from base64 import b64decode
 from contextlib import suppress
 from pathlib import Path
 
-TRUSTED_FOR_TLS = b"C,,"
+TRUSTED_FOR_TLS = b"CP,,"  # as an authority, and as a server's own self-signed certificate
+# Where an administrator adds an authority to the system's store: Debian, Red Hat, SUSE, Arch.
+SYSTEM_ADDITIONS = (
+    "/usr/local/share/ca-certificates",
+    "/etc/pki/ca-trust/source/anchors",
+    "/etc/pki/trust/anchors",
+    "/etc/ca-certificates/trust-source/anchors",
+)
+_PEM = re.compile(rb"-----BEGIN CERTIFICATE-----([A-Za-z\d+/=\s]+)-----END")
+# The codes of OpenSSL, macOS, Windows and Chromium, in that order.
+_OUT_OF_DATE = (9, 10, -67818, -67819, 0x800B0101, "ERR_CERT_DATE_INVALID")
+_WRONG_HOST = (62, 64, -67602, 0x800B010F, "ERR_CERT_COMMON_NAME_INVALID")
+
+
+class TlsError(OSError):
+    """A secure connection was refused. The message says why, and what helps."""
+
+    @classmethod
+    def of_certificate(cls, code: int | str | None) -> TlsError:
+        if code in _OUT_OF_DATE:
+            return cls(
+                "its certificate has expired or is not yet valid; check this computer's clock, or tell the site's owner"
+            )
+        if code in _WRONG_HOST:
+            return cls("its certificate is for another host name; use the name that the site itself uses")
+        return cls("its certificate's issuer is not trusted; name your authority in SSL_CERT_FILE or SSL_CERT_DIR")
+
+    @classmethod
+    def of_handshake(cls, error: ssl.SSLError) -> TlsError:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return cls.of_certificate(getattr(error, "verify_code", None))
+        if error.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG"):
+            return cls("the server does not speak HTTPS; begin the address with http://")
+        return cls(f"the secure connection failed ({error.reason or error})")
+
+
+def user_certificates(*more_folders: str) -> list[bytes]:
+    """Those in SSL_CERT_FILE, in the folders of SSL_CERT_DIR and in `more_folders`, each once, as DER."""
+    folders = filter(None, [*os.environ.get("SSL_CERT_DIR", "").split(os.pathsep), *more_folders])
+    files = [Path(os.environ.get("SSL_CERT_FILE", "")), *(file for name in folders for file in Path(name).rglob("*"))]
+    found: dict[bytes, None] = {}
+    for file in files:
+        with suppress(OSError, ValueError):  # OpenSSL also passes over what it cannot read
+            found.update(dict.fromkeys(map(b64decode, _PEM.findall(file.read_bytes()))))
+    return list(found)
 
 
 def browser_environment(scratch: Path) -> dict[str, str]:
     environment = dict(os.environ)
-    bundle = environment.get("SSL_CERT_FILE")
-    if bundle and sys.platform == "linux":
-        # Without the file or NSS the browser trusts less, and a page that needs more fails with a certificate error.
+    if sys.platform == "linux" and (certificates := user_certificates(*SYSTEM_ADDITIONS)):
+        # Without NSS the browser trusts less, and a page that needs more fails with a certificate error.
         with suppress(OSError):
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            context.load_verify_locations(bundle)
-            _write_database(scratch / ".pki" / "nssdb", context.get_ca_certs(binary_form=True))
+            _write_database(scratch / ".pki" / "nssdb", certificates)
             environment["HOME"] = str(scratch)
     return environment
 

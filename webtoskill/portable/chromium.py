@@ -78,8 +78,6 @@ def context_options(user_agent: str) -> dict[str, Any]:
     return {
         "user_agent": user_agent,
         "viewport": {"width": 1440, "height": 1200},
-        # Asking for one language turns some sites away from the language of the address.
-        "extra_http_headers": {"Accept-Language": "*"},
         "service_workers": "block",
         "accept_downloads": False,
     }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
+import ssl
 import sys
 import threading
 import zlib
@@ -15,14 +16,24 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import punctuation
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 from urllib import request as http
+from urllib.error import HTTPError
 from urllib.parse import quote, unquote, urlsplit
 
+from .accept_language import accept_language
 from .addresses import AddressRule, basic_auth, endpoint, place
+from .authorities import TlsError
+from .bot_checks import STOP_SCRIPT, check_headers, check_html
 from .chromium import context_options, find_browser, launch_choices
 from .gateway import Gateway
+from .interception import Command, Interceptor
 from .lean_html import lean_html
 from .text import clip
+from .url_secrets import without_secrets
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
 
 USER_AGENT = "WebToSkill (fetch_rendered_html.py)"
 MAX_BYTES = 32 * 1024 * 1024
@@ -57,8 +68,11 @@ class Job:
     gateway: Gateway
     latest_url: str = ""  # where the redirects have led so far
 
-    def login_for(self, url: str) -> tuple[str, str] | None:
-        return self.login if endpoint(url) == endpoint(self.url) else None
+    def headers_for(self, url: str) -> dict[str, str]:
+        """The login goes to its own origin only."""
+        if self.login and url.startswith("http") and endpoint(url) == endpoint(self.url):
+            return {"Authorization": basic_auth(*self.login)}
+        return {}
 
 
 def fetch(job: Job) -> Fetched:
@@ -75,12 +89,13 @@ def fetch(job: Job) -> Fetched:
                 return page
             reason = "it is not an HTML page"
         except Error as error:
-            reason = f"the browser failed: {clip(error.message.splitlines()[0], 200)}"
+            cause = error.message.splitlines()[0].partition(" at http")[0]  # the URL may hold a token
+            reason = f"the browser failed: {clip(cause, 200)}"
     return _plain(job, f"plain, not rendered ({reason}); text that scripts add is missing")
 
 
 def _rendered(job: Job, program: str) -> Fetched | None:
-    from playwright.sync_api import Error, Response, sync_playwright
+    from playwright.sync_api import Error, sync_playwright
 
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         *preferred, last = launch_choices(program, job.gateway.url, Path(scratch))
@@ -89,28 +104,52 @@ def _rendered(job: Job, program: str) -> Fetched | None:
             with suppress(Error):
                 browser = browser or playwright.chromium.launch(**choice)
         browser = browser or playwright.chromium.launch(**last)
-        options = context_options(USER_AGENT)
-        if job.login:
-            origin = "{0.scheme}://{0.netloc}".format(urlsplit(job.url))
-            options["http_credentials"] = {"username": job.login[0], "password": job.login[1], "origin": origin}
-        page = browser.new_page(**options)
-        page.set_default_timeout(job.seconds * 1000 / 3)
-        documents: list[Response] = []
+        page = browser.new_page(**context_options(USER_AGENT))
+        interceptor = _intercept(page, job)
+        try:
+            return _load(page, job)
+        finally:
+            if interceptor.bot_check:
+                raise interceptor.bot_check
 
-        def note(response: Response) -> None:
-            if response.request.is_navigation_request() and response.frame is page.main_frame:
-                documents.append(response)
 
-        page.on("response", note)
-        page.goto(job.url, wait_until="domcontentloaded")
-        if "html" not in documents[-1].headers.get("content-type", "html"):
-            return None
-        with suppress(Error):  # A page that polls is never idle.
-            page.wait_for_load_state("networkidle", timeout=min(8000, job.seconds * 1000 / 4))
-        page.wait_for_function(TEXT_IS_STABLE, polling=100)
-        if not page.url.startswith("http"):
-            raise Error("a script led to a page that could not be loaded")
-        return Fetched(page.url, documents[-1].status, "text/html", page.evaluate(FLATTENED_HTML), "rendered")
+def _intercept(page: Page, job: Job) -> Interceptor:
+    devtools = page.context.new_cdp_session(page)
+    frame = devtools.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
+    interceptor = Interceptor(job.gateway, frame, job.headers_for if job.login else None)
+
+    def send(command: Command) -> None:
+        with suppress(Exception):  # The page may be gone.
+            devtools.send(*command)
+
+    devtools.on("Fetch.requestPaused", lambda event: send(interceptor.on_paused(event)))
+    devtools.on("Fetch.authRequired", lambda event: send(interceptor.on_auth_required(event)))
+    devtools.send(*interceptor.enable())
+    page.set_extra_http_headers({"Accept-Language": accept_language(job.url)})
+    page.add_init_script(STOP_SCRIPT)
+    return interceptor
+
+
+def _load(page: Page, job: Job) -> Fetched | None:
+    from playwright.sync_api import Error, Response
+
+    page.set_default_timeout(job.seconds * 1000 / 3)
+    documents: list[Response] = []
+
+    def note(response: Response) -> None:
+        if response.request.is_navigation_request() and response.frame is page.main_frame:
+            documents.append(response)
+
+    page.on("response", note)
+    page.goto(job.url, wait_until="domcontentloaded")
+    if "html" not in documents[-1].headers.get("content-type", "html"):
+        return None
+    with suppress(Error):  # A page that polls is never idle.
+        page.wait_for_load_state("networkidle", timeout=min(8000, job.seconds * 1000 / 4))
+    page.wait_for_function(TEXT_IS_STABLE, polling=100)
+    if not page.url.startswith("http"):
+        raise Error("a script led to a page that could not be loaded")
+    return Fetched(page.url, documents[-1].status, "text/html", page.evaluate(FLATTENED_HTML), "rendered")
 
 
 class _ThroughGateway(http.BaseHandler):
@@ -123,8 +162,9 @@ class _ThroughGateway(http.BaseHandler):
 
     def http_request(self, request: http.Request) -> http.Request:
         self.job.latest_url = request.full_url
-        if login := self.job.login_for(request.full_url):
-            request.add_unredirected_header("Authorization", basic_auth(*login))
+        own = {"Proxy-Authorization": basic_auth(*self.job.gateway.login)}
+        for name, value in {**own, **self.job.headers_for(request.full_url)}.items():
+            request.add_unredirected_header(name, value)
         return request
 
     def http_open(self, request: http.Request) -> None:
@@ -138,12 +178,19 @@ def _plain(job: Job, how: str) -> Fetched:
     handlers = (http.HTTPHandler, http.HTTPSHandler, http.HTTPRedirectHandler, http.HTTPErrorProcessor)
     for handler in (_ThroughGateway(job), http.HTTPDefaultErrorHandler(), *(kind() for kind in handlers)):
         opener.add_handler(handler)
-    opener.addheaders = [("User-Agent", USER_AGENT)]
-    response: HTTPResponse = opener.open(job.url.partition("#")[0], timeout=job.seconds)
+    opener.addheaders = [("User-Agent", USER_AGENT), ("Accept-Language", accept_language(job.url))]
+    try:
+        response: HTTPResponse = opener.open(job.url.partition("#")[0], timeout=job.seconds)
+    except HTTPError as error:
+        check_headers(error.headers.keys())
+        raise
     with response:
+        check_headers(response.headers.keys())
         # Some servers compress although nobody asked.
         is_zipped = response.headers.get("Content-Encoding") == "gzip"
-        body = (GzipFile(fileobj=response) if is_zipped else response).read(MAX_BYTES)
+        body = (GzipFile(fileobj=response) if is_zipped else response).read(MAX_BYTES + 1)
+    if len(body) > MAX_BYTES:
+        raise OSError(f"it is over the size limit of {MAX_BYTES >> 20} MB")
     declared = re.search(rb"""charset=["']?([\w-]+)""", body[:2048])
     charset = response.headers.get_content_charset() or (declared[1].decode() if declared else "utf-8")
     try:
@@ -159,9 +206,13 @@ def _report(page: Fetched, max_characters: int) -> str:
         raise OSError(f"HTTP Error {page.status}")
     if not re.search(r"^text/|html|xml|json", page.content_type):
         raise OSError(f"it is a file of type {page.content_type}, not a page")
-    text = lean_html(page.text) if "html" in page.content_type else page.text
+    text = page.text
+    if "html" in page.content_type:
+        check_html(text.encode(errors="replace"))
+        text = lean_html(text)
     cut = f"\n<!-- cut at {max_characters} of {len(text)} characters; raise --max-chars for more -->"
-    return f"<!-- {clip(page.url, 500)}: {page.how} -->\n{text[:max_characters]}{cut * (len(text) > max_characters)}"
+    notice = f"<!-- {clip(without_secrets(page.url), 500)}: {page.how} -->"
+    return f"{notice}\n{text[:max_characters]}{cut * (len(text) > max_characters)}"
 
 
 def _split_login(typed: str) -> tuple[str, tuple[str, str] | None]:
@@ -200,7 +251,9 @@ def main() -> int:
     worker.join(job.seconds)
     result = outcome[-1]
     if isinstance(result, Exception):
-        print(f"Cannot fetch {url}: {str(result).rstrip('.')}. Use the skill's saved copy instead.", file=sys.stderr)
+        handshake = getattr(result, "reason", None)
+        cause = str(TlsError.of_handshake(handshake) if isinstance(handshake, ssl.SSLError) else result).rstrip(".")
+        print(f"Cannot fetch {without_secrets(url)}: {cause}. Use the skill's saved copy instead.", file=sys.stderr)
         return 1
     sys.stdout.buffer.write(f"{result}\n".encode(errors="replace"))
     return 0

@@ -1,22 +1,27 @@
 """A forward proxy on loopback that applies the address rule.
 
 A browser's own request hooks miss redirect hops, WebSockets, workers and popups; a proxy sees every connection.
+Every user of the machine can connect to its port, so it serves only clients that know its random password.
 """
 
 from __future__ import annotations
 
+import hmac
+import os
 import socket
-import ssl
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
-from urllib.parse import unquote, urlsplit
 
-from .addresses import AddressRule, Refused, Route, basic_auth, endpoint, place
+from .addresses import AddressRule, Refused, Route, basic_auth, endpoint
+from .connections import ProxyLoginNeeded, connect, proxy_login, read_head, status_of
 
-CONNECT_SECONDS = 10
-MAX_HEAD_BYTES = 256 * 1024
+SIGN_IN_URL = "http://gateway.invalid/"  # answered here, so that a browser can learn the password before its first page
+_ASK_FOR_PASSWORD = (
+    b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="WebToSkill"\r\n'
+    b"Content-Length: 0\r\nConnection: close\r\n\r\n"
+)
 HOP_HEADERS = (b"connection:", b"keep-alive:", b"proxy-connection:", b"proxy-authorization:")
 TRACKERS = tuple(
     f".{host}"
@@ -39,9 +44,19 @@ class Gateway(ThreadingTCPServer):
     def __init__(self, rule: AddressRule, on_refusal: Callable[[str], None] = lambda place: None) -> None:
         super().__init__(("127.0.0.1", 0), _Connection)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.login = ("webtoskill", os.urandom(16).hex())
         self._rule, self._on_refusal = rule, on_refusal
         self._failures: dict[tuple[str, int], OSError] = {}
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def admits(self, headers: list[bytes]) -> bool:
+        offered = (
+            line.partition(b":")[2].strip() for line in headers if line.lower().startswith(b"proxy-authorization:")
+        )
+        return hmac.compare_digest(next(offered, b""), basic_auth(*self.login).encode())
+
+    def note_failure(self, url: str, error: OSError) -> None:
+        self._failures[endpoint(url)[1:]] = error
 
     def failure(self, url: str) -> OSError | None:
         try:
@@ -58,7 +73,7 @@ class Gateway(ThreadingTCPServer):
         super().server_close()
 
     def reach(self, scheme: str, host: str, port: int) -> tuple[socket.socket, Route]:
-        """A connection to the origin, or to the user's proxy; for https, a tunnel through that proxy."""
+        """Connects to an origin if the rule allows it, and records a failure."""
         if not self._rule.trusts(host, port):
             if f".{host}".endswith(TRACKERS):
                 raise ConnectionRefusedError("tracker")
@@ -67,9 +82,7 @@ class Gateway(ThreadingTCPServer):
                 raise socket.timeout("timed out before")
         try:
             route = self._rule.route(scheme, host, port)
-            server = _connect(route)
-            if route.proxy and scheme == "https":
-                _open_tunnel(server, place(host, port), route.proxy)
+            server = connect(route, scheme, host, port)
         except OSError as error:
             self._failures[host, port] = error
             if isinstance(error, Refused):
@@ -87,80 +100,50 @@ class _Connection(BaseRequestHandler):
         client: socket.socket = self.request
         with suppress(OSError, ValueError):
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            (first, *headers), body = _read_head(client)
+            (first, *headers), body = read_head(client)
             method, target, version = first.decode("latin-1").split(" ")
-            tunnel = method == "CONNECT"
-            if not tunnel and not target.startswith("http://"):
+            if not self.server.admits(headers):
+                client.sendall(_ASK_FOR_PASSWORD)
+            elif target == SIGN_IN_URL:
+                client.sendall(_closing_head([b"HTTP/1.1 204 No Content"]))
+            elif method == "CONNECT":
+                self._tunnel(target, body)
+            elif target.startswith("http://"):
+                self._forward(method, target, version, headers, body)
+
+    def _tunnel(self, target: str, body: bytes) -> None:
+        with self.server.reach(*endpoint(f"https://{target}"))[0] as server:
+            self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            self._send_on(server, body)
+            _pump(server, self.request)
+
+    def _forward(self, method: str, url: str, version: str, headers: list[bytes], body: bytes) -> None:
+        server, route = self.server.reach(*endpoint(url))
+        with server:
+            path = url if route.proxy else "/" + url[len("http://") :].partition("/")[2]
+            line = f"{method} {path} {version}".encode("latin-1")
+            self._send_on(server, _closing_head([line, *headers], *proxy_login(route.proxy)) + body)
+            head, rest = read_head(server)
+            while status_of(head).startswith("1"):  # 100 Continue, 103 Early Hints
+                head, rest = read_head(server, rest)
+            # Passed on, this would make the browser forget the gateway's own password.
+            if status_of(head).startswith("407"):
+                self.server.note_failure(url, ProxyLoginNeeded())
+                self.request.shutdown(socket.SHUT_RDWR)
                 return
-            server, route = self.server.reach(*endpoint(f"https://{target}" if tunnel else target))
-            with server:
-                if tunnel:
-                    client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-                else:
-                    path = target if route.proxy else "/" + target[len("http://") :].partition("/")[2]
-                    line = f"{method} {path} {version}".encode("latin-1")
-                    body = _closing_head([line, *headers], *_proxy_login(route.proxy)) + body
-                server.sendall(body)
-                threading.Thread(target=_pump, args=(client, server), daemon=True).start()
-                if not tunnel:
-                    _relay_response_head(server, client)
-                _pump(server, client)
+            self.request.sendall(_closing_head(head) + rest)
+            _pump(server, self.request)
 
-
-def _connect(route: Route) -> socket.socket:
-    failure = OSError("no address")
-    for address in route.addresses:
-        try:
-            server = socket.create_connection((address, route.port), max(3, CONNECT_SECONDS / len(route.addresses)))
-        except OSError as error:
-            failure = error
-            continue
-        server.settimeout(CONNECT_SECONDS)
-        server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        if route.proxy and endpoint(route.proxy)[0] == "https":
-            return ssl.create_default_context().wrap_socket(server, server_hostname=endpoint(route.proxy)[1])
-        return server
-    raise failure
-
-
-def _open_tunnel(server: socket.socket, target: str, proxy: str) -> None:
-    lines = [f"CONNECT {target} HTTP/1.1".encode(), f"Host: {target}".encode(), *_proxy_login(proxy)]
-    server.sendall(b"\r\n".join([*lines, b"", b""]))
-    status = _read_head(server)[0][0].decode("latin-1").partition(" ")[2]
-    if not status.startswith("2"):
-        server.close()
-        raise ConnectionError(f"the proxy answered {status}")
-
-
-def _proxy_login(proxy: str | None) -> list[bytes]:
-    parts = urlsplit(proxy or "")
-    if not parts.username:
-        return []
-    return [f"Proxy-Authorization: {basic_auth(unquote(parts.username), unquote(parts.password or ''))}".encode()]
-
-
-def _read_head(source: socket.socket, data: bytes = b"") -> tuple[list[bytes], bytes]:
-    """The lines of a message's head, and what was read beyond it."""
-    while b"\r\n\r\n" not in data:
-        chunk = source.recv(65536)
-        if not chunk or len(data) > MAX_HEAD_BYTES:
-            raise ConnectionError("the connection ended before an HTTP header did")
-        data += chunk
-    head, _, rest = data.partition(b"\r\n\r\n")
-    return head.split(b"\r\n"), rest
+    def _send_on(self, server: socket.socket, received: bytes) -> None:
+        """Sends the server what the client has sent so far, and in the background all that follows."""
+        server.sendall(received)
+        threading.Thread(target=_pump, args=(self.request, server), daemon=True).start()
 
 
 def _closing_head(lines: list[bytes], *added: bytes) -> bytes:
-    """One request a connection: the client's next may be for another host, which needs its own check."""
+    """The head with `Connection: close`, since the client's next request may be for a host that needs its own check."""
     kept = [line for line in lines if not line.lower().startswith(HOP_HEADERS)]
     return b"\r\n".join([*kept, *added, b"Connection: close", b"", b""])
-
-
-def _relay_response_head(server: socket.socket, client: socket.socket) -> None:
-    lines, rest = _read_head(server)
-    while lines[0].partition(b" ")[2].startswith(b"1"):  # 100 Continue, 103 Early Hints
-        lines, rest = _read_head(server, rest)
-    client.sendall(_closing_head(lines) + rest)
 
 
 def _pump(source: socket.socket, target: socket.socket) -> None:

@@ -37,7 +37,7 @@ class Node:
             raise WebToSkillError(
                 f"A node's address is not valid; give one such as {LOCAL}, with any password percent-encoded."
             )
-        return cls(url.rstrip("/") + "/", urls.credentials(address).get(urls.origin(url)))
+        return cls(url.rstrip("/") + "/", urls.login_in(address))
 
     def submit(self, arguments: Mapping[str, str]) -> str:
         """Queues a job and returns its id."""

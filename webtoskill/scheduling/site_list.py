@@ -84,6 +84,8 @@ class _Reader:
     def _checked(self, option: str, text: str) -> str:
         if option == "url":
             return _addresses(text)
+        if option == "header":
+            raise WebToSkillError("scrapyd would write a header to its log; put it in WEBTOSKILL_HEADERS on the node.")
         value = getattr(Options.parse({option: text}), option)
         if option == "name":
             metadata.check_name(value)
@@ -144,10 +146,10 @@ def _text(option: str, value: Any) -> str:
 
 
 def _addresses(text: str) -> str:
-    # The pattern also finds a password whose spaces or slashes would break the address and show in that error.
-    if urls.credentials(text) or re.search(r"(?m)^(\w+://)?[^\s/:]+:(?!//|\d+(/|\s|$)).*@", text):
+    # Whole lines too, since a password may have spaces.
+    if any(urls.shown(address) != address.strip() for address in (*text.splitlines(), *text.split())):
         raise WebToSkillError(
-            "the address holds a login, which scrapyd would write to its log; "
+            "the address holds a login or a token, which scrapyd would write to its log; "
             "remove it here and put the whole address in WEBTOSKILL_LOGINS on the node."
         )
     return " ".join(map(urls.from_user, text.split()))

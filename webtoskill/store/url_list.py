@@ -10,7 +10,12 @@ from webtoskill.store import files
 
 
 def read(path: Path) -> list[str]:
-    """The cleaned addresses in order, each once. Blank lines and `#` comments are skipped."""
+    """The cleaned addresses in order, each once."""
+    return list(dict.fromkeys(map(urls.from_user, read_as_typed(path))))
+
+
+def read_as_typed(path: Path) -> list[str]:
+    """The addresses with their logins, once each is known to be valid. Blank lines and `#` comments are skipped."""
     found = []
     for number, line in enumerate(files.read_text(path).split("\n"), 1):
         if not (address := re.sub(r"(^|\s)#.*", "", line.lstrip("\ufeff")).strip()):
@@ -18,12 +23,13 @@ def read(path: Path) -> list[str]:
         if re.search(r"\S\s+\S|[,;，；]https?://", address):
             raise WebToSkillError(f"{path}, line {number}: expected one address alone; write a space in one as %20.")
         try:
-            found.append(urls.from_user(address))
+            urls.from_user(address)
         except WebToSkillError as error:
             raise WebToSkillError(f"{path}, line {number}: {error}") from None
+        found.append(address)
     if not found:
         raise WebToSkillError(f"{path} lists no addresses; put one on each line.")
-    return list(dict.fromkeys(found))
+    return found
 
 
 def dump(addresses: Iterable[str]) -> str:

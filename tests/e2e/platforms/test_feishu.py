@@ -174,7 +174,7 @@ def test_the_pages_own_model_fills_what_is_not_drawn(skill):
     target = built.rows["补全"]["markdown_path"].rpartition("/")[2]
     for title in ("未画", "已画"):
         assert built.pages.pop(title).startswith(
-            f"# {title}\n\n见[补全]({target})\n\n同步的话\n\n```mermaid\ngraph TD\n  A --> B\n```\n\n- 三月 发布\n\n[Embedded isv, not saved]("
+            f"# {title}\n\n见[补全]({target})\n\n同步的话\n\n```mermaid\ngraph TD\n  A --> B\n```\n\n- 三月 发布\n\n[Embedded add-on, not saved]("
         )
     image = f"![](../{built.images[0].removeprefix('references/')})"
     assert built.pages == {

@@ -1,5 +1,6 @@
 import pytest
 
+from support.commands import webtoskill
 from support.replicas import FENCED, code_lines, html, picture
 from support.server import redirect
 
@@ -89,3 +90,11 @@ def test_picture_and_text_posts_and_notices(skill):
 @pytest.mark.parametrize(("name", "cause"), [("deleted", "该内容已被发布者删除"), ("checked", "bot check")])
 def test_an_unavailable_article_names_its_cause(skill, name, cause):
     assert cause in skill(ROUTES, f"{SITE}/s/{name}", status=1).stderr
+
+
+def test_extract_reads_a_saved_post_from_its_scripts(tmp_path):
+    saved = ROUTES[f"{HOST}/s/pictures"].replace("<meta", f'<meta property="og:url" content="{SITE}/s/a"><meta', 1)
+    (tmp_path / "post.html").write_text(saved, encoding="utf-8")
+    markdown = webtoskill("extract", "post.html", "--format", "markdown", cwd=tmp_path).stdout
+    assert markdown.startswith("# 图片消息\n\n示例公众号 · 2024-04-13 20:01\n\n第一行")
+    assert markdown.count("![") == 2

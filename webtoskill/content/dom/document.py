@@ -12,6 +12,7 @@ from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, mak
 from webtoskill.errors import WebToSkillError
 
 FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
+NOT_SAVED = "data-not-saved"  # marks a link that stands in for something, and names it: "embedded sheet"
 DEEPEST_NESTING = 2048  # libxml2's own limit
 _CONTROLS = bytes([*range(9), 11, *range(14, 32), 127])
 _FORM_FEED_AS_SPACE = bytes.maketrans(b"\x0c", b" ")

@@ -1,5 +1,6 @@
 """A page that was saved from a browser."""
 
+import asyncio
 import re
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
@@ -13,8 +14,10 @@ from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import parse
 from webtoskill.content.write.links import localize_markdown
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Verdict
-from webtoskill.profiles import Profiles
+from webtoskill.items import Reason, Verdict
+from webtoskill.platforms.base import UnreadablePage, platform_for
+from webtoskill.portable.bot_checks import BotCheck, check_html
+from webtoskill.profiles import Profile, Profiles
 from webtoskill.settings import DOWNLOAD_MAXSIZE
 
 # Conversion keeps only web addresses, so a page that does not say where it is from is read as if it were here.
@@ -40,6 +43,7 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
     if origin := next(filter(None, (urls.clean(str(address)) for address in claimed)), ""):
         document = parse(html, origin)
     profile = profiles.match(document.url, html)
+    document = parse(_page_html(html, document.url, profile, file), document.url)
     if (judgement := judge(document, profile)).verdict is not Verdict.OK:
         raise WebToSkillError(f"{file} has no article ({judgement.reason}); save the page once it shows its text.")
     # Browsers put a page's images in a folder beside it.
@@ -51,3 +55,18 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
         return address.replace(NOWHERE, "file://", 1)
 
     return localize_markdown(convert(document, profile, Template()).markdown, on_disk, on_disk), origin
+
+
+def _page_html(html: str, url: str, profile: Profile, file: Path) -> str:
+    """What a crawl would convert, as far as the page itself holds it: nothing is downloaded."""
+
+    async def download(_: str) -> bytes:
+        return b""
+
+    try:
+        check_html(html.encode(errors="replace"))
+        return asyncio.run(platform_for(profile).page_html(url, html, download))
+    except (BotCheck, UnreadablePage) as problem:
+        if isinstance(problem, UnreadablePage) and problem.reason is Reason.NEEDS_BROWSER:
+            return html
+        raise WebToSkillError(f"{file} has no article ({problem}); save the page once it shows its text.") from None

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from webtoskill import urls
+from webtoskill.access import Access
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import AddressRule, endpoint
 from webtoskill.store import files
@@ -34,17 +35,19 @@ class Source:
         is_file_url = text.lower().startswith("file:")
         path = Path(url2pathname(urlsplit(text).path) if is_file_url else text)
         if "://" in text and not is_file_url:
-            return cls(typed, url=urls.from_user(typed))
+            return cls(typed, url=Access.given([typed]).urls[0])
         if path.is_file():
             return cls(typed, file=path.resolve())
         if is_file_url or _AS_A_PATH.match(text):
-            raise WebToSkillError(f"There is no file {path}; check the path, or begin an address with https://.")
-        return cls(typed, url=urls.from_user(typed))
+            raise WebToSkillError(
+                f"There is no file {urls.shown(str(path))}; check the path, or begin an address with https://."
+            )
+        return cls(typed, url=Access.given([typed]).urls[0])
 
     @property
     def shown(self) -> str:
         """The original, completed if it had no scheme."""
-        return str(self.file) if self.file else urls.without_login(self.typed) if "://" in self.typed else self.url
+        return str(self.file) if self.file else urls.shown(self.typed) if "://" in self.typed else self.url
 
     @property
     def stem(self) -> str:
@@ -59,7 +62,7 @@ class Source:
 
     def is_private(self, is_listed: bool) -> bool:
         """Whether telling an outside service of it could give something away. A listed domain is meant to go there."""
-        if self.file or urls.credentials(self.typed):
+        if self.file:
             return True
         scheme, host, port = endpoint(self.url)
         if _INNER_NAME.fullmatch(host.rstrip(".")):

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from lxml import etree
 
 from webtoskill.content import decisions
-from webtoskill.content.dom.document import FROM_SOURCE, Document
+from webtoskill.content.dom.document import FROM_SOURCE, NOT_SAVED, Document
 from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
@@ -39,6 +39,7 @@ _QUOTES = ("quote", "quote_container", "callout")
 _EMBEDDED = ("sheet", "bitable", "whiteboard", "mindnote", "diagram", "file", "iframe")
 # A block of any other kind that has no content stands for something that could not be read.
 _MAY_BE_EMPTY = ("page", "text", "table_cell", "grid", "grid_column", "synced_source", "view")
+_KIND_NAMES = {"isv": "add-on", "synced_reference": "synced block"}
 _MARKER = re.compile(r"[•◦▪·●○■]|(\d+|[a-z]{1,4})[.)]")
 
 
@@ -213,10 +214,12 @@ def _repair_table(block: Element) -> None:
 
 def _stand_in(block: Element, kind: str, url: str) -> None:
     """Replaces a block by a link to it. The query keeps a link to the live page from leading to the saved one."""
+    kind = _KIND_NAMES.get(kind, kind)
     record = quote(block.get("data-record-id", kind))
     addresses = [*block.xpath(".//@href | .//iframe/@src | .//@data-url"), f"{url.partition('?')[0]}?block={record}"]
     text = _clean(" ".join(" ".join(block.itertext()).split()))
     markup.as_link(block, f"Embedded {kind}, not saved" + (f": {text}" if text else ""), str(addresses[0]))
+    block.set(NOT_SAVED, f"embedded {kind}")
 
 
 STEPS = {"feishu-blocks": repair_blocks}

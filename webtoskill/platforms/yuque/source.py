@@ -5,6 +5,7 @@ from html import escape, unescape
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from webtoskill import urls
+from webtoskill.content.dom.document import NOT_SAVED
 from webtoskill.items import MenuEntry, Reason
 from webtoskill.platforms.base import Download, PartialHtml, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import (
@@ -125,7 +126,7 @@ def _from_lake(kind: str, content: str, url: str) -> str:
         return tables
     # The query keeps a link to the live page from becoming a link to the saved one.
     live = escape(f"{url.partition('?')[0]}?type={kind}")
-    notice = f'<p><a href="{live}">This {kind} is not saved in full; open it on the site</a>.</p>'
+    notice = f'<p {NOT_SAVED}="{kind}"><a href="{live}">This {kind} is not saved in full; open it on the site</a>.</p>'
     return PartialHtml(notice + lake.board(content))
 
 

@@ -13,15 +13,15 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from support.server import Handler, page
 
 
-def certificate(name, key, issuer_key, *extensions):
+def certificate(name, key, issuer, issuer_key, *extensions, days=1):
     now = datetime.datetime.now(datetime.UTC)
     builder = x509.CertificateBuilder(
-        x509.Name.from_rfc4514_string("CN=Company"),
+        x509.Name.from_rfc4514_string(f"CN={issuer}"),
         x509.Name.from_rfc4514_string(f"CN={name}"),
         key.public_key(),
         x509.random_serial_number(),
-        now - datetime.timedelta(days=1),
-        now + datetime.timedelta(days=1),
+        now - datetime.timedelta(days=2),
+        now + datetime.timedelta(days=days),
     )
     builder = builder.add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
     builder = builder.add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer_key.public_key()), False)
@@ -31,24 +31,37 @@ def certificate(name, key, issuer_key, *extensions):
 
 
 @pytest.fixture
-def secure(serve, tmp_path):
-    """An https site for `localhost` and `docs.example`, and the file of the authority that signed it."""
-    authority_key, key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
+def https_site(serve, tmp_path):
+    """Makes https sites for `localhost`, each with the file that makes it trusted: one company's, or its own."""
+    company_key, company = ec.generate_private_key(ec.SECP256R1()), tmp_path / "company.pem"
     signs = x509.KeyUsage(*(position == 5 for position in range(9)))
-    authority, chain = tmp_path / "authority.pem", tmp_path / "site.pem"
-    authority.write_bytes(
-        certificate("Company", authority_key, authority_key, x509.BasicConstraints(True, None), signs)
+    company.write_bytes(
+        certificate("Company", company_key, "Company", company_key, x509.BasicConstraints(True, None), signs)
     )
-    names = x509.SubjectAlternativeName([x509.DNSName("localhost"), x509.DNSName("docs.example")])
-    private = key.private_bytes(
-        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
-    chain.write_bytes(private + certificate("site", key, authority_key, names))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(chain)
-    site = serve({"/": page("Secure")})
-    site.finish_request = lambda link, client: Handler(context.wrap_socket(link, server_side=True), client, site)
-    return SimpleNamespace(site=site, port=site.server_port, env={"SSL_CERT_FILE": str(authority)})
+
+    def make(expired=False, self_signed=False, names=("localhost", "docs.example")):
+        site, key = serve({"/": page("Secure")}), ec.generate_private_key(ec.SECP256R1())
+        issuer = ("localhost", key) if self_signed else ("Company", company_key)
+        extensions = [x509.SubjectAlternativeName(list(map(x509.DNSName, names)))] if names else []
+        own, chain = tmp_path / f"{site.server_port}.pem", tmp_path / f"{site.server_port}.key"
+        own.write_bytes(certificate("localhost", key, *issuer, *extensions, days=-1 if expired else 1))
+        private = key.private_bytes(
+            serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        )
+        chain.write_bytes(private + own.read_bytes())
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(chain)
+        site.finish_request = lambda link, client: Handler(context.wrap_socket(link, server_side=True), client, site)
+        authority, port = own if self_signed else company, site.server_port
+        env = {"SSL_CERT_FILE": str(authority)}
+        return SimpleNamespace(site=site, port=port, url=f"https://localhost:{port}/", authority=authority, env=env)
+
+    return make
+
+
+@pytest.fixture
+def secure(https_site):
+    return https_site()
 
 
 @pytest.fixture

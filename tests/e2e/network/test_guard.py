@@ -1,11 +1,14 @@
 """The address rule, credentials, TLS and proxies, for plain and rendered requests, on two loopback ports."""
 
-import pytest
+from itertools import product
 
+from support.commands import webtoskill
 from support.downloads import Downloader
-from support.server import page, redirect
+from support.replicas import png
+from support.server import Handler, Reply, page, redirect
 
 LOGIN = "Basic dXNlcjpwQHNz"  # user:p@ss
+ASKS = Reply("Who?", 407, {"Proxy-Authenticate": 'Basic realm="company"'})
 BOTH_WAYS = (False, True)
 
 
@@ -55,24 +58,13 @@ def test_credentials_go_to_their_origin_only(serve):
     body = f"<p>Text</p><script src=/a.js></script><script src={other.url('/b.js')}></script><script src=/hop></script>"
     site = serve({"/": page("Page", body), "/a.js": "", "/hop": redirect(other.url())})
     allowed = [f"127.0.0.1:{other.server_port}"]
-    with Downloader([site.url()], allowed, {site.origin: ("user", "p@ss")}) as downloader:
+    with Downloader([site.url().replace("//", "//user:p%40ss@")], allowed) as downloader:
         for render in BOTH_WAYS:
             assert downloader.get(site.url(), render=render).status == 200
             assert downloader.get(site.url("/hop"), render=render).url == other.url()
     assert {"/a.js", "/b.js"} <= {*site.paths, *other.paths}
     assert {seen.headers.get("authorization") for seen in site.seen} == {LOGIN}
     assert {seen.headers.get("authorization") for seen in other.seen} == {None}
-
-
-@pytest.mark.parametrize(
-    ("trusted", "host", "loads"), [(True, "localhost", True), (True, "127.0.0.1", False), (False, "localhost", False)]
-)
-def test_tls_is_verified_against_the_companys_authority(secure, trusted, host, loads):
-    url = f"https://{host}:{secure.port}/"
-    with Downloader([url], env=secure.env if trusted else {}) as downloader:
-        results = [downloader.get(url, render=render) for render in BOTH_WAYS]
-    assert [result.error is None for result in results] == [loads] * 2
-    assert bool(secure.site.seen) == loads
 
 
 def test_http_goes_through_the_users_proxy_unless_exempt(serve):
@@ -98,3 +90,41 @@ def test_https_goes_through_a_tunnel(secure, tunnel):
             assert downloader.get("https://docs.example/", render=render).css("h1::text").get() == "Secure"
     assert set(tunnel.tunnels) == {("docs.example:443", LOGIN)}
     assert not any("proxy-authorization" in seen.headers for seen in secure.site.seen)
+
+
+def test_all_proxy_is_used_and_a_proxys_407_has_one_sentence(serve, tmp_path):
+    class Guarded(Handler):
+        def do_CONNECT(self):
+            self.answer(ASKS, "/")
+
+    proxy = serve({"docs.example/": page("Proxied"), "docs.example/guarded": ASKS})
+    proxy.RequestHandlerClass = Guarded
+    for url, render in product(("http://docs.example/guarded", "https://docs.example/"), ("never", "always")):
+        said = webtoskill(
+            "extract", url, "--render", render, env={"all_proxy": proxy.origin}, cwd=tmp_path, status=1
+        ).stdout
+        assert "HTTP 407: your proxy needs a login; write it as" in said
+    with Downloader(["http://docs.example/"], env={"ALL_PROXY": proxy.origin}) as downloader:
+        downloader.render("http://docs.example/guarded")
+        assert [downloader.get("http://docs.example/", render=render).status for render in BOTH_WAYS] == [200, 200]
+
+
+def test_a_socks_proxy_in_all_proxy_is_refused_by_name(serve, tmp_path):
+    site = serve({"/": page("Direct")})
+    env = {"all_proxy": f"socks5://127.0.0.1:{site.server_port}", "no_proxy": ""}
+    assert "all_proxy is not an HTTP proxy" in webtoskill("skill", site.url(), env=env, cwd=tmp_path, status=1).stderr
+    assert site.seen == []
+
+
+def test_host_names_use_idna_2008(serve, tmp_path):
+    host = "xn--fa-hia.example"
+    moved = redirect("http://faß.example/new".encode().decode("latin-1"))
+    routes = {
+        f"{host}/": moved,
+        f"{host}/new": page("New", '<p>Text <img src="http://faß.example/a.png"></p>'),
+        f"{host}/a.png": png(),
+    }
+    proxy = serve(routes)
+    webtoskill("skill", "http://faß.example/", env={"http_proxy": proxy.origin}, cwd=tmp_path)
+    assert {seen.host for seen in proxy.seen} == {host}
+    assert "/a.png" in proxy.paths

@@ -63,7 +63,7 @@ def test_it_follows_the_address_rule(fetch, serve, way):
 def test_it_uses_the_proxy_and_verifies_tls(fetch, secure, tunnel, way):
     proxy = {"https_proxy": tunnel.origin}
     assert "<h1>Secure</h1>" in fetch(way, "docs.example", env=secure.env | proxy).stdout
-    assert "CERTIFICATE_VERIFY_FAILED" in fetch(way, "docs.example", env=proxy, status=1).stderr
+    assert "issuer is not trusted" in fetch(way, "docs.example", env=proxy, status=1).stderr
 
 
 @both_ways

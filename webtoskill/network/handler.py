@@ -1,0 +1,118 @@
+"""The download handler for plain requests: Scrapy's own, with verified TLS and the user's secrets.
+
+Secrets are added here, to a copy of the request, so that no middleware, cache or log sees them, and so that each hop
+of a redirect is judged by its own origin.
+"""
+
+import asyncio
+import logging
+from functools import cached_property
+
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler, TunnelError
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadCancelledError, DownloadFailedError
+from scrapy.http import Request, Response
+from twisted.web._newclient import HTTPClientParser
+
+from webtoskill.access import Access
+from webtoskill.network import tls
+from webtoskill.portable.connections import MAX_HEAD_BYTES, ProxyLoginNeeded
+from webtoskill.portable.interception import joined_cookies
+from webtoskill.portable.url_secrets import without_pairs
+from webtoskill.query_secrets import with_pairs
+
+# Twisted drops the connection at a header line over 16 KiB, such as a long Content-Security-Policy. It has no setting.
+HTTPClientParser.MAX_LENGTH = MAX_HEAD_BYTES
+_REDIRECT_SECRETS = "_redirect_secrets"  # in `meta`: the secrets that a redirect's own Location had
+_WRONG_SIGNATURE = (400, 401, 403)
+
+
+class HttpHandler(HTTP11DownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._tls = self._contextFactory = tls.TlsPolicy()  # type: ignore[assignment]
+        logging.getLogger(HTTP11DownloadHandler.__module__).addFilter(self._redact_record)
+
+    @cached_property
+    def access(self) -> Access:
+        return getattr(self._crawler.spider, "access", None) or Access()
+
+    async def download_request(self, request: Request) -> Response:
+        access = self.access
+        if not (access.headers or access.query.pairs):
+            return await self.fetch(request)
+        if (pairs := request.meta.pop(_REDIRECT_SECRETS, None)) is not None:
+            return await self._fetch_as(with_pairs(request.url, pairs), request)
+        if given := access.query.as_given(request.url):
+            return await self._fetch_as(given, request)
+        # A token usually opens the whole origin, whereas a signature for one page is refused on any other.
+        guess = with_pairs(request.url, access.query.of_origin(request.url))
+        response = await self._fetch_as(guess, request)
+        if guess != request.url and response.status in _WRONG_SIGNATURE:
+            return await self._fetch_as(request.url, request)
+        return response
+
+    async def fetch(self, request: Request) -> Response:
+        """Downloads exactly this request."""
+        try:
+            return await self._download(request)
+        except DownloadFailedError as error:
+            if not tls.is_handshake_failure(error) or not request.url.startswith("https:"):
+                raise
+        await self._tls.ask_system(request.url)
+        return await self._download(request)
+
+    async def close(self) -> None:
+        logging.getLogger(HTTP11DownloadHandler.__module__).removeFilter(self._redact_record)
+        await super().close()
+
+    async def _download(self, request: Request) -> Response:
+        try:
+            response = await super().download_request(request)
+        except DownloadCancelledError as error:
+            task = asyncio.current_task()
+            if str(error) or (task and task.cancelling()):
+                raise
+            # Scrapy gives no cause when it cuts off a body of unknown length at the limit.
+            limit = request.meta.get("download_maxsize", self._crawler.settings.getint("DOWNLOAD_MAXSIZE"))
+            raise DownloadCancelledError(f"The body is larger than download max size ({limit}).") from None
+        except TunnelError as error:
+            if "'status': 407" in str(error):  # Scrapy gives the status only as text
+                raise ProxyLoginNeeded from None
+            raise
+        # Twisted repeats a request at once if its connection closes, which would be a second retry, and without
+        # the pause. Only HTTP/1.0 needs that: it closes every connection unannounced.
+        self._pool.retryAutomatically = response.protocol == "HTTP/1.0"
+        return response
+
+    async def _fetch_as(self, url: str, request: Request) -> Response:
+        """Sends the request to `url` with the user's headers, and returns a response that shows neither."""
+        sent = request.replace(url=url)
+        for name, value in self.access.headers_for(url).items():
+            earned = (request.headers.get(name) or b"").decode("latin-1") if name == "Cookie" else ""
+            sent.headers[name] = (joined_cookies(value, earned) if earned else value).encode("latin-1")
+        try:
+            response = await self.fetch(sent)
+        except Exception as error:
+            error.args = tuple(self.access.redact_text(part) if isinstance(part, str) else part for part in error.args)
+            raise
+        finally:
+            request.meta.update(sent.meta)
+        added = [pair for pair in _query(url) if pair not in _query(request.url)]
+        if location := response.headers.get("Location"):
+            target = location.decode("latin-1")
+            passed_on = [pair for pair in _query(target) if pair in added or pair in self.access.query.pairs]
+            response.headers["Location"] = self.access.redact(without_pairs(target, passed_on).encode("latin-1"))
+            request.meta[_REDIRECT_SECRETS] = passed_on
+        if response.url.partition("#")[0] == sent.url.partition("#")[0]:
+            return response.replace(url=request.url.partition("#")[0] + "".join(response.url.partition("#")[1:]))
+        return response.replace(url=self.access.redact_text(without_pairs(response.url, added)))
+
+    def _redact_record(self, record: logging.LogRecord) -> bool:
+        """Scrapy's warnings about a download name its URL."""
+        record.msg, record.args = self.access.redact_text(record.getMessage()), ()
+        return True
+
+
+def _query(url: str) -> list[str]:
+    return url.partition("#")[0].partition("?")[2].split("&")
