@@ -6,7 +6,7 @@ override NODE := $(value NODE)
 export URL NODE
 PORT := 6800
 
-.PHONY: skill install browser test lint scrapyd deploy bench chart
+.PHONY: skill install browser test quick lint scrapyd deploy bench chart
 
 skill: install  ## Build a skill from URL=…, or from the sample site
 	@set -f; if [ -n "$$URL" ]; then $(BIN)/webtoskill skill $(OPTIONS) -- $$URL; else $(BIN)/python sample/build.py; fi
@@ -15,6 +15,9 @@ install: .venv/installed browser  ## Create .venv and provide a browser
 
 test: .venv/installed-dev browser  ## Run the tests
 	$(BIN)/pytest -n 2 $(OPTIONS)
+
+quick: .venv/installed-dev  ## Run the tests that start no process
+	$(BIN)/pytest -n 2 --ignore tests/e2e $(OPTIONS)
 
 lint: .venv/installed-dev  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

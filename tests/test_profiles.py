@@ -76,3 +76,8 @@ def test_fault_names_file_and_line(load, line, cause):
 def test_bad_option_is_named():
     with pytest.raises(WebToSkillError, match="--drop: 'p::'"):
         Profiles.load(drop=("p::",))
+
+
+def test_a_hosts_delay_leaves_the_rest_to_the_generator():
+    profile = Profiles.load().match("https://acme.readthedocs.io/en/latest/", '<script src="_static/doctools.js">')
+    assert (profile.name, profile.delay) == ("sphinx", 0.3)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from support.commands import json_lines, scrapy_crawl, webtoskill
+from support.commands import PROJECT, json_lines, run, scrapy_crawl, webtoskill
 from support.crawls import Crawl, crawl_list, manual, prepare, quick_skill, skill, topic
 from support.server import Reply, page, redirect
 
@@ -266,3 +266,9 @@ def test_redirects_to_parts_of_one_page_download_it_once(serve, tmp_path):
     server = serve({"/all": page("All"), "/one": redirect("/all#one"), "/two": redirect("/all#two")})
     assert crawl_list(server, tmp_path, ["/one", "/all", "/two"]).done["duplicate_final_urls"] == 2
     assert server.paths == ["/one", "/all", "/two"]
+
+
+def test_scrapy_fetch_and_shell_work(serve):
+    url = serve({"/a": page("Misting")}).url("/a")
+    assert "<h1>Misting</h1>" in run("scrapy", "fetch", url, cwd=PROJECT).stdout
+    assert run("scrapy", "shell", url, "-c", "response.css('h1::text').get()", cwd=PROJECT).stdout == "Misting\n"
