@@ -232,3 +232,37 @@ def test_files_that_cannot_be_read_say_why(monkeypatch):
     monkeypatch.setattr(read, "MOST_PAGES", 2)
     assert read_pdf(pdf(BODY, BODY), URL)
     assert problem(pdf(BODY, BODY, BODY)) is Reason.TOO_LARGE
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lambda n: text(f"Page {n} is about pump {n}.", 72),
+        lambda n: text("The same on every page.", 72),
+        lambda n: text(f"Step {n}", 72) + BODY,
+        lambda n: lines(PROSE * 3, 72),
+    ],
+)
+def test_text_at_the_top_of_every_page_is_not_always_a_header(page):
+    pages = [page(n) for n in range(1, 7)]
+    assert len(markdown(*pages).split()) == sum(len(markdown(alone).split()) for alone in pages)
+
+
+@pytest.mark.parametrize("label", ["{}", "- {} -", "Page {} of 4", "{} / 4", "Pumps | {}"])
+def test_page_numbers_are_dropped(label):
+    assert markdown(*(BODY + text(label.format(n), 760) for n in range(1, 5))) == "\n\n".join([JOINED] * 4)
+
+
+def test_a_space_that_is_only_wide_letter_spacing_is_found():
+    spaced = "BT /text 10 Tf 72 592 Td (the) Tj 2.5 Tc (ya) Tj 0 Tc 24.16 0 Td (re) Tj ET\n"
+    assert markdown(spaced + BODY).startswith("they are\n")
+
+
+def test_a_listing_of_many_pages_can_be_cut():
+    pages = [
+        lines([f"print('line {n} of a long listing, page {page}')" for n in range(40)], 200, font="code")
+        for page in range(60)
+    ]
+    parts = read_pdf(pdf(*pages), URL)
+    assert len(parts) > 1
+    assert sum(part.page.markdown.count("print(") for part in parts) == 2400

@@ -20,6 +20,7 @@ from webtoskill.pipelines import Pipeline
 from webtoskill.pipelines.images import Images
 from webtoskill.pipelines.index import Index
 from webtoskill.pipelines.snapshot import Snapshot, Written
+from webtoskill.readers.detect import is_binary_name
 from webtoskill.store import changes, manifest
 from webtoskill.store.changes import Change, Changes
 from webtoskill.store.crawl import RunDone
@@ -120,6 +121,12 @@ def _totals(session: Session, crawler: Crawler, result: Result, changed: Changes
         "stopped_by_consecutive_refusals": report.stop_reason is StopReason.REFUSALS,
         "skipped_pages_after_timeout_stop": kinds[Skipped],
         "further_pages": session.further_pages,
+        "unread_documents": [
+            f"{failure.url}: {failure.label}"
+            for failure in result.outcomes
+            if isinstance(failure, Failed) and is_binary_name(failure.url)
+        ],
+        "repeated_documents": sum(isinstance(item, Duplicate) and bool(item.detail) for item in result.outcomes),
         "partial": sum(saved.partial for saved in pages),
         "stale": sum(bool(saved.stale) for saved in pages),
         "lost_words": sum(bool(saved.page.lost_words) for saved in pages),

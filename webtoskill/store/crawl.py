@@ -56,6 +56,8 @@ class RunDone(TypedDict):
     skipped_pages_after_timeout_stop: int
     stopped_by_consecutive_refusals: NotRequired[bool]
     further_pages: NotRequired[int]  # of documents; the totals above count them, and the URL list does not
+    unread_documents: NotRequired[list[str]]  # "URL: reason" for each PDF or Office file that failed
+    repeated_documents: NotRequired[int]  # of the duplicates, those that only repeat the HTML pages
     partial: NotRequired[int]
     stale: NotRequired[int]
     lost_words: NotRequired[int]  # pages whose Markdown lacks words of their body

@@ -16,6 +16,7 @@ CODE_GAP = 3.3  # times its type size: room for one or two blank lines
 NARROWEST_COLUMN = 10  # ems; a shorter line was ended on purpose
 DEEPEST_INDENT = 3.2  # ems, of the first line of a paragraph
 FOOTNOTE_SIZE = 0.93  # times the body's
+MOST_LINES = 500  # or rows, after which a block ends with its page, so that the document can be cut there
 _SENTENCE_END = tuple(".!?:。！？：")
 
 
@@ -82,6 +83,8 @@ class Grouper:
         if isinstance(group, Table) and isinstance(item, Table):
             return _extend_table(group, item)
         if not isinstance(group, Text) or not isinstance(item, Line) or item.level or group.kind is Kind.HEADING:
+            return False
+        if len(group.lines) > MOST_LINES and item.page != group.lines[-1].page:
             return False
         goes_on = self._continues_code if group.kind is Kind.CODE else self._continues_paragraph
         if goes_on(group.lines, item):
@@ -164,5 +167,8 @@ def _extend_table(table: Table, more: Table) -> bool:
     if rows and not rows[0][0]:
         for cell, rest in zip(table.rows[-1], rows.pop(0), strict=True):
             cell += rest
+    if len(table.rows) > MOST_LINES and rows:
+        more.rows = [table.rows[0], *rows] if head == again else rows
+        return False
     table.rows += rows
     return True

@@ -1,7 +1,7 @@
 """Recognises lines of code, and gives them back their indentation."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from webtoskill.readers.pdf.model import Line, Span
 
@@ -42,10 +42,11 @@ def may_be_code(line: Line) -> bool:
 
 def code_text(lines: list[Line]) -> str:
     pitch = next(span.font.pitch * span.size for line in lines for span in line.spans if span.font.is_code)
-    margins = {line.page: min(other.box.left for other in lines if other.page == line.page) for line in _firsts(lines)}
-    if max(margins.values()) - min(margins.values()) < 16 * pitch and _share_margin(margins, pitch):
+    margins = {page: min(line.box.left for line in run) for page, run in groupby(lines, lambda line: line.page)}
+    if _share_margin(margins, pitch):
         margins = dict.fromkeys(margins, min(margins.values()))
     steps = [step for a, b in pairwise(lines) if (step := b.baseline - a.baseline) > a.size / 2]
+    leading = min(steps, default=0)
     rows: list[str] = []
     for before, line in zip([lines[0], *lines], lines, strict=False):
         text = _spaced(line, pitch)
@@ -54,8 +55,8 @@ def code_text(lines: list[Line]) -> str:
         elif rows and (mark := _WRAPPED.match(text)):
             rows[-1] = rows[-1].replace("␣", " ") + text[mark.end() :]
         else:
-            if steps and before.page == line.page:
-                rows += [""] * min(round((line.baseline - before.baseline) / min(steps)) - 1, _MOST_BLANK_LINES)
+            if leading and before.page == line.page:
+                rows += [""] * min(round((line.baseline - before.baseline) / leading) - 1, _MOST_BLANK_LINES)
             rows.append(" " * min(round((line.box.left - margins[line.page]) / pitch), 200) + text)
     return ascii_quotes("\n".join(rows))
 
@@ -63,10 +64,6 @@ def code_text(lines: list[Line]) -> str:
 def ascii_quotes(code: str) -> str:
     """Typesetters turn the quotes and hyphens of code into curly ones and minus signs, which no program accepts."""
     return code.translate(_ASCII)
-
-
-def _firsts(lines: list[Line]) -> list[Line]:
-    return list({line.page: line for line in lines}.values())
 
 
 def _share_margin(margins: dict[int, float], pitch: float) -> bool:

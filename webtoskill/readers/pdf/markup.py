@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from html import escape
 
-from webtoskill.readers.chapters import Block
+from webtoskill.readers.chapters import LONGEST_UNCUT, Block
 from webtoskill.readers.pdf.blocks import Group, Kind, Text
 from webtoskill.readers.pdf.code import code_text
 from webtoskill.readers.pdf.lists import MARKER, Lists
@@ -23,8 +23,10 @@ def to_blocks(groups: list[Group], hyphenation: Hyphenation, picture: Callable[[
         is_heading = isinstance(group, Text) and group.kind is Kind.HEADING
         marker = MARKER.match(lines[0].text) if isinstance(group, Text) and group.kind is Kind.PARAGRAPH else None
         left = lines[0].box.left if isinstance(group, Text) else group.box.left
-        if not marker and lists.levels:
-            blocks[-1].html += lists.block(float("-inf") if is_heading else left)
+        if lists.levels and (is_heading or blocks[-1].size > LONGEST_UNCUT):
+            blocks[-1].html += lists.block(float("-inf"))
+        elif lists.levels and not marker:
+            blocks[-1].html += lists.block(left)
         if not lists.levels:
             blocks.append(Block("", 0, place=f"page={group.page}"))
         block = blocks[-1]

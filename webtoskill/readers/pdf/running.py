@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
+from statistics import median
 
 from webtoskill.readers.pdf.model import Line, Sheet
 
@@ -10,9 +12,15 @@ MOST_ROWS = 3  # of a header or a footer
 FEWEST_REPEATS = 3
 RUNNING_SHARE = 0.5  # of the lines at one height that must repeat or count pages
 USUAL_SHARE = 0.25  # of the pages that have a header, unless it counts them; "Note" may open a few
+TITLE_SIZE = 1.25  # times the size of the rest of the page
+SET_OFF = 1.7  # ems between baselines, which lines of one paragraph stay below
 _CONTINUED = re.compile(r"\(continue[sd] (on next|from previous) page\)")  # Sphinx, within a block of code
-_NUMBER = re.compile(r"\d{1,6}")
-_ROMAN_NUMBER = re.compile(r"^[ivxlc]+\b|\b[ivxlc]+$", re.IGNORECASE)
+_N = r"(\d{1,6}|[ivxlc]{1,8})"
+# 7, - 7 -, Page 7 of 9, 7 / 9, 第 7 页, Title | 7, 7 | Title; but not "Step 7", which may open page after page.
+_PAGE_LABEL = re.compile(
+    rf"^[-–— ]*{_N}[-–— ]*$|(?:\bpage|[|·•–—-]) ?{_N}(?: of \d+)?$|\b{_N} ?/ ?\d+$|第 ?{_N} ?[页頁]|^{_N} [|·•]",
+    re.IGNORECASE,
+)
 
 
 def remove_running(sheets: list[Sheet]) -> None:
@@ -68,28 +76,32 @@ def _outer_row(sheet: Sheet, from_top: bool) -> list[Line]:
 
 
 def _count_running(rows: list[tuple[Sheet, list[Line]]], fewest: int, is_usual: bool) -> int:
-    """How many rows share their words with others, or have a number that keeps step with the pages."""
+    """How many rows have a page number that keeps step with the pages or, if `is_usual`, the words of other rows."""
     traits = []
     for sheet, row in rows:
-        text = " ".join(line.text for line in row)
-        offsets = {int(number) - sheet.number for number in _NUMBER.findall(text)}
-        words = _ROMAN_NUMBER.sub("0", text)
-        traits.append({words, *offsets} if is_usual or words != text else {*offsets})
+        labels = (_PAGE_LABEL.search(span.text) for line in row for span in (line, *line.spans))
+        numbers = {number for label in labels if label for number in label.groups() if number}
+        found: set[int | str] = {int(n) - sheet.number if n.isdecimal() else "roman" for n in numbers}
+        traits.append(found | {" ".join(line.text for line in row)} if is_usual else found)
     counts = Counter(trait for found in traits for trait in found)
     return sum(any(counts[trait] >= fewest for trait in found) for found in traits)
 
 
 def _is_content(rows: list[tuple[Sheet, list[Line]]]) -> bool:
-    """Whether these are titles in large type, or the heads of a long table: either may open many pages."""
-    titles = attached = 0
-    for sheet, row in rows:
-        others = [line for line in sheet.lines if line not in row]
-        if others:
-            size = sorted(line.size for line in others)[len(others) // 2]
-            titles += row[0].size > 1.25 * size
-            nearest = min(others, key=lambda line: abs(line.baseline - row[0].baseline))
-            attached += _is_table_head(row, nearest)
-    return 2 * titles > len(rows) or 2 * attached > len(rows)
+    """Whether most are titles in large type, the heads of a long table, or lines of the body that happen to repeat."""
+    return 2 * sum(_belongs_to_body(row, sheet) for sheet, row in rows) > len(rows)
+
+
+def _belongs_to_body(row: list[Line], sheet: Sheet) -> bool:
+    first = row[0]
+    others = sorted((line for line in sheet.lines if line not in row), key=lambda o: abs(o.baseline - first.baseline))
+    if not others:
+        return not _PAGE_LABEL.search(first.text)
+    if first.size > TITLE_SIZE * median(line.size for line in others):
+        return True
+    distances = sorted({round(abs(line.baseline - first.baseline)) for line in (first, *others)})[: MOST_ROWS + 1]
+    is_set_off = any(far - near > SET_OFF * first.size for near, far in pairwise(distances))
+    return _is_table_head(row, others[0]) or not (is_set_off or _PAGE_LABEL.fullmatch(first.text))
 
 
 def _is_table_head(row: list[Line], below: Line) -> bool:
