@@ -1,7 +1,11 @@
 import base64
+import itertools
+import random
 import re
 import zlib
+from collections import Counter
 
+import pypdfium2
 import pytest
 
 from webtoskill.items import Reason
@@ -266,3 +270,36 @@ def test_a_listing_of_many_pages_can_be_cut():
     parts = read_pdf(pdf(*pages), URL)
     assert len(parts) > 1
     assert sum(part.page.markdown.count("print(") for part in parts) == 2400
+
+
+def test_two_numbered_headings_in_a_row_are_no_table():
+    page = (
+        text("5", 200, size=16)
+        + text("Pumps", 200, x=110, size=16)
+        + text("5.1", 225, size=13)
+        + text("Priming", 225, x=110, size=13)
+    )
+    assert markdown(BODY, page + BODY).split("\n\n")[1:3] == ["## 5 Pumps", "### 5.1 Priming"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_layout_loses_or_repeats_a_word(seed):
+    chance = random.Random(seed)
+    names = (f"w{number}x" for number in itertools.count())
+    pages = []
+    for _ in range(2):
+        page, y = "", 200
+        for _ in range(25):
+            y = chance.choice([y, y + 12, y + 12, y + 20, chance.randrange(200, 600)])
+            x = chance.choice([72, 72, 90, 200, 330])
+            words = [next(names) for _ in range(chance.choice([1, 2, 6]))]
+            line = chance.choice(["", "", "", "• ", "1. ", "2.1 "]) + " ".join(words)
+            page += text(
+                line, y, x, chance.choice([10, 10, 10, 8, 14]), chance.choice(["text", "text", "bold", "code"])
+            )
+            page += chance.choice(["", "", "", rule(70, y + 3, 500, y + 3), rule(x - 2, y - 40, x - 2, y + 40)])
+        pages.append(page)
+    data = pdf(*pages, title="Manual")
+    (part,) = read_pdf(data, URL)
+    shown = "".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data))
+    assert Counter(re.findall(r"[wx]", part.page.markdown)) == Counter(re.findall(r"[wx]", shown))

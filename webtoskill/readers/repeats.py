@@ -11,7 +11,7 @@ from webtoskill.text import words
 PHRASE = 3  # words in a row that are compared
 # Editions differ in cross-references, captions and at the ends of lines. These limits allow for that and no more.
 MOST_UNKNOWN_IN_LINE = 0.6  # of its phrases; with more, a line is new
-MOST_UNKNOWN_IN_CHAPTER = 0.18  # pages from one template differ by more, although no line of theirs is new
+MOST_UNKNOWN_IN_CHAPTER = 0.15  # pages from one template differ by more, although no line of theirs is new
 MOST_NEW_SHARE, MOST_NEW_PHRASES, FEWEST_NEW_PHRASES = 0.05, 100, 12  # in a chapter's new lines
 MOST_NEW_ON_COVER = 400  # phrases: a title, authors and a licence
 _MARKUP = re.compile(r"!\[[^\[\]\n]*(?=\])|\]\([^)\n]*\)|</?[a-z]+>")

@@ -18,6 +18,7 @@ _COUNTED = {
     "stale": "Kept from an earlier crawl because they failed this time",
     "lost_words": "Pages whose Markdown lacks some words of their HTML snapshot",
     "robots_excluded": "Pages that robots.txt excluded",
+    "repeated_documents": "Documents left out because they only repeat the HTML pages",
     "images_failed": "Images that could not be saved",
 }
 
@@ -39,6 +40,8 @@ def coverage_note(done: Event) -> list[str]:
     if done.get("debug"):
         note.append("This is a debug build of the first few pages only.")
     note += [f"{label}: {done[count]}." for count, label in _COUNTED.items() if done.get(count)]
+    if unread := done.get("unread_documents"):
+        note.append(f"Documents that could not be read ({len(unread)}): {clip_bytes('; '.join(unread), 600)}.")
     return note + [clip_bytes(limit, 200) for limit in done.get("limits", [])[:5]]
 
 

@@ -1,6 +1,6 @@
 """Groups a document's lines into paragraphs, list items and code blocks, across the ends of pages."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
@@ -51,7 +51,9 @@ class Grouper:
         # The smallest common step, since a list of one-line paragraphs can outnumber the wrapped lines.
         common = [step for step, count in steps.items() if 0.9 < step < 2.3 and 5 * count >= max(steps.values())]
         self._leading = min(common, default=1.2)
-        self._lines = {n: [item for item in page if isinstance(item, Line)] for n, page in enumerate(pages, 1)}
+        self._lines = defaultdict[tuple[int, float], list[Line]](list)  # by page and size
+        for line in (item for page in pages for item in page if isinstance(item, Line)):
+            self._lines[line.page, line.size].append(line)
 
     def groups(self) -> list[Group]:
         """Footnotes wait until the paragraph that runs on to the next page has ended."""
@@ -126,7 +128,7 @@ class Grouper:
             return False
         beside = [
             other.box.right
-            for other in self._lines[line.page]
+            for other in self._lines[line.page, line.size]
             if abs(other.baseline - line.baseline) < 8 * line.size and other.box.shared_width(line.box) > 0
         ]
         edge = sorted(beside)[-2 if len(beside) > 4 else -1]  # one line may overrun the margin

@@ -34,6 +34,10 @@ class Box(NamedTuple):
         across = self.left - reach <= other.right and other.left - reach <= self.right
         return across and self.top - reach <= other.bottom and other.top - reach <= self.bottom
 
+    def widened(self, margin: float, limit: "Box") -> "Box":
+        left, top = max(self.left - margin, limit.left), max(self.top - margin, limit.top)
+        return Box(left, top, min(self.right + margin, limit.right), min(self.bottom + margin, limit.bottom))
+
     def shared_width(self, other: "Box") -> float:
         """Negative for boxes that stand side by side."""
         return min(self.right, other.right) - max(self.left, other.left)

@@ -20,7 +20,7 @@ from webtoskill.readers.pdf.fonts import Font
 from webtoskill.readers.pdf.headings import with_headings
 from webtoskill.readers.pdf.links import read_links
 from webtoskill.readers.pdf.markup import to_blocks
-from webtoskill.readers.pdf.model import Bookmark, Box, Figure, Item, Line, Sheet
+from webtoskill.readers.pdf.model import Bookmark, Figure, Item, Line, Sheet
 from webtoskill.readers.pdf.order import in_reading_order
 from webtoskill.readers.pdf.prose import Hyphenation
 from webtoskill.readers.pdf.running import remove_running
@@ -30,6 +30,7 @@ from webtoskill.readers.unreadable import Unreadable
 MOST_PAGES = 10_000
 SECONDS_PER_PAGE = 0.3  # thirty times the usual
 MOST_FIGURE_BYTES = 40_000_000  # of one document; later figures are named but not kept
+LABEL_ROOM = 36  # points around a drawing, where the labels of its axes are
 SCAN_COVER = 0.6  # of a page without text that an image covers
 MOST_GARBLED = 0.3  # of a page's characters
 _GARBLED = re.compile("[\ufffd\ue000-\uf8ff]")
@@ -157,8 +158,7 @@ class _Pictures:
             self._left_out += 1
             return f"({name}: see the PDF.)"
         sheet = self._sheets[figure.page - 1]
-        box = figure.box
-        box = Box(max(box.left, 0), max(box.top, 0), min(box.right, sheet.box.right), min(box.bottom, sheet.box.bottom))
+        box = figure.box.widened(LABEL_ROOM * figure.is_drawn, sheet.box)
         if min(box.width, box.height) <= 0:  # it lies outside the page
             return ""
         with closing(self._pdf[figure.page - 1]) as page:

@@ -16,6 +16,7 @@ LINE_GAP = 1.3  # ems of white between the lines of a cell
 ROW_GAP = 2.5  # ems of white between rows
 TALLEST_FIRST_CELL = 7  # lines; beside a taller one stands the page's next column
 _COMMENT = re.compile(r"#|//|/\*|--|;|%")
+_SECTION_NUMBER = re.compile(r"(\d+|[A-Z])(\.\d+)*\.?")
 _LEADER = re.compile(r"(\. ?){5}")
 
 Cell = list[Line]
@@ -166,6 +167,8 @@ def _aligned(rows: list[Row]) -> Table | None:
     has_head = all(cell[0].is_bold and not cell[0].spans[0].font.is_code for cell in rows[0])
     if len(rows) < 2 or 2 * sum(_is_other_layout(row, has_head) for row in rows) > len(rows):
         return None
+    if all(map(_is_numbered, rows)) and (rows[0][0][0].is_bold or len({row[1][0].size for row in rows}) > 1):
+        return None  # a chapter's heading, and that of its first section
     counts = Counter(map(len, rows))
     width = max(counts, key=lambda count: (counts[count] > 1, count))
     full = [row for row in rows if len(row) == width]
@@ -179,6 +182,10 @@ def _aligned(rows: list[Row]) -> Table | None:
             shares = [column.shared_width(cell[0].box) for column in columns]
             grid[-1][shares.index(max(shares))] += cell
     return Table(grid, rows[0][0][0].page, around(line.box for row in rows for cell in row for line in cell))
+
+
+def _is_numbered(row: Row) -> bool:
+    return len(row) == 2 and bool(_SECTION_NUMBER.fullmatch(row[0][0].text))
 
 
 def _is_other_layout(row: Row, has_head: bool) -> bool:
