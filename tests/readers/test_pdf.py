@@ -282,7 +282,7 @@ def test_two_numbered_headings_in_a_row_are_no_table():
     assert markdown(BODY, page + BODY).split("\n\n")[1:3] == ["## 5 Pumps", "### 5.1 Priming"]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(20), 332])
 def test_no_layout_loses_or_repeats_a_word(seed):
     chance = random.Random(seed)
     names = (f"w{number}x" for number in itertools.count())

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from webtoskill.readers.pdf.lists import MARKER
 from webtoskill.readers.pdf.model import Box, Line, Sheet, Table, around, clusters
@@ -92,13 +93,19 @@ def _with_unruled(lines: list[Line]) -> list[Line | Table]:
     cut = [_pieces(line) for line in lines]
     pieces = [piece for line in cut for piece in line]
     owners = [index for index, line in enumerate(cut) for _ in line]
+
+    def rejoined(start: int, end: int) -> Iterator[Line]:
+        for owner, run in groupby(range(start, end), owners.__getitem__):
+            rest = [pieces[index] for index in run]
+            yield from [lines[owner]] if len(rest) == len(cut[owner]) else rest
+
     found: list[Line | Table] = []
     done = 0
     for group in _groups(_rows(pieces)):
         if table := _aligned([row for *_, row in group]):
-            found += [*lines[done : owners[group[0][0]]], table]
-            done = owners[group[-1][1] - 1] + 1
-    return found + list(lines[done:])
+            found += [*rejoined(done, group[0][0]), table]
+            done = group[-1][1]
+    return [*found, *rejoined(done, len(pieces))]
 
 
 def _steps_right(cell: Cell, piece: Line) -> bool:
