@@ -31,6 +31,7 @@ class Options:
     name: str | None = None
     metadata: Path | None = None
     target: str = "default"
+    install: bool = False
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     max_pages: int = MOST_PAGES
@@ -118,7 +119,9 @@ class Plan:
     def skill(cls, addresses: Sequence[str], options: Options) -> Self:
         starts = (access := _access(addresses, options)).urls
         task = TaskFolder(options.task_dir or Path("output", urls.folder_name(starts[0])), options.debug)
-        discover = options.discover or len(addresses) == 1
+        if options.install and options.debug:
+            raise WebToSkillError("A --debug build has five pages and is never installed; leave out one of the two.")
+        discover = options.discover or len(addresses) == 1 or task.discovers(starts)
         list_file, starts = task.crawl.url_list, starts[:DEBUG_PAGES] if options.debug else starts
         return cls(starts, task.crawl, list_file, state_beside(list_file), options, access, discover, task=task)
 

@@ -50,6 +50,7 @@ skill_options = _together(
     click.option("--name", help="The skill's name. Default: drafted from the site."),
     click.option("--metadata", type=FILE, help="A metadata file. Default: drafted from the site."),
     target_option,
+    click.option("--install", is_flag=True, help="Also install the skill, as `webtoskill install` does."),
     click.option("--include", metavar="PATTERN", multiple=True, help="Take only addresses that match. Repeatable."),
     click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave out addresses that match. Repeatable."),
     click.option("--max-pages", type=click.IntRange(1), metavar="N", help="Stop discovery here. Default: 50000."),

@@ -26,7 +26,7 @@ def validate(index: Path) -> None:
 @main.command()
 @index_option
 def outline(index: Path) -> None:
-    """Print an even sample of at most 60 of a crawl's pages."""
+    """Print an even sample of at most 60 of a crawl's pages, guides first, with their main headings."""
     from webtoskill.outputs.outline import outline
 
     click.echo(json.dumps(outline(index), ensure_ascii=False))

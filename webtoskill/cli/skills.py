@@ -1,4 +1,4 @@
-"""`build`, `search` and `install`: making a skill from a crawl, and using it."""
+"""`build`, `search`, `install` and `list`: making a skill from a crawl, and using it."""
 
 from pathlib import Path
 
@@ -52,15 +52,42 @@ def search(skill: Path, words: tuple[str, ...], queries: tuple[str, ...], limit:
 @click.argument("skill")
 @click.option("--project", is_flag=True, help="Install under the current folder instead of your home folder.")
 @click.option("--to", type=FOLDER, help="Install into this skills folder only.")
-def install(skill: str, project: bool, to: Path | None) -> None:
+@click.option("--name", help="Install under this name instead of the skill's own.")
+@click.option("--force", is_flag=True, help="Replace a skill of that name even if it is from another source.")
+def install(skill: str, project: bool, to: Path | None, name: str | None, force: bool) -> None:
     """Unpack a skill into .claude/skills and .agents/skills.
 
     SKILL is a zip, a folder, or web-to-skill: the skill with which an agent builds skills itself.
     """
-    from webtoskill.outputs.skill.install import AGENT_FOLDERS, install
+    from webtoskill.outputs.skill.install import agent_folders, install
 
     if project and to:
         raise click.UsageError("Give --project or --to, not both.")
-    folders = [to] if to else [(Path.cwd() if project else Path.home()) / folder for folder in AGENT_FOLDERS]
-    for place in install(skill, folders):
+    for place in install(skill, [to] if to else agent_folders(Path.cwd() if project else Path.home()), force, name):
         click.echo(place)
+
+
+@main.command("list")
+@click.option("--project", is_flag=True, help="Look only under the current folder.")
+@click.option("--to", type=FOLDER, help="Look only in this skills folder.")
+def list_skills(project: bool, to: Path | None) -> None:
+    """Show the installed skills that were built from a site.
+
+    Each line has a skill's name, source, date of the latest change, pages and folders, with tabs between them.
+    It looks in .claude/skills and .agents/skills, under your home folder and the current one.
+    """
+    from webtoskill.outputs.skill.install import agent_folders
+    from webtoskill.outputs.skill.installed import installed_skills
+    from webtoskill.outputs.skill.metadata import one_line
+
+    if project and to:
+        raise click.UsageError("Give --project or --to, not both.")
+    folders = [to] if to else agent_folders(Path.home()) * (not project) + agent_folders(Path.cwd())
+    skills: dict[tuple[str, ...], list[str]] = {}
+    for place, origin in installed_skills(folders):
+        facts = (origin.source, origin.date or "-", f"{len(origin.urls)} pages") if origin else ("damaged", "-", "-")
+        skills.setdefault((place.name, *facts), []).append(str(place.parent))
+    for fields, places in sorted(skills.items()):
+        click.echo("\t".join(map(one_line, (*fields, ", ".join(places)))))
+    if not skills:
+        click.echo("No skill is installed; `webtoskill skill URL --install` builds and installs one.", err=True)

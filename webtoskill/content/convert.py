@@ -8,9 +8,10 @@ from webtoskill import urls
 from webtoskill.content import decisions, fingerprint, keywords, self_check
 from webtoskill.content.clean.template import Template
 from webtoskill.content.decisions import Removal
+from webtoskill.content.description import describe
 from webtoskill.content.dom.document import NOT_SAVED, Document
 from webtoskill.content.dom.roles import Survey
-from webtoskill.content.dom.tree import Element, holds, link_size, selector_of, text_of
+from webtoskill.content.dom.tree import Element, selector_of
 from webtoskill.content.passes import clean
 from webtoskill.content.write import markdown, snapshot
 from webtoskill.content.write.simplify import ADDRESS, simplify
@@ -19,7 +20,6 @@ from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
 from webtoskill.text import script_shares
 
-LONGEST_DESCRIPTION = 300
 _LANGUAGE_SAMPLE = 4000  # characters
 _TELLING_SHARE = 0.05  # of a page's characters in one script; technical pages are mostly Latin code and names
 
@@ -68,7 +68,7 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
     outline = list(headings(written.markdown.split("\n"), nested=True))
     slugs = [slug for *_, slug in outline]
     name = next((heading for _, level, heading, _ in outline if level == 1), document.title)
-    description = _description(document, root)
+    description = describe(document.meta("description", "og:description"), written.markdown)
     language = _language(document, text)
     images = list(dict.fromkeys(image.get(ADDRESS, "") for image in root.iter("img")))
     subjects = " ".join(heading for _, level, heading, _ in outline if level > 1)
@@ -103,22 +103,6 @@ def _image_policies(root: Element, page_policy: str) -> dict[str, str]:
     own = {image.get(ADDRESS, ""): image.get("referrerpolicy", "") for image in root.iter("img")}
     named = {address: f"{page_policy},{policy}" for address, policy in own.items() if page_policy or policy}
     return {address: policies for address, policies in named.items() if not address.startswith("data:")}
-
-
-def _description(document: Document, root: Element) -> str:
-    text = document.meta("description", "og:description") or _opening_sentence(root)
-    if len(text) <= LONGEST_DESCRIPTION:
-        return text
-    return re.sub(r" \S{0,20}$", "", text[: LONGEST_DESCRIPTION - 1]) + "…"
-
-
-def _opening_sentence(root: Element) -> str:
-    for block in root.iter("p", "div"):
-        if not holds(block, "p", "div", "pre", "li", "dt", "table", "h1", "h2", "h3", "h4"):
-            text = text_of(block)
-            if len(text.encode()) >= 30 and link_size(block) * 2 < len(text):
-                return text
-    return ""
 
 
 def _language(document: Document, text: str) -> str:

@@ -46,14 +46,17 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
     with ExitStack() as stack:
         for folder in dict.fromkeys(path.resolve() for path in (plan.state, state_beside(plan.crawl.url_list))):
             stack.enter_context(state.locked(folder))
-        files.remove_drafts(plan.state, *((plan.crawl.path, plan.task.path, plan.task.zips) if plan.task else ()))
+        files.remove_drafts(
+            plan.state,
+            *((plan.crawl.path, plan.task.path, plan.task.zips, plan.task.previous_zips) if plan.task else ()),
+        )
         log.trim(plan.crawl.log)
         stored = stack.enter_context(state.opened(plan.state))
         staging = Staging(plan.crawl)
         staging.open()
         stack.callback(staging.close)
         if plan.task:
-            plan.task.claim(plan.urls)
+            plan.task.claim(plan.urls, plan.discover, may_drop=options.fresh)
         session = Session(plan, crawler, profiles, stored, staging, workers, watcher)
         try:
             yield session

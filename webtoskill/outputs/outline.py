@@ -1,24 +1,30 @@
-"""The `outline` report: an even sample of a crawl's pages, from which an agent writes the metadata."""
+"""The `outline` report: an even sample of a crawl's guide pages, from which an agent writes the metadata."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
 from webtoskill.errors import WebToSkillError
+from webtoskill.outputs.guide_pages import is_guide
+from webtoskill.portable.headings import headings
+from webtoskill.portable.search.indexing import is_listing_index_or_history
+from webtoskill.portable.search.name_syntax import looks_like_code
 from webtoskill.portable.text import clip_bytes
 from webtoskill.store.crawl import CrawlFolder, Row
 
 SLOTS = 60
+HEADING_BYTES = 130  # for the headings of one page
 Item = TypeVar("Item")
 
 
 def outline(index: Path) -> dict[str, Any]:
-    rows = CrawlFolder.of_index(index).rows()
-    if not rows:
+    crawl = CrawlFolder.of_index(index)
+    if not (rows := crawl.rows()):
         raise WebToSkillError(f"{index} has no rows; run the crawl again.")
-    sites = by_site(rows)
+    sites = _by_host(rows)
     slots = _share({site: len(pages) for site, pages in sites.items()})
-    records = [_record(row) for site, count in slots.items() for row in spread(sites[site], count)]
+    records = [_record(crawl, row) for site, count in slots.items() for row in _sample(crawl, sites[site], count)]
     return {
         "status": "complete",
         "pages": len(rows),
@@ -31,7 +37,7 @@ def outline(index: Path) -> dict[str, Any]:
     }
 
 
-def by_site(rows: Sequence[Row]) -> dict[str, list[Row]]:
+def _by_host(rows: Sequence[Row]) -> dict[str, list[Row]]:
     """The rows of each host, in the order of the index."""
     sites: dict[str, list[Row]] = {}
     for row in rows:
@@ -39,7 +45,7 @@ def by_site(rows: Sequence[Row]) -> dict[str, list[Row]]:
     return sites
 
 
-def spread(items: Sequence[Item], count: int) -> list[Item]:
+def _spread(items: Sequence[Item], count: int) -> list[Item]:
     """Up to `count` evenly spaced items, the first and the last among them."""
     count = min(count, len(items))
     return [items[step * (len(items) - 1) // max(count - 1, 1)] for step in range(count)]
@@ -56,12 +62,45 @@ def _share(sizes: dict[str, int]) -> dict[str, int]:
     return slots
 
 
-def _record(row: Row) -> dict[str, Any]:
+def _sample(crawl: CrawlFolder, rows: list[Row], count: int) -> list[Row]:
+    """The start page and evenly spaced guide pages. Others only fill the slots that are left."""
+    # A page's text tells a listing best, and twice as many pages as are needed is enough to read.
+    start, *likely = _spread([rows[0], *filter(_may_be_guide, rows[1:])], 2 * count - 1)
+    guides = [row for row in likely if not is_listing_index_or_history(row, _markdown(crawl, row))]
+    taken = {row["url"] for row in _spread([start, *guides], count)}
+    for rest in (filter(is_guide, rows), rows):
+        taken |= {row["url"] for row in _spread([row for row in rest if row["url"] not in taken], count - len(taken))}
+    return [row for row in rows if row["url"] in taken]
+
+
+def _may_be_guide(row: Row) -> bool:
+    """A page whose title is only a name, such as a module's, is reference."""
+    return is_guide(row) and (" " in row["title"] or not looks_like_code(row["title"]))
+
+
+def _markdown(crawl: CrawlFolder, row: Row) -> str:
+    """A missing file is for `validate` to report."""
+    path = (crawl.path / row["markdown_path"]).resolve()
+    return path.read_text("utf-8", "replace") if path.is_relative_to(crawl.path.resolve()) and path.is_file() else ""
+
+
+def _main_headings(markdown: str) -> list[str]:
+    """The headings of the highest level below the title, as many as fit."""
+    found = [(level, text) for _, level, text, _ in headings(markdown.split("\n")) if level > 1]
+    top = min((level for level, _ in found), default=0)
+    texts = list(dict.fromkeys(clip_bytes(text, 50) for level, text in found if level == top))
+    sizes = accumulate(len(text.encode()) + 4 for text in texts)
+    return [text for text, size in zip(texts, sizes, strict=True) if size <= HEADING_BYTES]
+
+
+def _record(crawl: CrawlFolder, row: Row) -> dict[str, Any]:
+    subjects = _main_headings(_markdown(crawl, row))
     record = {
         "url": row["url"],
         "title": clip_bytes(row["title"], 100),
         "section": clip_bytes(" > ".join(row.get("trail", [])[:2]), 100),
         "description": clip_bytes(row["description"], 120),
-        "keywords": [clip_bytes(keyword, 30) for keyword in row["keywords"][:4]],
+        "headings": subjects,
+        "keywords": [clip_bytes(keyword, 30) for keyword in row["keywords"][:4] if not subjects],
     }
     return {name: value for name, value in record.items() if value}

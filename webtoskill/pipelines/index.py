@@ -2,11 +2,12 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from scrapy.crawler import Crawler
 
 from webtoskill import urls
+from webtoskill.content.description import opening_paragraphs, without_banners
 from webtoskill.content.keywords import without_noise
 from webtoskill.items import Saved, SourceKind
 from webtoskill.pipelines import Pipeline
@@ -19,15 +20,19 @@ class Index(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._rows: dict[str, Row] = {}
+        self._openings: dict[str, list[str]] = {}
 
     def take_page(self, saved: Saved) -> None:
         self._rows[saved.url] = new_row(saved)
+        self._openings[saved.url] = opening_paragraphs(saved.page.markdown)
 
     def write(self, pages: list[Saved], digests: Mapping[str, str], images: Mapping[str, str]) -> list[Row]:
         """Completes the rows with what needs the whole site, and stages the index. `digests` is by final URL."""
         session, rows = self.session, [self._rows[saved.url] for saved in pages]
-        titles = [saved.site_title for saved in pages if saved.kind is SourceKind.HTML and not saved.part_of]
-        site = site_name(titles or [saved.site_title for saved in pages])
+        sites = site_names(pages, session.plan.urls if session.plan.discover else ())
+        described = without_banners([(self._rows[each.url]["description"], self._openings[each.url]) for each in pages])
+        for row, description, site in zip(rows, described, sites, strict=True):
+            row["description"], row["site"] = description, site
         today = time.strftime("%Y-%m-%d", time.gmtime())
         keywords = without_noise([(f"{row['title']} {row['description']}", row["keywords"]) for row in rows])
         for saved, row, kept in zip(pages, rows, keywords, strict=True):
@@ -37,7 +42,6 @@ class Index(Pipeline):
             row.update(
                 {
                     "keywords": kept,
-                    "site": site,
                     "trail": last.get("trail", []) if last and saved.stale else session.site.trails.get(key, trail),
                     "date": last["date"] if last and last.get("digest") == digest else today,
                     "digest": digest,
@@ -56,6 +60,27 @@ def _nest_parts(pages: list[Saved], rows: list[Row]) -> None:
     for saved, row in zip(pages, rows, strict=True):
         if saved.part_of and not saved.stale:
             row["trail"] = [*above.get(saved.part_of, ()), *saved.trail]
+
+
+def site_names(pages: list[Saved], manuals: Sequence[str]) -> list[str]:
+    """The name of each page's site. `manuals` are the start URLs that stand for whole manuals.
+
+    One manual is one site. Otherwise each host is, or where manuals share a host, the folder of each.
+    """
+    hosts = Counter(map(urls.site, manuals))
+    folders = sorted({url.rpartition("/")[0] + "/" for url in manuals if hosts[urls.site(url)] > 1}, reverse=True)
+    places = [
+        "" if len(manuals) == 1 else next(filter(page.final_url.startswith, folders), urls.site(page.final_url))
+        for page in pages
+    ]
+    titles: dict[str, list[str]] = {}
+    for place, page in zip(places, pages, strict=True):
+        if page.kind is SourceKind.HTML and not page.part_of:
+            titles.setdefault(place, []).append(page.site_title)
+    names = {place: site_name(own) for place, own in titles.items()}
+    # A document on a host of its own belongs to the first site.
+    first = next(iter(names.values()), None) or site_name([page.site_title for page in pages])
+    return [names.get(place, first) for place in places]
 
 
 def site_name(titles: list[str]) -> str:

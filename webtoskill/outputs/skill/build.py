@@ -18,7 +18,7 @@ from webtoskill.outputs.validate import faults
 from webtoskill.portable.search.index_writer import IndexWriter
 from webtoskill.portable.skill_files import DATABASE
 from webtoskill.store import files
-from webtoskill.store.crawl import CrawlFolder
+from webtoskill.store.crawl import CrawlFolder, Row
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,10 @@ class Crawl:
         """What the rows name, by path in the crawl: Markdown in the rows' order, then snapshots and images."""
         paths = [row["markdown_path"] for row in self.rows] + [row["html_path"] for row in self.rows]
         return {path: self.folder / path for path in paths + self.images()}
+
+    def markdown(self, row: Row) -> str:
+        """A page's Markdown without its front matter."""
+        return (self.folder / row["markdown_path"]).read_text("utf-8", "replace").split("\n---\n", 1)[-1]
 
     def images(self) -> list[str]:
         return sorted({image for row in self.rows for image in row.get("images", [])})

@@ -4,15 +4,19 @@ import json
 import re
 from string import Template
 
-from webtoskill.outputs.outline import by_site
-from webtoskill.outputs.skill import draft, resources
+from webtoskill.outputs.skill import resources
 from webtoskill.outputs.skill.metadata import Metadata, TopicGroup, one_line
+from webtoskill.outputs.skill.sites import sites_of
+from webtoskill.portable.search.languages import language_names, languages
 from webtoskill.portable.skill_files import FORMAT_VERSION
-from webtoskill.portable.text import clip, clip_bytes
+from webtoskill.portable.text import clip, clip_bytes, percent_encoded
 from webtoskill.store.crawl import Row
 from webtoskill.store.log import Event
 
 MOST_TOKENS = 4800
+MOST_SOURCES = 4  # sites that SKILL.md names
+# Skill loaders fill in $NAME, $1 and ${NAME}, and read the file that @path names.
+_LOADER_MARK = re.compile(r"\$(?=[\w{])|(?<![A-Za-z0-9])@(?=\S)")
 _COUNTED = {
     "partial": "Saved only in part",
     "stale": "Kept from an earlier crawl because they failed this time",
@@ -47,7 +51,9 @@ def coverage_note(done: Event) -> list[str]:
 
 def skill_md(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> str:
     """SKILL.md, with the metadata's longer texts cut until it fits; the contents file has them whole."""
-    paths = _markdown_paths(rows)
+    paths, names = _markdown_paths(rows), language_names(languages(rows))
+    facts = _facts(rows, ", ".join(names))
+    language = names[0] if len(names) == 1 else f"the manual's languages ({' and '.join(names)}), at least one in each"
     for room in (4000, 600, 400, 300, 200, 120, 60, 30):
         notes = [*coverage, *(clip_bytes(note, room) for note in metadata.get("coverage_notes", []))]
         topics = [_topic(group, paths, room) for group in metadata["topic_groups"]]
@@ -59,13 +65,14 @@ def skill_md(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> s
             format_version=FORMAT_VERSION,
             title=_escaped(metadata["title"]),
             summary=_escaped(clip_bytes(metadata["source_summary"], 3 * room)),
-            facts=_facts(rows),
+            facts=facts,
+            language=language,
             topics="\n".join(topics),
             coverage=_bullets(notes),
         )
         if _tokens(text) <= MOST_TOKENS:
             break
-    return text
+    return _inert(text)
 
 
 def contents(metadata: Metadata, rows: list[SkillRow]) -> str:
@@ -90,9 +97,9 @@ def contents(metadata: Metadata, rows: list[SkillRow]) -> str:
 def openai_yaml(name: str, title: str, description: str, request: str) -> str:
     return (
         "interface:\n"
-        f"  display_name: {_quoted(clip(title, 64))}\n"
-        f"  short_description: {_quoted(clip(description, 64))}\n"
-        f"  default_prompt: {_quoted(f'Use ${name} to {request}.')}\n"
+        f"  display_name: {_inert(_quoted(clip(title, 64)))}\n"
+        f"  short_description: {_inert(_quoted(clip(description, 64)))}\n"
+        f"  default_prompt: {_quoted(f'Use ${name} to {_inert(request)}.')}\n"
     )
 
 
@@ -105,12 +112,17 @@ def _line(row: SkillRow) -> str:
     return f", line {row['first_line']}" if "first_line" in row else ""
 
 
-def _facts(rows: list[SkillRow]) -> str:
-    others = len(by_site(rows)) - 1
-    facts = [
-        f"Source: {clip(rows[0]['url'], 300)}" + (f" and {others} more sites" if others else ""),
-        f"Version: {draft.version(rows) or 'not stated by the site'}",
-    ]
+def _facts(rows: list[SkillRow], language: str) -> str:
+    sites = sites_of(rows)
+    facts = []
+    for site in sites[:MOST_SOURCES]:
+        url = percent_encoded(clip(site.rows[0]["url"], 300), "$@")
+        facts.append(f"Source: {url}" + (f" ({site.name})" if sites[1:] else ""))
+    if others := sites[MOST_SOURCES:]:
+        facts.append(f"Further sources: {len(others)}")
+    if len(sites) == 1:
+        facts.append(f"Version: {sites[0].version or 'not stated by the site'}")
+    facts.append(f"Language: {language}")
     if date := max(row.get("date", "") for row in rows):
         facts.append(f"Date of the latest saved change: {date}")
     return _bullets(facts)
@@ -131,14 +143,22 @@ def _bullets(sentences: list[str]) -> str:
 
 def _escaped(text: str) -> str:
     """Text that Markdown shows as it is: it cannot start a block, a link, a code span or a tag."""
-    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]|!(?=`)", r"\\\g<0>", one_line(text))
+    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]", r"\\\g<0>", one_line(text))
     return re.sub(r"^(\d+)([.)])(?= )", r"\1\\\2", line)
 
 
 def _quoted(text: str) -> str:
     """A YAML string. Skill loaders refuse angle brackets, and some end the front matter at any three hyphens."""
-    safe = re.sub("-{3,}", "—", one_line(text)).replace("<", "‹").replace(">", "›")
+    safe = re.sub("-{3,}", "—", one_line(text)).replace("<", "‹").replace(">", "›").replace("`", "'")
     return json.dumps(safe, ensure_ascii=False)
+
+
+def _inert(text: str) -> str:
+    """Text in which a skill loader finds nothing to act on: such marks become their full-width twins.
+
+    A command between backticks after "!" cannot occur, since `_escaped` and `_quoted` leave no bare backtick.
+    """
+    return _LOADER_MARK.sub(lambda mark: "＄" if mark[0] == "$" else "＠", text)
 
 
 def _tokens(text: str) -> float:

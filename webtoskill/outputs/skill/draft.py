@@ -1,108 +1,111 @@
-"""Metadata drafted from the site's own titles and hierarchy, in the site's language."""
+"""Drafts a skill's metadata from the site's own words and hierarchy, in the site's language."""
 
 import re
 import tomllib
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.outputs.outline import by_site, spread
-from webtoskill.outputs.skill import resources
-from webtoskill.outputs.skill.metadata import LONGEST_NAME, RESERVED_IN_NAMES, Metadata, one_line
-from webtoskill.outputs.skill.topics import Topics, label
+from webtoskill.outputs.skill import resources, topics
+from webtoskill.outputs.skill.metadata import (
+    LONGEST_DESCRIPTION,
+    LONGEST_NAME,
+    RESERVED_IN_NAMES,
+    Metadata,
+    one_line,
+    shortened,
+)
+from webtoskill.outputs.skill.sites import ReadMarkdown, Site, sites_of
+from webtoskill.portable.search.languages import languages
 from webtoskill.portable.text import clip
 from webtoskill.store.crawl import Row
 
-_VERSION = re.compile(r"(?<![\w.])(?:v(?=\d)|(?=\d+\.[\dx]))\d+(?:\.[\dx]+)*(?:-?(?:a|b|rc|alpha|beta|dev)\d*)?\b")
-_MANUAL = re.compile(
-    r"\b(?:welcome to|the|official|documentation|docs?|(?:user'?s? |reference )?manual(?: page)?)\b"
-    r"|['’]s(?= doc)|\b(?:version|release)(?= {2})|\bhome ?page\b|(?<=\w)\(\d\)"
-    r"|(?:官方|中文|开发者?|使用|帮助)*(?:文档|文檔)(?:中心)?|ドキュメント|문서",
-    re.IGNORECASE,
-)
-_NO_NAME = re.compile(
-    r"home|index|my( site)?|introduction|overview|welcome|getting started|首页|简介|介绍|概述|\W*", re.IGNORECASE
-)
-# Services that put their own name in the titles of the manuals that they host.
-_PLATFORM = re.compile(
-    r"(?:飞书|石墨|腾讯|金山|钉钉)云?文档|语雀|看云|(?:feishu|lark|google) docs|notion|confluence|hackmd|showdoc",
-    re.IGNORECASE,
-)
+MOST_SUBJECTS = 14
+MOST_NAMED_SITES = 4
+# Shares of the description, so that there is room for the subjects.
+NAME_SHARE, ABOUT_SHARE = 0.3, 0.42
 _HOST_NOISE = {"www", "docs", "doc", "developer", "developers", "help", "wiki", "github", "readthedocs", "com", "co"}
 
 
-def draft(rows: Sequence[Row], name: str | None = None) -> Metadata:
-    start = rows[0]
-    phrases = _phrases(rows)
-    site = clip(site_name(rows), 80)
-    unnamed = site == urlsplit(start["url"]).hostname
-    product = site if unnamed else clip(_product(site), 60) or site
-    topics = Topics(rows, phrases)
-
-    fields = {"site": site, "product": product, "host": clip(next(iter(by_site(rows))), 60)}
-    room = 500 - len(phrases["description"].format(topics="", **fields))
-    summary = phrases["summary"].format(site=site, url=clip(start["url"], 300), pages=len(rows))
-    about = "" if re.match(r"(?i)copyright|©|版权", start["description"]) else start["description"]
+def draft(
+    rows: Sequence[Row], name: str | None = None, room: int = LONGEST_DESCRIPTION, read: ReadMarkdown | None = None
+) -> Metadata:
+    """`room` is the length of the longest description, and `read` gives a page's Markdown."""
+    table: dict[str, dict[str, str]] = tomllib.loads(resources.template("phrases.toml"))
+    phrases, sites = table.get(languages(rows)[0], table["en"]), sites_of(rows)
+    title = sites[0].name if len(sites) == 1 else _listed([site.product for site in sites], 80, phrases)
+    abouts = [site.about(read) for site in sites[:MOST_NAMED_SITES]]
+    summaries = [
+        phrases["summary"].format(site=site.name, url=clip(site.rows[0]["url"], 200), pages=len(site.rows))
+        + f" {topics.quoted(shortened(about, 300), phrases)}" * bool(about)
+        for site, about in zip(sites, abouts, strict=False)
+    ]
     return {
-        "name": name or _name("" if unnamed else product, start["url"]),
-        "title": site,
-        "description": one_line(phrases["description"].format(topics=topics.named(room) or product, **fields))[:500],
-        "source_summary": clip(one_line(f"{summary} {about}"), 800),
-        "topic_groups": topics.groups(),
+        "name": name or _name(sites),
+        "title": title,
+        "description": _description(sites, abouts, phrases, room),
+        "source_summary": clip(one_line(" ".join(summaries)), 1200),
+        "topic_groups": topics.groups(sites, phrases),
         "aliases": [],
         "coverage_notes": [],
     }
 
 
-def site_name(rows: Sequence[Row]) -> str:
-    names = Counter(one_line(row.get("site", "")) for row in rows)
-    for name in (names.most_common(1)[0][0], one_line(rows[0]["title"])):
-        if not _PLATFORM.fullmatch(name) and not _NO_NAME.fullmatch(_product(name)):
-            return name
-    return urlsplit(rows[0]["url"]).hostname or "Documentation"
+def _description(sites: list[Site], abouts: list[str], phrases: dict[str, str], room: int) -> str:
+    """What the skill is, what the product is, its main subjects, and if there is room, when to use it."""
+    products = _listed([site.product for site in sites], int(NAME_SHARE * room), phrases)
+    parts = [phrases["opening"].format(product=products)]
+    abouts = [about for about in abouts if about][: 2 if room >= LONGEST_DESCRIPTION else 1]
+    parts += [topics.quoted(shortened(about, int(ABOUT_SHARE * room) // len(abouts)), phrases) for about in abouts]
+    closing = phrases["use"].format(product=products) if room >= LONGEST_DESCRIPTION else ""
+    left = room - len(" ".join([*parts, phrases["covers"].format(topics=""), closing]))
+    # Each site's first subject comes before any site's second.
+    subjects = chain.from_iterable(zip_longest(*(topics.subjects(site) for site in sites[:MOST_SUBJECTS])))
+    if listed := topics.listed(list(dict.fromkeys(filter(None, subjects)))[:MOST_SUBJECTS], left, phrases):
+        parts.append(phrases["covers"].format(topics=listed))
+    return shortened(one_line(re.sub("(。[”」]?) ", r"\1", " ".join([*parts, closing]))), room)
 
 
-def version(rows: Sequence[Row]) -> str:
-    """The version that the site's name, its start page's title or its address states, or ""."""
-    path = urlsplit(rows[0]["url"]).path
-    found = _VERSION.search(f"{site_name(rows)} {label(rows[0]['title'])} {path}")
-    segment = re.search(r"/(\d{1,3}|latest|stable|current)/", path)
-    return clip(found[0] if found else segment[1] if segment else "", 30)
+def _listed(names: list[str], room: int, phrases: dict[str, str]) -> str:
+    """As many names as fit, and the number of the others."""
+    names = list(dict.fromkeys(names))
+    for count in range(min(len(names), 12), 0, -1):
+        text = phrases["comma"].join(names[:count])
+        text = phrases["more"].format(names=text, count=len(names) - count) if names[count:] else text
+        if len(text) <= room:
+            return text
+    return clip(text, room)
 
 
-def _product(site: str) -> str:
-    """A site's name without its version and its words for "manual"."""
-    return _MANUAL.sub(" ", _VERSION.sub(" ", site)).strip(" -–—|:!·")
-
-
-def _phrases(rows: Sequence[Row]) -> dict[str, str]:
-    """The script of the titles outranks the declared language, which is often a generator's default."""
-    table: dict[str, dict[str, str]] = tomllib.loads(resources.template("phrases.toml"))
-    declared = Counter(row.get("language", "").lower().replace("_", "-") for row in rows).most_common(1)[0][0]
-    text = "".join(row["title"] + row["description"] for row in spread(rows, 200))
-    for language, script, share in (("ja", "[぀-ヿ]", 0.05), ("ko", "[가-힣]", 0.1), ("zh", "[一-鿿]", 0.1)):
-        if len(re.findall(script, text)) > share * len(text) and not declared.startswith(("ja", language)):
-            declared = language
+def _name(sites: list[Site]) -> str:
+    """The products' names where Latin letters spell them, else the URLs'."""
+    stems = list(dict.fromkeys(filter(None, map(_stem, sites))))
+    if not stems:
+        return f"docs-{urls.digest(urls.page_key(sites[0].rows[0]['url']), 6)}"
+    # Manuals that differ only in words without Latin letters must not get one name.
+    products = " ".join(site.product for site in sites if site.is_named)
+    ending = (
+        f"-docs-{urls.digest(products, 4)}" if re.search(r"[^\W\x00-\x7f]", _without_accents(products)) else "-docs"
+    )
+    for count in range(min(len(stems), MOST_NAMED_SITES), 0, -1):
+        more = f"-and-{len(stems) - count}-more" if stems[count:] else ""
+        if len(stem := "-".join(stems[:count])) + len(more + ending) <= LONGEST_NAME:
             break
-    if re.match(r"zh-(tw|hk|hant)", declared):
-        return table["zh-hant"]
-    return table.get(declared.partition("-")[0], table["en"])
+    return stem[: LONGEST_NAME - len(more + ending)].strip("-") + more + ending
 
 
-def _name(product: str, url: str) -> str:
-    """The product's name where Latin letters spell it, else the address."""
-    parts = urlsplit(url)
-    spelled = unicodedata.normalize("NFKD", re.sub(r"['’]", "", product).replace("++", "pp"))
+def _stem(site: Site) -> str:
+    parts = urlsplit(site.rows[0]["url"])
     labels = (parts.hostname or "").split(".")
     host = [part for part in labels[:-1] or labels if part not in _HOST_NOISE and not part.isdigit()]
     folders = [part for part in parts.path.split("/")[:-1] if part.isalpha() and part not in _HOST_NOISE]
-    latin = re.sub("[\u0300-\u036f]", "", spelled)
-    # Manuals that differ only in words without Latin letters must not replace each other when installed.
-    ending = f"-docs-{urls.digest(product, 4)}" if re.search(r"[^\W\x00-\x7f]", latin) else "-docs"
-    for words in (latin, " ".join(host + folders[:1])):
-        stem = urls.slug(RESERVED_IN_NAMES.sub("", words.lower()))[: LONGEST_NAME - len(ending)].strip("-")
-        if re.search("[a-z]", stem):
-            return stem + ending
-    return f"docs-{urls.digest(urls.page_key(url), 6)}"
+    product = re.sub(r"['’]", "", site.product).replace("++", "pp") if site.is_named else ""
+    spellings = (_without_accents(product), " ".join(host + folders[:1]))
+    stems = (urls.slug(RESERVED_IN_NAMES.sub("", words.lower())) for words in spellings)
+    return next((stem for stem in stems if re.search("[a-z]", stem[: LONGEST_NAME - 10])), "")
+
+
+def _without_accents(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))

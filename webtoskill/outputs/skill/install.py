@@ -9,36 +9,91 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import documents, metadata, resources, tree
-from webtoskill.outputs.skill.source import Source, opened
-from webtoskill.portable.skill_files import MANIFEST, SkillError, folder_reader, manifest
+from webtoskill.outputs.skill.installed import Origin
+from webtoskill.outputs.skill.metadata import one_line
+from webtoskill.outputs.skill.source import Source, database_of, opened
+from webtoskill.portable.search.library import check_database
+from webtoskill.portable.skill_files import DATABASE, MANIFEST, SkillError, folder_reader, manifest
 from webtoskill.store.files import is_safe_path
 
 WORKFLOW = "web-to-skill"
 AGENT_FOLDERS = (".claude/skills", ".agents/skills")
 
 
-def install(skill: str, folders: list[Path]) -> list[Path]:
-    """Puts the skill into each folder, and returns where. Nothing is replaced until every copy is ready."""
+def agent_folders(root: Path) -> list[Path]:
+    """Where agents look for skills, below a home folder or a project."""
+    return [root / folder for folder in AGENT_FOLDERS]
+
+
+def install(
+    skill: str, folders: list[Path], force: bool = False, name: str | None = None, earlier_build: Path | None = None
+) -> list[Path]:
+    """Puts the skill into each folder, and returns where. Nothing is replaced until every copy is ready.
+
+    Only a skill from the same source is replaced, or from the source of the zip `earlier_build`; with `force`, any
+    that WebToSkill built.
+    """
     with _workflow() if skill == WORKFLOW else opened(Path(skill)) as source, ExitStack() as stack:
-        name = manifest(source.read)["name"]
+        name = manifest(source.read)["name"] if name is None else name
         metadata.check_name(name)
         _check_paths(source.paths)
+        origin = None if skill == WORKFLOW else _checked_origin(source)
         places = _places(name, folders)
+        for place in [] if force else filter(Path.exists, places):
+            _check_same_source(place, skill, origin, earlier_build)
         copies: list[Path] = []
         for place in places:
             place.parent.mkdir(parents=True, exist_ok=True)
             # One level down in a hidden folder, so that no agent loads a half-written copy.
-            copy = Path(stack.enter_context(tempfile.TemporaryDirectory(".part", f".{name}.", place.parent)), name)
+            copy = Path(stack.enter_context(tempfile.TemporaryDirectory(".part", ".", place.parent)), "new")
             _unpack(source, copy)
+            _rename(copy, manifest(source.read)["name"], name)
             copies.append(copy)
         for copy, place in zip(copies, places, strict=True):
             _swap(copy, place)
     return places
+
+
+def _checked_origin(source: Source) -> Origin:
+    """Refuses a skill that lacks its pages or its search index."""
+    origin = Origin.of(source.read)
+    if missing := sorted({*origin.files, DATABASE} - set(source.paths)):
+        more = f" and {len(missing) - 1} more files are" if missing[1:] else " is"
+        raise SkillError(f"{missing[0]}{more} missing; build the skill again")
+    with closing(database_of(source)) as database:
+        check_database(database, len(origin.urls))
+    return origin
+
+
+def _check_same_source(place: Path, skill: str, origin: Origin | None, earlier_build: Path | None) -> None:
+    try:
+        installed = Origin.of(folder_reader(place))
+    except SkillError:
+        return  # it has no pages to lose
+    if origin and origin.shares_a_page(installed):
+        return
+    if earlier_build and earlier_build.is_file():  # the site has moved since
+        with opened(earlier_build) as earlier:
+            if Origin.of(earlier.read).shares_a_page(installed):
+                return
+    raise WebToSkillError(
+        f"{place} holds a skill from {one_line(installed.source)}, and {skill} is from "
+        f"{one_line(origin.source) if origin else 'WebToSkill'}; "
+        "replace it with `webtoskill install --force`, or keep both by giving another --name."
+    )
+
+
+def _rename(folder: Path, old: str, new: str) -> None:
+    """Changes the name where the skill states it: first in its front matter and manifest, and in Codex's prompt."""
+    name = re.compile(rf'(?<![\w-])(name"?: "?|Use \$){re.escape(old)}(?![\w-])'.encode())
+    for path in ("SKILL.md", MANIFEST, "agents/openai.yaml") if new != old else ():
+        if (file := folder / path).is_file():
+            file.write_bytes(name.sub(rb"\g<1>" + new.encode(), file.read_bytes(), count=1))
 
 
 @contextmanager
@@ -73,7 +128,7 @@ def _places(name: str, folders: list[Path]) -> list[Path]:
     for place in places:
         if place.resolve() not in real or (place.exists() and not _is_build(place, name)):
             raise WebToSkillError(
-                f"{place} exists and is not an earlier build of this skill; move it away, or install with --to."
+                f"{place} exists and is not an earlier build of this skill; move it away, or give another --name."
             )
     return real
 

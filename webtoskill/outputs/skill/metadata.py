@@ -81,8 +81,12 @@ def load(path: Path, rows: Sequence[Row] | None = None) -> Metadata:
     return cast("Metadata", fields)
 
 
+def is_name(text: str) -> bool:
+    return len(text) <= LONGEST_NAME and bool(_NAME.fullmatch(text))
+
+
 def check_name(name: str) -> None:
-    if len(name) > LONGEST_NAME or not _NAME.fullmatch(name):
+    if not is_name(name):
         raise WebToSkillError(f"{name!r} cannot name a skill; {_NAME_RULE}.")
 
 

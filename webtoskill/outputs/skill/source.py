@@ -41,14 +41,14 @@ def library(skill: Path) -> Iterator[Library]:
             yield Library.of_index(skill / WEB_INDEX)
     else:
         with opened(skill) as source:
-            yield library_of(source)
+            yield Library.of_skill(source.read, database_of(source))
 
 
-def library_of(source: Source) -> Library:
+def database_of(source: Source) -> sqlite3.Connection:
     database = sqlite3.connect(":memory:")
     if content := source.read(DATABASE):  # SQLite takes an empty one for a lack of memory
         database.deserialize(content)
-    return Library.of_skill(source.read, database)
+    return database
 
 
 @contextmanager

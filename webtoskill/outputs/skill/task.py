@@ -1,74 +1,86 @@
-"""Building in a task folder, again and again: the user's metadata survives, and unchanged input is not packed twice."""
+"""Builds in a task folder, run after run: the user's metadata and the skill's name stay, and the last zip is kept."""
 
 import json
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
+from webtoskill.outputs.skill import claude_ai, install
 from webtoskill.outputs.skill import metadata as metadata_format
 from webtoskill.outputs.skill.build import Built, Crawl, build
 from webtoskill.outputs.skill.draft import draft
-from webtoskill.outputs.skill.metadata import Metadata
+from webtoskill.outputs.skill.metadata import LONGEST_DESCRIPTION, Metadata
 from webtoskill.plan import Options
 from webtoskill.store import files
 from webtoskill.store.task import TaskFolder
 
 
 def check_metadata(task: TaskFolder, options: Options) -> None:
-    """A wrong name or metadata file is refused before the crawl, not after it."""
+    """Refuses a wrong name or metadata file before the crawl, not after it."""
     if options.name is not None:
         metadata_format.check_name(options.name)
     if options.metadata or task.metadata.exists():
         metadata_format.load(options.metadata or task.metadata)
 
 
-def build_in_task(task: TaskFolder, options: Options, helper: Executor | None = None) -> Built:
-    """`helper` offers another core."""
-    crawl, record = Crawl.read(task.crawl.index), _read_record(task.draft_record)
-    metadata, warnings = _settle_metadata(task, options, crawl, record)
-    path = task.zips / f"{metadata['name']}.zip"
-    built = build(crawl, metadata, path, options.target, helper)
-    return Built(path, warnings + built.warnings)
-
-
-def _settle_metadata(
-    task: TaskFolder, options: Options, crawl: Crawl, record: dict[str, Any]
-) -> tuple[Metadata, list[str]]:
-    """The metadata to build with, and warnings. It goes into the task folder unless that would undo an edit."""
-    drafts, warnings = record.get("drafts", []), []
-    if source := options.metadata or (task.metadata if _is_edited(task.metadata, drafts) else None):
-        metadata = metadata_format.load(source)
-        before = _digest(metadata)
-        metadata["name"] = options.name or metadata["name"]
-        for field, url in metadata_format.match_pages(metadata, crawl.rows):
-            warnings.append(f"Dropped {url} from the metadata ({field}): the crawl has no such page.")
-        if source.resolve() == task.metadata.resolve():
-            may_write = _digest(metadata) != before
-        elif may_write := not _is_edited(task.metadata, [*drafts, record.get("copy", "")]):
-            record["copy"] = _digest(metadata)
+def build_in_task(task: TaskFolder, options: Options, workers: Executor | None = None) -> Built:
+    crawl, last_name = Crawl.read(task.crawl.index), _last_name(task)
+    if source := options.metadata or (task.metadata if _is_edited(task, task.record().get("drafts", [])) else None):
+        metadata, warnings = _given_metadata(task, source, options.name, crawl)
     else:
-        metadata, may_write = draft(crawl.rows, options.name), True
-        # The draft before stays on record too, in case the run dies between the two writes.
-        record["drafts"] = [*drafts[-1:], _digest(metadata)]
+        metadata, warnings = _drafted_metadata(task, options.name or last_name, options.target, crawl), []
+    path, previous = (folder / f"{metadata['name']}.zip" for folder in (task.zips, task.previous_zips))
+    warnings += build(crawl, metadata, path, options.target, workers, previous).warnings
+    if last_name and last_name != metadata["name"] and (renamed := task.zips / f"{last_name}.zip").is_file():
+        task.previous_zips.mkdir(exist_ok=True)
+        moved = renamed.replace(task.previous_zips / renamed.name)
+        warnings.append(f"The zip with the skill's old name is now {moved}.")
+    task.update({"name": metadata["name"]})
+    if options.install:
+        places = install.install(str(path), install.agent_folders(Path.home()), earlier_build=previous)
+        warnings.append(f"Installed in {' and '.join(map(str, places))}.")
+    return Built(path, warnings)
+
+
+def _last_name(task: TaskFolder) -> str | None:
+    """The name of the skill that the folder last built. Before that was recorded, its metadata has it."""
+    if (name := task.record().get("name")) and metadata_format.is_name(name):
+        return name
+    return metadata_format.load(task.metadata)["name"] if task.metadata.exists() else None
+
+
+def _drafted_metadata(task: TaskFolder, name: str | None, target: str, crawl: Crawl) -> Metadata:
+    room = claude_ai.LONGEST_DESCRIPTION if target == "claude-ai" else LONGEST_DESCRIPTION
+    metadata = draft(crawl.rows, name, room, crawl.markdown)
+    # The draft before stays on record too, in case the run dies between the two writes.
+    task.update({"drafts": list(dict.fromkeys([*task.record().get("drafts", [])[-1:], _digest(metadata)]))})
+    files.write(task.metadata, metadata_format.dump(metadata))
+    return metadata
+
+
+def _given_metadata(task: TaskFolder, source: Path, name: str | None, crawl: Crawl) -> tuple[Metadata, list[str]]:
+    """The user's metadata, and warnings. It is copied into the task folder unless that would undo an edit."""
+    metadata, record = metadata_format.load(source), task.record()
+    before = _digest(metadata)
+    metadata["name"] = name or metadata["name"]
+    warnings = [
+        f"Dropped {url} from the metadata ({field}): the crawl has no such page."
+        for field, url in metadata_format.match_pages(metadata, crawl.rows)
+    ]
+    if source.resolve() == task.metadata.resolve():
+        may_write = _digest(metadata) != before
+    elif may_write := not _is_edited(task, [*record.get("drafts", []), record.get("copy", "")]):
+        task.update({"copy": _digest(metadata)})
     if may_write:
-        files.write(task.draft_record, json.dumps(record))
         files.write(task.metadata, metadata_format.dump(metadata))
     return metadata, warnings
 
 
-def _read_record(path: Path) -> dict[str, Any]:
+def _is_edited(task: TaskFolder, ours: list[str]) -> bool:
+    """Whether the metadata file holds anything but what we wrote there, going by these digests."""
     try:
-        return dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
-        return {}
-
-
-def _is_edited(metadata_file: Path, ours: list[str]) -> bool:
-    """Whether the file holds anything but what we wrote there, going by these digests."""
-    try:
-        return metadata_file.exists() and _digest(metadata_format.load(metadata_file)) not in ours
+        return task.metadata.exists() and _digest(metadata_format.load(task.metadata)) not in ours
     except WebToSkillError:
         return True
 

@@ -1,4 +1,4 @@
-"""A site's topics, drafted from its hierarchy: the groups of the topic map, and the names for the description."""
+"""Drafts a site's topics from its hierarchy: the groups of the topic map, and the subjects for the description."""
 
 import re
 from collections import Counter
@@ -8,94 +8,104 @@ from itertools import filterfalse
 from urllib.parse import unquote
 
 from webtoskill import urls
-from webtoskill.outputs.outline import by_site, spread
+from webtoskill.content.description import is_notice
+from webtoskill.outputs.guide_pages import SITE_MAP, is_about_the_manual, is_guide
 from webtoskill.outputs.skill.metadata import MOST_GROUPS, TopicGroup, one_line
-from webtoskill.portable.search.words import HISTORY
+from webtoskill.outputs.skill.sites import Site
 from webtoskill.portable.text import clip
 from webtoskill.store.crawl import Row
 
 SMALLEST_SHARE = 0.01  # of the site, for a group of its own when there are too many
+LONGEST_SUBJECT = 40  # bytes; a longer title is a sentence, which has no place in a description
+NEARLY_ALL = 0.8  # of the pages; a section or a title's ending that has so many tells none of them apart
+
 _NUMBERING = re.compile(
     r"^(?:(?:part|chapter|appendix|section)\s+\w{1,5}[.:]|第\s*\w{1,4}\s*(?:章|部分?|节)[.:：]?|附录\s*\w[.:：]?"
     r"|(?:\d+|[IVX]+(?=\.)|[A-Z](?=\.))(?:\.\d+)*[.、](?!\d)|\d+(?:\.\d+)+\s)\s*",
     re.IGNORECASE,
 )
-_SIGNPOST = re.compile(r"site ?map|menu|(table of )?contents|目录|目錄|目次|목차", re.IGNORECASE)
-# Parts of any book, which say nothing of its subject.
-_APPARATUS = re.compile(
-    rf"{_SIGNPOST.pattern}|documentation|.* (documentation|docs) contents|(\w+ ){{0,2}}(index|news)|release history"
-    r"|search|glossary|bibliography|preface|foreword|appendi(x|xes|ces)|acknowledge?ments|download .* doc\w*"
-    r"|legal notice|copyright|(history and )?licen[cs]e|序言?|前言|致谢|附录|索引|术语表|版权(声明)?",
+_SUBTITLE = re.compile(r" [—–-] .*|[:：<].*|\(\d\)$")
+# The kinds of section that any manual has.
+_GENERIC = re.compile(
+    r"(?:(?:the|user'?s?|developer|api|internals?|modules?|reference|manual|guides?|tutorials?|how-?tos?|getting"
+    r"|started|quick ?start|introduction|overview|basics?|advanced|concepts|topics|first|next|steps|faq|frequently"
+    r"|asked|questions|examples|help|contributing|classes|interfaces|types|functions|variables)\b ?)+"
+    r"|简介|介绍|概述|指南|教程|入门|快速(?:开始|上手)|常见问题|参考",
     re.IGNORECASE,
 )
 Sections = dict[str, list[Row]]
 
 
-class Topics:
-    """`phrases` are the sentences of the site's language."""
+def subjects(site: Site) -> list[str]:
+    """Short titles of the site's sections and pages that name a subject, the largest first."""
+    guides = [row for row in site.rows[1:] if is_guide(row)]
+    product = re.compile(rf"\b{re.escape(site.product)}\b ?", re.IGNORECASE)
+    names = (name for name in _short_titles(guides, site.rows) if name.casefold() != site.product.casefold())
+    return [name for name in names if not _GENERIC.fullmatch(product.sub("", name))]
 
-    def __init__(self, rows: Sequence[Row], phrases: dict[str, str]) -> None:
-        self._rows, self._phrases = rows, phrases
-        self._sections = _sections(rows)
-        self._keywords = _keywords(rows)
-        self._ending = _shared_ending(rows)
 
-    def named(self, room: int) -> str:
-        """The largest sections and pages of any level, in `room` characters."""
-        titles = {title for row in self._rows for title in _path(row)}
-        history = set(filter(re.compile(HISTORY, re.IGNORECASE).search, titles))
-        sizes = _sizes([row for row in self._rows[1:] if history.isdisjoint(_path(row))] or self._rows)
-        return self._listed((name for name, _ in sizes.most_common() if not _APPARATUS.fullmatch(name)), room)
+def groups(sites: list[Site], phrases: dict[str, str]) -> list[TopicGroup]:
+    """The largest sections in the site's order, or the sites if there are several, and one group for the rest."""
+    rows = [row for site in sites for row in site.rows]
+    sections = _sections(rows) if len(sites) == 1 else _by_name(sites)
+    sizes = Counter({title: sum(map(_size, filter(is_guide, pages))) for title, pages in sections.items()})
+    kept = [title for title in sections if sizes[title] or len(sites) > 1]
+    if len(kept) + (len(kept) < len(sections)) > MOST_GROUPS:
+        least = SMALLEST_SHARE * sizes.total()
+        kept = [title for title, size in sizes.most_common(MOST_GROUPS - 1) if size >= least]
+    named = [(title, pages) for title, pages in sections.items() if title in kept]
+    if rest := [row for title, pages in sections.items() if title not in kept for row in pages]:
+        named.append((phrases["other"], rest))
+    return [_group(title, pages, rows, phrases) for title, pages in named]
 
-    def groups(self) -> list[TopicGroup]:
-        """The largest sections in the site's order, and one group for the rest."""
-        sections = self._sections
-        # A section of several pages has a subject, whatever it is called.
-        kept = [title for title, pages in sections.items() if pages[1:] or not _APPARATUS.fullmatch(title)]
-        if len(kept) + (len(kept) < len(sections)) > MOST_GROUPS:
-            sizes = Counter({title: sum(map(_size, sections[title])) for title in kept})
-            least = SMALLEST_SHARE * sizes.total()
-            kept = [title for title, size in sizes.most_common(MOST_GROUPS - 1) if size >= least]
-        groups = [self._group(title, pages) for title, pages in sections.items() if title in kept]
-        rest = [row for title, pages in sections.items() if title not in kept for row in pages]
-        return [*groups, self._group(self._phrases["other"], rest)] if rest else groups
 
-    def _group(self, title: str, pages: list[Row]) -> TopicGroup:
-        names = [name for name, _ in _sizes(pages).most_common() if name != title]
-        summary = self._phrases["group"].format(pages=len(pages), titles=self._listed(names or [title], 240))
-        if not names and (description := one_line(pages[0]["description"])):
-            summary = clip(description, 200)
-        # The best search terms stand in a title, and are frequent here and rare elsewhere.
-        counts, titles = _keywords(pages), " ".join(row["title"] for row in spread(pages, 300)).lower()
-        terms = sorted(counts, key=lambda term: (term not in titles, -(counts[term] ** 2) / self._keywords[term]))
-        return {
-            "name": clip(self._short(title), 80),
-            "summary": summary,
-            "query_terms": terms[:6],
-            "page_urls": [pages[0]["url"]],
-        }
+def quoted(text: str, phrases: dict[str, str]) -> str:
+    """Site text in quotation marks that it cannot close."""
+    return phrases["quote"].format(re.sub('["“”„«»「」]', "'", text))
 
-    def _short(self, name: str) -> str:
-        return name.removesuffix(self._ending)
 
-    def _listed(self, names: Iterable[str], room: int) -> str:
-        joined = ""
-        for name in dict.fromkeys(clip(self._short(name), 50) for name in names):
-            if len(longer := f"{joined}{self._phrases['comma']}{name}" if joined else name) > room:
-                break
-            joined = longer
-        return joined
+def listed(titles: Iterable[str], room: int, phrases: dict[str, str]) -> str:
+    """As many of the titles as fit into `room` characters, each in quotation marks."""
+    joined = ""
+    for title in titles:
+        if len(longer := f"{joined}{phrases['comma'] * bool(joined)}{quoted(title, phrases)}") > room:
+            break
+        joined = longer
+    return joined
+
+
+def _group(title: str, pages: list[Row], rows: list[Row], phrases: dict[str, str]) -> TopicGroup:
+    guides = list(filter(is_guide, pages))
+    titles = listed((name for name in _short_titles(guides, rows) if name != title), 240, phrases)
+    summary = phrases["group" if titles else "count"].format(pages=len(pages), titles=titles)
+    if len(pages) == 1 and not is_notice(description := one_line(pages[0]["description"])):
+        summary = quoted(clip(description, 200), phrases)
+    name = clip(title.removesuffix(_shared_ending(rows)), 80)
+    return {"name": name, "summary": summary, "query_terms": [], "page_urls": [row["url"] for row in guides[:1]]}
+
+
+def _short_titles(pages: Sequence[Row], rows: Sequence[Row]) -> list[str]:
+    """The titles of these pages and of their sections without subtitles, by how much stands under each."""
+    ending = _shared_ending(rows)
+    titles = (_SUBTITLE.sub("", title.removesuffix(ending)).strip() for title, _ in _sizes(pages).most_common())
+    short = (title for title in titles if 0 < len(title.encode()) <= LONGEST_SUBJECT)
+    return list(dict.fromkeys(title for title in short if not is_about_the_manual(title) and not is_notice(title)))
 
 
 @lru_cache(4096)  # each section's title comes again with every page under it
-def label(title: str) -> str:
+def _without_number(title: str) -> str:
     return _NUMBERING.sub("", one_line(title)) or one_line(title)
 
 
+def _by_name(sites: list[Site]) -> Sections:
+    sections: Sections = {}
+    for site in sites:
+        sections.setdefault(site.name, []).extend(site.rows)
+    return sections
+
+
 def _sections(rows: Sequence[Row]) -> Sections:
-    """Pages by the first level of the hierarchy that divides them: sites, navigation, folders, or else each page."""
-    if len(sites := by_site(rows)) > 1:
-        return sites
+    """Pages by the first level of the hierarchy that divides them: navigation, folders, or else each page."""
     pages = rows[1:] or rows
     paths = _below_common([_path(row) for row in pages])
     folders = _below_common([[*unquote(row["url"]).split("/")[3:-1], row["title"]] for row in pages])
@@ -105,34 +115,35 @@ def _sections(rows: Sequence[Row]) -> Sections:
         paths = [[titles.get(path[0], path[0]), *path[1:]] for path in folders]
     sections: Sections = {}
     for row, path in zip(pages, paths, strict=True):
-        sections.setdefault(label(path[0]) or row["url"], []).append(row)
+        sections.setdefault(_without_number(path[0]) or row["url"], []).append(row)
     return sections
 
 
 def _below_common(paths: list[list[str]]) -> list[list[str]]:
     """The paths without the first steps that nearly all of them share."""
-    while (top := _branches(paths).most_common(1)) and top[0][1] > 0.8 * len(paths):
+    while (top := _branches(paths).most_common(1)) and top[0][1] > NEARLY_ALL * len(paths):
         paths = [path[1:] if path[0] == top[0][0] and path[1:] else path for path in paths]
     return paths
 
 
 def _branches(paths: list[list[str]]) -> Counter[str]:
+    """How many pages stand under each first step."""
     return Counter(path[0] for path in paths if len(path) > 1)
 
 
 def _path(row: Row) -> list[str]:
     """The titles of the sections above a page, and its own. That a site map lists it says nothing."""
-    return [*filterfalse(_SIGNPOST.fullmatch, row.get("trail", [])), row["title"]]
+    return [*filterfalse(SITE_MAP.fullmatch, row.get("trail", [])), row["title"]]
 
 
 def _sizes(pages: Sequence[Row]) -> Counter[str]:
     """How much stands under each title of a section or a page. A section that holds all of them is left out."""
     paths = [_path(row) for row in pages]
-    shared = set(paths[0][:-1]).intersection(*paths)
+    shared = set(paths[0][:-1]).intersection(*paths) if paths else set()
     sizes: Counter[str] = Counter()
     for size, path in zip(map(_size, pages), paths, strict=True):
         for title in path:
-            if title not in shared and (name := label(title)):
+            if title not in shared and (name := _without_number(title)):
                 sizes[name] += size
     return sizes
 
@@ -143,15 +154,11 @@ def _size(row: Row) -> int:
 
 
 def _shared_ending(rows: Sequence[Row]) -> str:
-    """The last words of most titles, such as " Manual Page", or ""."""
-    titles = [one_line(row["title"]).split(" ") for row in rows]
+    """The last words of nearly all titles, such as " Manual Page", or ""."""
+    titles = [row["title"].split(" ") for row in rows[:: len(rows) // 100 + 1]]
     for length in (3, 2):
         endings = Counter(" " + " ".join(words[-length:]) for words in titles if len(words) > length)
         for ending, count in endings.most_common(1):
-            if count > 0.7 * len(rows):
+            if count > NEARLY_ALL * len(titles):
                 return ending
     return ""
-
-
-def _keywords(pages: Sequence[Row]) -> Counter[str]:
-    return Counter(term for row in pages for keyword in row["keywords"] if (term := clip(one_line(keyword), 80)))

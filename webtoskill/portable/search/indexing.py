@@ -71,6 +71,16 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
     )
 
 
+def is_listing_index_or_history(row: Mapping[str, Any], markdown: str) -> bool:
+    unlinked = _LINK_ADDRESS.sub("]", markdown)
+    lines = unlinked.split("\n")
+    return (
+        page_kinds.is_index(unlinked)
+        or page_kinds.is_listing(row, code_blocks(lines), [0, *accumulate(map(len, lines))])
+        or page_kinds.is_history(row["title"], [text for _, _, text, _ in headings(lines)])
+    )
+
+
 def _body_start(lines: list[str]) -> int:
     """The first line after the front matter."""
     return lines.index("---", 1) + 1 if lines[0] == "---" and "---" in lines[1:50] else 0

@@ -61,9 +61,7 @@ class Library:
         return self._file[1][row.get("first_line", 1) - 1 : row.get("last_line")]
 
     def _is_current(self, database: sqlite3.Connection) -> bool:
-        (pages,) = database.execute("SELECT count(*) FROM pages").fetchone()
-        if pages != len(self._rows):
-            raise SkillError(f"{WEB_INDEX} has {len(self)} pages and its search index {pages}; build the skill again")
+        check_database(database, len(self))
         return bool(database.execute("PRAGMA user_version").fetchone()[0] >= INDEX_VERSION)
 
     def _indexed(self) -> sqlite3.Connection:
@@ -84,6 +82,13 @@ class Library:
             return self._read(row["html_path"]).decode(errors="replace")
         except SkillError:
             return ""
+
+
+def check_database(database: sqlite3.Connection, rows: int) -> None:
+    """Raises an error unless this is the search index of so many pages."""
+    (pages,) = database.execute("SELECT count(*) FROM pages").fetchone()
+    if pages != rows:
+        raise SkillError(f"{WEB_INDEX} has {rows} pages and its search index {pages}; build the skill again")
 
 
 def explain(error: sqlite3.Error) -> str:

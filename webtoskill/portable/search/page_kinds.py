@@ -33,7 +33,7 @@ def link_share(links: int, size: int) -> float:
 
 def is_index(unlinked: str) -> bool:
     """Whether the page is mostly list items that are links alone. `unlinked` is its Markdown without addresses."""
-    return sum(map(len, _LINK_ITEM.findall(unlinked))) >= INDEX_SHARE * len(unlinked)
+    return sum(map(len, _LINK_ITEM.findall(unlinked))) > INDEX_SHARE * len(unlinked)
 
 
 def is_history(title: str, headings: list[str]) -> bool:

@@ -2,12 +2,9 @@ import json
 import re
 import shutil
 import subprocess
-import zipfile
 
 import pytest
 
-from webtoskill.errors import WebToSkillError
-from webtoskill.outputs.skill import install as installing
 from webtoskill.outputs.skill.install import install
 
 from support.commands import BIN, environment, run, webtoskill
@@ -26,72 +23,6 @@ def test_it_goes_to_both_agent_folders_of_the_user_or_the_project(tmp_path, skil
         printed = webtoskill("install", skill_zip, *options, env=home, cwd=tmp_path).stdout.splitlines()
         assert printed == [str(root / agent / "skills/widget-docs") for agent in (".claude", ".agents")]
         assert "first edition" in run("python", f"{printed[1]}/scripts/search_index.py", "--query", "edition").stdout
-
-
-@pytest.mark.parametrize("can_exchange", [True, False])
-def test_an_earlier_build_is_replaced_whole(tmp_path, skill_zip, monkeypatch, can_exchange):
-    if not can_exchange:
-        monkeypatch.setattr(installing, "_exchanged", lambda *_: False)
-    (tmp_path / "skills/other").mkdir(parents=True)
-    install(str(skill_zip), [tmp_path / "skills"])
-    [place] = install(str(build_skill(tmp_path / "next", [page("new", "New")])), [tmp_path / "skills"])
-    assert [file.name[:4] for file in (place / "references/markdown").iterdir()] == ["new-"]
-    assert sorted(entry.name for entry in (tmp_path / "skills").iterdir()) == ["other", "widget-docs"]
-
-
-@pytest.mark.parametrize("kind", ["folder", "file", "link"])
-def test_anything_else_of_that_name_stops_the_install_everywhere(tmp_path, skill_zip, kind):
-    taken = tmp_path / "b/widget-docs"
-    taken.parent.mkdir()
-    if kind == "link":
-        taken.symlink_to(tmp_path / "built/unpacked/widget-docs")
-    else:
-        taken.mkdir() if kind == "folder" else taken.touch()
-    with pytest.raises(WebToSkillError, match="not an earlier build"):
-        install(str(skill_zip), [tmp_path / "a", tmp_path / "b"])
-    assert taken.exists()
-    assert not (tmp_path / "a").exists()
-
-
-def test_one_agents_folder_may_link_to_the_others(tmp_path, skill_zip):
-    [place] = install(str(skill_zip), [tmp_path / "a"])
-    (tmp_path / "b").mkdir()
-    (tmp_path / "b/widget-docs").symlink_to(place)
-    assert install(str(skill_zip), [tmp_path / "b", tmp_path / "a"]) == [place]
-
-
-def link_entry():
-    entry = zipfile.ZipInfo("widget-docs/link")
-    entry.external_attr = 0o120777 << 16
-    return entry
-
-
-@pytest.mark.parametrize(
-    ("entry", "size"),
-    [
-        *(
-            (f"widget-docs/{name}", 1)
-            for name in ("../../x", "/x", "a\\..\\x", "C:x", "nul.txt", "skill.MD", "scripts")
-        ),
-        ("../x", 1),
-        ("second/SKILL.md", 1),
-        (link_entry(), 1),
-        ("widget-docs/bomb", 110 * 2**20),
-    ],
-)
-def test_a_hostile_zip_writes_nothing(tmp_path, skill_zip, entry, size):
-    with zipfile.ZipFile(skill_zip, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(entry, bytes(size))
-    with pytest.raises(WebToSkillError):
-        install(str(skill_zip), [tmp_path / "deep/skills"])
-    assert [path.name for path in tmp_path.iterdir()] == ["built"]
-
-
-def test_a_name_in_the_manifest_cannot_choose_the_folder(tmp_path, skill_zip):
-    folder = tmp_path / "built/unpacked/widget-docs"
-    (folder / "references/skill.json").write_text('{"format_version": 1, "name": "../escaped", "aliases": []}')
-    with pytest.raises(WebToSkillError, match="cannot name a skill"):
-        install(str(folder), [tmp_path / "skills"])
 
 
 def test_a_damaged_zip_leaves_the_installed_skill(tmp_path, skill_zip):

@@ -1,0 +1,51 @@
+import pytest
+
+from webtoskill.content.description import BANNER_PAGES, describe, opening_paragraphs, without_banners
+
+REAL = "Jobs wait in a queue until a worker is free."
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Copyright © 1996–2026 The Widget Development Group",
+        "© 2026 Widget Ltd. All rights reserved.",
+        "Written by the Widget team · 5 min read",
+        "Estimated reading time: 12 minutes in all",
+        "本文约 2000 字，预计阅读时长 7 分钟",
+        "Last updated on 4 May 2026 by the release team",
+        "You are reading the documentation for an old version of Widget.",
+        "> **Warning**\n>\n> Widget 3 is out now, and you should upgrade.",
+        "[Edit this page on the hosting site](https://a.test/) now",
+        "```\nthis line is code and describes no page at all\n```",
+    ],
+)
+def test_a_notice_is_no_description(notice):
+    assert describe("", f"# Queues\n\n{notice}\n\n{REAL}\n") == REAL
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Copyright headers are added to each file by this rule.", "Reads time out after 5 minutes unless you say so."],
+)
+def test_a_sentence_about_such_things_is_one(text):
+    assert describe("", f"# Rules\n\n{text}\n\n{REAL}\n") == text
+
+
+def test_the_declared_description_comes_first_unless_it_is_a_notice():
+    assert describe("All about queues.", REAL) == "All about queues."
+    assert describe("Copyright 2026 Widget Ltd", REAL) == describe("---", REAL) == REAL
+
+
+def test_a_page_of_terms_is_described_by_the_first_ones_text():
+    assert describe("", f"# API\n\n- `put()`\n\n  {REAL}\n") == REAL
+
+
+@pytest.mark.parametrize(
+    ("showing", "others", "is_banner"),
+    [(BANNER_PAGES, 5, True), (BANNER_PAGES - 1, 0, False), (BANNER_PAGES, 20, False)],
+)
+def test_a_paragraph_that_opens_many_pages_is_a_banner(showing, others, is_banner):
+    banner = "Our conference is in May, so get a ticket now!"
+    pages = [(banner, opening_paragraphs(f"{banner}\n\n{n}: {REAL}")) for n in range(showing)] + [("", [])] * others
+    assert without_banners(pages)[0] == (f"0: {REAL}" if is_banner else banner)
