@@ -26,6 +26,7 @@ _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 _WRAPPERS = "<>\"'\u200b\ufeff"  # what a copied URL may come in
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
+_LONGEST_STEM = 44  # so that paths in a task folder stay far below the 260 characters that Windows allows
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -217,7 +218,7 @@ def slug(text: str) -> str:
 def file_stem(url: str) -> str:
     """A readable ASCII name that no other page shares and that every file system can hold."""
     key = page_key(url)
-    words = slug(re.sub(r"\.x?html?$", "", re.sub(r"^[^/?#]*", "", key)))[-70:].strip("-")
+    words = slug(re.sub(r"\.x?html?$", "", re.sub(r"^[^/?#]*", "", key)))[-_LONGEST_STEM:].strip("-")
     return f"{words or 'index'}-{digest(key, 8)}"
 
 

@@ -21,7 +21,7 @@ def test_the_report_stays_small_when_thousands_fail(tmp_path):
     ("counts", "words"),
     [
         ({"succeeded": 2, "failed": 1}, "index has 3 rows"),
-        ({"requested": 4, "attempted": 4, "failed": 1}, "list has 3 URLs"),
+        ({"requested": 4, "attempted": 4, "failed": 1}, "list stands for 3 pages"),
         ({"failed": 1}, "as attempted"),
         ({"failed": 1}, "log has 0 failed"),
         ({"skipped_pages_after_timeout_stop": 1}, "attempted or skipped"),

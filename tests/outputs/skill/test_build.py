@@ -76,7 +76,7 @@ def test_nothing_that_a_skill_loader_acts_on_reaches_skill_md(tmp_path):
         skill = build_skill(tmp_path / folder, rows, metadata=fields, limits=[marks])
         text = (skill / "SKILL.md").read_text("utf-8") + (skill / "agents/openai.yaml").read_text("utf-8")
         assert "＄ARGUMENTS" in text
-        assert not re.search(r"!`|`!|\$(?![a-z-]+ to answer)|@", text)
+        assert not re.search(r"!`|`!|\$(?![\w-]+ to answer)|@", text)
 
 
 def test_skill_md_names_the_languages_to_ask_in_and_other_names_for_python(tmp_path):

@@ -180,7 +180,7 @@ def test_several_sites_are_all_named():
 
 def test_many_sites_are_counted(tmp_path):
     drafted = draft([page(f"https://s{n}.test/", "Home", site=f"Product number {n}") for n in range(40)])
-    assert drafted["name"] == "product-number-0-and-39-more-docs"
+    assert drafted["name"] == "product-number-0-product-number-1-and-38-more-docs"
     assert re.search(r"Product number 1, .* and 3\d more", drafted["description"])
     (tmp_path / "m.json").write_text(metadata.dump(drafted))
     assert metadata.load(tmp_path / "m.json") == drafted

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from webtoskill.errors import WebToSkillError
+from webtoskill.outputs.skill.install import install
 from webtoskill.outputs.skill.task import build_in_task
-from webtoskill.plan import Options
+from webtoskill.plan import Options, Plan
 from webtoskill.store.task import TaskFolder
 
 from support.skills import SITE, page, write_crawl, write_metadata
@@ -106,3 +107,11 @@ def test_a_damaged_record_is_named(tmp_path, text):
     (tmp_path / "task.json").write_text(text)
     with pytest.raises(WebToSkillError, match=r"task\.json is damaged"):
         in_task(tmp_path, PAGES)
+
+
+def test_the_longest_paths_leave_room_for_a_folder_on_windows(tmp_path):
+    url = "https://docs.example.com/" + "long-name/" * 40
+    task = Plan.skill([url], Options()).task.path
+    in_task(tmp_path / task, [page(url, "Widget")], name="n" * 50)
+    install(str(next(tmp_path.rglob("*.zip"))), [tmp_path / ".agents/skills"])
+    assert max(len(str(path.relative_to(tmp_path))) for path in tmp_path.rglob("*")) < 180

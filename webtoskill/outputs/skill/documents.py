@@ -13,7 +13,7 @@ from webtoskill.portable.text import clip, clip_bytes, percent_encoded
 from webtoskill.store.crawl import Row
 from webtoskill.store.log import Event
 
-MOST_TOKENS = 4800
+MOST_TOKENS = 4700
 MOST_SOURCES = 4  # sites that SKILL.md names
 # Skill loaders fill in $NAME, $1 and ${NAME}, and read the file that @path names.
 _LOADER_MARK = re.compile(r"\$(?=[\w{])|(?<![A-Za-z0-9])@(?=\S)")
@@ -143,7 +143,7 @@ def _bullets(sentences: list[str]) -> str:
 
 def _escaped(text: str) -> str:
     """Text that Markdown shows as it is: it cannot start a block, a link, a code span or a tag."""
-    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]", r"\\\g<0>", one_line(text))
+    line = re.sub(r"[\\`*\[\]<>]|(?<![^\W_])_|^[#+=~|-]|(?<=`)!", r"\\\g<0>", one_line(text))
     return re.sub(r"^(\d+)([.)])(?= )", r"\1\\\2", line)
 
 
