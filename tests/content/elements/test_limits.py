@@ -45,7 +45,7 @@ LIMITS = {
     "parts of an icon": (lambda n: not is_figure(f"<svg>{'<path/>' * (n - 1)}</svg>"), 10),
     "sideways shift of a tick's foot": (
         lambda n: "✓" in markdown_of(f'<table><tr><td><svg><path d="M0 55 {n} 100 100 0"/></svg></td></tr></table>'),
-        54,
+        58,
     ),
     "wrappers in a cell": (lambda n: "✓" in markdown_of(f"<table><tr><td>{wrapped(ICON, n - 1)}</td></tr></table>"), 4),
     "length of a placeholder": (

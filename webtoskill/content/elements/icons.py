@@ -68,10 +68,9 @@ def _spell_out(icon: Element, cell: Element, ligature: str) -> None:
     label, name = _label(parts), ligature.replace("_", " ") or _name(parts)
     if _HANDLE.search(name) or (cell.get("class") == "icon" and within(cell, "div")):
         return  # the handle of a row, or the sign of a note that is drawn as a table
-    if label and label.lower().replace("-", " ") not in (name, "check", "close", "x"):
-        said = label
-    else:
-        said = _sign(label or name) or outlines.sign(icon) or name or _sign_of_colour(parts)
+    if re.fullmatch(r"[a-z-]+", label):  # some libraries label an icon with its name in the set
+        label = _sign(label) or label
+    said = label or _sign(name) or outlines.sign(icon) or name or _sign_of_colour(parts)
     if said:
         decisions.note(raw_text(icon), "icon", "it is written as a word or sign")
         rewrite(icon, "span", said + " ")

@@ -51,13 +51,19 @@ def glyphs_to_tex(container: Element) -> str:
     for drawn in container.iterdescendants():
         parent = made[next(drawn.iterancestors())]
         part = _PART.fullmatch(drawn.get("data-mml-node") or str(drawn.tag))
-        made[drawn] = etree.SubElement(parent, part[1].lower()) if part else parent
+        tag = "over" if drawn.tag == "mjx-over" else part and part[1].lower()
+        made[drawn] = etree.SubElement(parent, tag) if tag else parent
         glyph = _GLYPH.search(drawn.get("data-c") or (drawn.get("class", "") if drawn.tag == "mjx-c" else ""))
         letters = chr(int(glyph[1], 16)) if glyph else drawn.text or ""
         if letters.isprintable() and letters not in ("", "√"):
             made[drawn].text = (made[drawn].text or "") + unicodedata.normalize("NFKC", letters)
     for empty in [part for part in math.iter("mo") if not part.text and not len(part)]:
         next(empty.iterancestors()).remove(empty)
+    # What stands above is drawn first, but comes last in MathML.
     for scripts in math.iter("msubsup"):
-        scripts[1:] = scripts[:0:-1]  # the upper script is drawn first
+        scripts[1:] = scripts[:0:-1]
+    for over in list(math.iter("over")):
+        holder = next(over.iterancestors())
+        holder.append(over)
+        holder.tag = "mover" if len(holder) == 2 else holder.tag
     return to_tex(math)

@@ -9,7 +9,8 @@ TICK, CROSS = "✓", "✗"
 LARGEST_ICON = 64  # pixels
 MOST_ICON_PARTS = 10  # elements
 WIDEST_ICON = 1.3  # times its height; icon sets draw on a nearly square canvas
-TOLERANCE = 0.2  # of an outline's size, since a filled sign's corners lie beside its centre line
+MOST_LINES = 4  # in a sign: two strokes, and both edges of a ring around them
+TOLERANCE = 0.23  # of an outline's size, since a filled sign's corners lie beside its centre line
 # The strokes of each sign, in a box from 0 to 1. A point is x + yj, and y grows downwards.
 _STROKES = {TICK: [(0.55j, 0.35 + 1j), (0.35 + 1j, 1 + 0j)], CROSS: [(0j, 1 + 1j), (1j, 1 + 0j)]}
 _ARGUMENTS = {"m": 2, "l": 2, "t": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "a": 7}
@@ -32,7 +33,8 @@ def is_figure(svg: Element) -> bool:
         return False
     if holds(svg, "text", "foreignobject"):
         return True
-    if svg.get("aria-hidden") == "true" or re.search("icon|logo", svg.get("class", ""), re.IGNORECASE):
+    is_decoration = any(part.get("aria-hidden") == "true" for part in (svg, *svg.iterancestors("span")))
+    if is_decoration or re.search("icon|logo", svg.get("class", ""), re.IGNORECASE):
         return False
     if (pixels := _pixels(svg)) is not None:
         return pixels > LARGEST_ICON
@@ -62,7 +64,7 @@ def sign(icon: Element) -> str:
     """TICK or CROSS if the icon draws one, also inside a ring or a box, and otherwise ""."""
     lines = [line for shape in icon.iter("path", "polyline", "line") for line in _lines(shape)]
     by_size = sorted(lines, key=lambda line: abs(_extent(line)[1]))
-    for chosen in (by_size, by_size[:-1], by_size[:-2]):
+    for chosen in (by_size[:-2], by_size[:-1], by_size) if len(lines) <= MOST_LINES else ():
         for mark, strokes in _STROKES.items():
             if chosen and _follows(chosen, strokes):
                 return mark
@@ -100,16 +102,16 @@ def _extent(points: list[complex]) -> tuple[complex, complex]:
 
 
 def _follows(lines: list[list[complex]], strokes: list[tuple[complex, complex]]) -> bool:
-    """Whether the lines stay near the strokes, and reach both ends of each."""
+    """Whether the lines stay near the strokes, and pass both ends and the middle of each."""
     points = [point for line in lines for point in (*line, *((a + b) / 2 for a, b in pairwise(line)))]
     corner, size = _extent(points)
     if not (size.real and size.imag):
         return False
     points = [complex((point - corner).real / size.real, (point - corner).imag / size.imag) for point in points]
-    stays_near = all(min(_distance(point, *stroke) for stroke in strokes) <= TOLERANCE for point in points)
-    return stays_near and all(
-        any(abs(point - end) <= TOLERANCE for point in points) for ends in strokes for end in ends
-    )
+    if any(min(_distance(point, *stroke) for stroke in strokes) > TOLERANCE for point in points):
+        return False
+    marks = [mark for start, end in strokes for mark in (start, end, (start + end) / 2)]
+    return all(any(abs(point - mark) <= TOLERANCE for point in points) for mark in marks)
 
 
 def _distance(point: complex, start: complex, end: complex) -> float:

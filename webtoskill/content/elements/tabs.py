@@ -148,7 +148,14 @@ def _following_panels(strip: Element, count: int) -> list[Element]:
 
 
 def _outermost_panels(element: Element) -> list[Element]:
-    return [element] if element.get("role") == "tabpanel" else element.findall("*[@role='tabpanel']")
+    if element.get("role") == "tabpanel":
+        return [element]
+    first = element.find(".//*[@role='tabpanel']")
+    if first is not None and first.get(_LABELLED):  # it belongs to an inner strip, which was unfolded before
+        return []
+    return (
+        [] if first is None else [first, *(other for other in first.itersiblings() if other.get("role") == "tabpanel")]
+    )
 
 
 def _put_label(panel: Element, label: str) -> None:

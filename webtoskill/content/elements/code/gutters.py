@@ -102,6 +102,17 @@ def _remove_line_openers(block: Element, first: Element) -> None:
                 number.tail = (number.tail or "").removeprefix(" ")
 
 
+def split_off_numbers(text: str) -> tuple[str, str]:
+    """The lines without their numbers, and the numbers, if every line starts with its own."""
+    pieces = (line.strip() for line in text.split("\n") if line.strip())
+    lines: list[str] = []
+    for piece in pieces:
+        if not piece.startswith(number := str(len(lines) + 1)):
+            return text, ""
+        lines.append(piece.removeprefix(number) or next(pieces, ""))  # the number may be in a box of its own
+    return "\n".join(lines), " ".join(str(index + 1) for index in range(len(lines)))
+
+
 def remove_table_column(table: Element) -> None:
     """Unwraps a table with numbers in one cell and code in the next: once for the block, or on a row for each line."""
     first = next(table.iter("td"), None)

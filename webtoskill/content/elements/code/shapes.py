@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from lxml import etree
 
+from webtoskill.content import decisions
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, raw_text, set_text, within
 from webtoskill.content.elements.code import blocks, gutters, syntax
 from webtoskill.content.elements.code.hints import Part, part_of
@@ -26,7 +27,7 @@ def convert(root: Element, named_lines: list[Element]) -> None:
         opening = _opening_text(element)
         if opening.startswith(_INDENTS) and "\n" not in opening:
             _convert_run(element, seen)
-        elif element.tag == "div" and opening.lstrip()[:1] in ("{", "[", '"'):
+        elif element.tag == "div" and (opening.lstrip()[:1] in ("{", "[", '"') or opening == "1"):
             _convert_json_tree(element, seen)
     for holder in dict.fromkeys(line.getparent() for line in named_lines):
         if holder is not None and holder is not root:
@@ -124,7 +125,9 @@ def _convert_json_tree(box: Element, seen: set[Element]) -> None:
         return
     seen.update(box.iter("div"))  # a branch of something larger is not converted by itself
     collapse_spaces(trial := deepcopy(box))
-    if code := syntax.indented_json(shown_text(trial)):
+    text, numbers = gutters.split_off_numbers(shown_text(trial))
+    if code := syntax.indented_json(text):
+        decisions.note(numbers, gutters.RULE, "a rising number before each line")
         set_text(box, code)
         box.set("data-language", "json")
         _make_block(box)
