@@ -61,6 +61,14 @@ LIMITS = {
         lambda n: ">" in markdown_of(f'<div class="border">{wrapped(ICON, n - 1)}<div>{"word " * 9}</div></div>'),
         3,
     ),
+    "parts of a callout": (
+        lambda n: ">" in markdown_of(f'<div class="border">{ICON}{"<p>four words are here</p>" * (n - 1)}</div>'),
+        20,
+    ),
+    "parts of a cell with an icon": (
+        lambda n: "✓" in markdown_of(f"<table><tr><td>{ICON}{'<b></b>' * (n - 2)}</td></tr></table>"),
+        60,
+    ),
     "wrappers of a file's icon": (
         lambda n: (
             "- a.py"

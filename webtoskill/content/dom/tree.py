@@ -67,6 +67,11 @@ def has_few(element: Element, most: int) -> bool:
     return next(islice(element.iterdescendants(), most, None), None) is None
 
 
+def has_few_children(element: Element, most: int) -> bool:
+    """Like `len(element) <= most`, without counting them all."""
+    return next(islice(element, most, None), None) is None
+
+
 def holds(element: Element, *tags: str) -> bool:
     return first(element, *tags) is not None
 

@@ -6,11 +6,12 @@ from itertools import islice
 from lxml import etree
 
 from webtoskill.content.dom.roles import Role, Survey
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, prepend, raw_text, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, has_few_children, holds, prepend, raw_text, text_of, within
 from webtoskill.text import words
 
 FEWEST_WORDS = 4  # beside an icon; fewer make a label, a badge or a file name
 MOST_WRAPPERS = 3  # around a callout's icon
+MOST_PARTS = 20  # children of a callout, and so the most that are looked at for each icon
 _BOXES = ("div", "aside", "section", "p")
 _KIND = "data-callout-kind"
 _DANGERS = frozenset({"warning", "caution", "important"})
@@ -90,6 +91,8 @@ def _opened_boxes(opener: Element) -> list[Element]:
     boxes: list[Element] = []
     inner = opener
     for box in islice(opener.iterancestors(), MOST_WRAPPERS):
+        if not has_few_children(box, MOST_PARTS):
+            return []
         before = (raw_text(other) + (other.tail or "") for other in inner.itersiblings(preceding=True))
         if (box.text or "").strip() or any(map(str.strip, before)) or box.tag not in (*_BOXES, "span"):
             return []

@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, raw_text, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, has_few_children, holds, raw_text, text_of, within
 
 MOST_WRAPPERS = 3  # between an icon and the row that has its name
 _ENTRY = re.compile(r"[\w.@$+()\[\]{}<>*~-]+/?|…")
@@ -56,7 +56,7 @@ def _row_of(icon: Element) -> Element | None:
     if icon.tag == "i" and (icon.text or len(icon)):
         return None
     for row in islice(icon.iterancestors(), MOST_WRAPPERS):
-        if row.tag not in ("div", "span", "button", "summary") or len(row) > MOST_WRAPPERS:
+        if row.tag not in ("div", "span", "button", "summary") or not has_few_children(row, MOST_WRAPPERS):
             return None
         if name := raw_text(row).strip():
             is_entry = _ENTRY.fullmatch(name) and not within(row, "li", "a", "table", "pre", *HEADINGS)
@@ -94,7 +94,7 @@ def _is_folder(row: Element) -> bool:
 def _nest(row: Element) -> list[Element]:
     """The row, and the wrappers that hold nothing else."""
     nest = [row]
-    while (parent := nest[-1].getparent()) is not None and len(parent) == 1:
+    while (parent := nest[-1].getparent()) is not None and has_few_children(parent, 1):
         nest.append(parent)
     return nest
 
@@ -103,7 +103,7 @@ def _scope(folder: Element, box: Element) -> Element:
     """The element that holds a folder's row and then its entries. For a folder without one, its outermost wrapper."""
     nest = _nest(folder)
     parent, following = nest[-1].getparent(), nest[-1].getnext()
-    if parent is not None and following is not None and len(parent) == 2 and nest[-1] is not box:
+    if parent is not None and following is not None and has_few_children(parent, 2) and nest[-1] is not box:
         return parent
     return nest[-1]
 

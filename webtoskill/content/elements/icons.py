@@ -4,10 +4,11 @@ import re
 from itertools import islice
 
 from webtoskill.content import decisions
-from webtoskill.content.dom.tree import Element, holds, raw_text, rewrite, text_of, within
+from webtoskill.content.dom.tree import Element, has_few, holds, raw_text, rewrite, text_of, within
 from webtoskill.content.elements import outlines
 
 MOST_WRAPPERS = 4  # between a cell and its icon
+MOST_CELL_PARTS = 60  # elements, enough for a rating of five drawn stars; a cell is read once for each icon
 KEEP = "data-meaningful"  # marks a drawing that nothing names, and that must stay as a picture
 _SIGNS = {
     outlines.TICK: r"check(mark|ed)?|tick|done|success|yes|ok|correct",
@@ -49,7 +50,7 @@ def _is_wordless(icon: Element) -> bool:
 def _cell_of(icon: Element) -> Element | None:
     """The cell that shows nothing but this icon, or several like it."""
     cell = next((holder for holder in islice(icon.iterancestors(), MOST_WRAPPERS) if holder.tag in ("td", "th")), None)
-    if cell is None or holds(cell, "img", "input") or within(icon, "button"):
+    if cell is None or not has_few(cell, MOST_CELL_PARTS) or holds(cell, "img", "input") or within(icon, "button"):
         return None
     shown = cell.xpath("descendant::text()[not(ancestor::svg)][not(ancestor::*[@data-spelled])]")
     return cell if "".join(shown).strip() in ("", raw_text(icon).strip()) else None

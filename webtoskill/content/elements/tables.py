@@ -115,6 +115,8 @@ def _make_rectangular(table: Element, rows: list[list[Element]]) -> None:
     for cells in grid if _has_header(rows) else [[], *grid]:
         line = etree.Element("tr")
         for cell in cells:
+            if cell.tail and not cell.tail.isspace() and cell in real:
+                etree.SubElement(table, "p").text = cell.tail
             cell.tail = None
         line.extend(cells + [etree.Element("td") for _ in range(width - len(cells))])
         lines.append(line)

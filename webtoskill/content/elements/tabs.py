@@ -70,8 +70,10 @@ def _holds_only(strip: Element, labels: list[Element]) -> bool:
 def _unfold_strip(strip: Element, labels: list[Element], by_id: dict[str, Element]) -> bool:
     """Moves a strip's labels to their panels. Returns False if the strip is left as it was."""
     if len(labels) > 1 and len({label.get("aria-controls") or label for label in labels}) == 1:
-        decisions.note(" ".join(map(text_of, labels[1:])), "tabs", "buttons that only filter one panel")
-        rewrite(strip, "p", text_of(labels[0]))
+        shown = text_of(labels[0])
+        discard(labels[0])
+        decisions.note(" ".join(strip.itertext()), "tabs", "buttons that only filter one panel")
+        rewrite(strip, "p", shown)
         return True
     # Docsy puts a disabled tab first, as a caption.
     enabled = [label for label in labels if label.get("disabled") is None]

@@ -1,6 +1,7 @@
 """Keeps text that only an attribute holds, such as a footnote in `title`."""
 
 import re
+from itertools import pairwise
 
 from lxml import etree
 
@@ -10,9 +11,10 @@ from webtoskill.content.dom.tree import GONE, HEADINGS, Element, holds, raw_text
 from webtoskill.text import words
 
 TAG = "x-tooltip"
+_TARGETS = etree.XPath("descendant::*/@id | descendant::a/@name", smart_strings=False)
 _HOSTS = ("span", "abbr", "acronym", "dfn", "sup", "a", "i", "em", "u", "small", "mark", "td", "th")
 _RUNNING_TEXT = ("p", "li", "td", "th", "dd", "div", "blockquote", "figcaption")
-_MARKER = re.compile(r"[\W_]*(\d{1,3}|[a-zⓘℹ]|注\d*|note)?[\W_]*", re.IGNORECASE)
+_MARKER = re.compile(r"[\W_]*+(\d{1,3}|[a-zⓘℹ]|注\d*|note)?[\W_]*", re.IGNORECASE)
 _COMMAND = re.compile(
     r"(?i)(click|copy|perma\w*|link to|(jump|go|back|return) (back|to)|view|see footnote)\b|点击|复制"
 )
@@ -26,12 +28,18 @@ def keep(root: Element, hosts: list[Element]) -> None:
     """
     raised = [link for sup in root.iter("sup") for link in (*sup.iter("a"), sup.getparent()) if link is not None]
     hosts = [host for host in dict.fromkeys([*hosts, *raised]) if host.tag in _HOSTS and _tooltip(host)]
+    targets = set(_TARGETS(root)) if hosts else set()
+    hosts = [host for host in hosts if _is_in_text(host, root, targets) and not _COMMAND.match(_tooltip(host))]
     if not hosts:
         return
-    page_text, seen = text_of(root).lower(), set()
+    # Word pairs tell whether the page says a note already, without a search of the whole page for each.
+    said = words(" ".join(root.itertext()).lower())
+    page_pairs = {*pairwise(said), *zip(said, said, strict=True)}
+    seen = set()
     for host in hosts:
         note = _tooltip(host)
-        if note in seen or not _is_in_text(host, root) or _COMMAND.match(note) or note.lower() in page_text:
+        told = words(note.lower())
+        if note in seen or page_pairs.issuperset(pairwise(told if len(told) > 1 else told * 2)):
             continue
         seen.add(note)
         if host.tag in ("td", "th") and not text_of(host):
@@ -50,14 +58,14 @@ def _tooltip(host: Element) -> str:
     return " ".join(text.split()) if words(text) and not text.startswith(("#", "{")) else ""
 
 
-def _is_in_text(host: Element, root: Element) -> bool:
+def _is_in_text(host: Element, root: Element, targets: set[str]) -> bool:
     """Whether it is part of running text that is still on the page, and no link leads to its note."""
     if within(host, "pre", "code", "dt", "button", GONE, *HEADINGS) or root not in host.iterancestors():
         return False
     target = next((link.get("href", "") for link in (*host.iter("a"), *host.iterancestors("a"))), "")
     if target not in ("", "#") and not target.startswith("javascript:"):
-        is_dead_fragment = target.startswith("#") and not root.xpath(".//*[@id=$id or @name=$id]", id=target[1:])
+        is_dead_fragment = target.startswith("#") and target[1:] not in targets
         if not is_dead_fragment:
             return False
     block = host if host.tag in ("td", "th") else next(host.iterancestors(*_RUNNING_TEXT), None)
-    return block is not None and (block.tag in ("td", "th") or bool(raw_text(block).strip()))
+    return block is not None and (block.tag in ("td", "th") or any(map(str.strip, block.itertext())))

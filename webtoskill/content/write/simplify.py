@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from itertools import islice
 
 from lxml import etree
 
@@ -152,8 +151,10 @@ def _lift_blocks(root: Element) -> None:
     for heading in list(root.iter(*HEADINGS)):
         for part in heading.iterdescendants("p", "div"):
             part.tag, part.text, part.tail = "span", " " + (part.text or ""), " " + (part.tail or "")
-        for link in islice(heading.iter("a"), 3):
-            if "#" in link.get(ADDRESS, "") and text_of(link) == text_of(heading):
+        own = [link for link in heading.iter("a") if "#" in link.get(ADDRESS, "")]
+        title = text_of(heading) if own else ""
+        for link in own:
+            if text_of(link) == title:  # a heading that links to itself
                 del link.attrib[ADDRESS]
     for block in list(root.iter(*BLOCKS)):
         parent = block.getparent()

@@ -5,7 +5,7 @@ from itertools import islice
 
 from webtoskill.content import decisions
 from webtoskill.content.dom.actions import is_action
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, lineage, rewrite, within
+from webtoskill.content.dom.tree import HEADINGS, Element, has_few_children, holds, lineage, rewrite, within
 from webtoskill.content.elements.code import gutters, languages, text
 from webtoskill.content.elements.code.hints import Part, part_of
 
@@ -74,7 +74,7 @@ def _wrappers(block: Element) -> list[Element]:
     """The ancestors that hold this block and no prose or other code."""
     found = []
     for ancestor in islice(block.iterancestors(), MOST_WRAPPERS):
-        is_crowded = next(islice(ancestor, 2 * MOST_NEIGHBOURS + 2, None), None) is not None
+        is_crowded = not has_few_children(ancestor, 2 * MOST_NEIGHBOURS + 2)
         if ancestor.tag not in ("div", "figure", "span", "code", "section") or is_crowded:
             break
         if any(other is not block for other in ancestor.iter("pre", "p", *HEADINGS)):

@@ -122,6 +122,8 @@ def remove_table_column(table: Element) -> None:
     titles = list(table.iter("th", "caption"))
     if not rows or len(titles) > 1 or any(len(row) != 2 or not _NUMBERS.fullmatch(raw_text(row[0])) for row in rows):
         return
+    if sum(map(_letters, [*titles, *(cell for row in rows for cell in row)])) != _letters(table):
+        return  # it has text outside its cells
     if len(rows) == 1 and holds(rows[0][1], "pre"):
         if is_marked_gutter(first) or holds(first, "pre") or numbers_lines(first, raw_text(rows[0][1])):
             decisions.note(" ".join(first.itertext()), RULE, "a cell of numbers beside the code")
@@ -133,7 +135,7 @@ def remove_table_column(table: Element) -> None:
 
 
 def _join_rows(table: Element, rows: list[list[Element]]) -> None:
-    lines = [raw_text(next(code.iter("pre"), code)).strip("\n") for _, code in rows]
+    lines = [raw_text(_without_wrappers(code)).strip("\n") for _, code in rows]
     numbers = [number for row in rows for number in _numbers_in(row[0])]
     is_counted = len(numbers) == len(rows) > 1 and _counts_up(numbers)
     is_code = all(holds(code, "pre") for _, code in rows) or syntax.reads_as_code(lines)
@@ -142,6 +144,15 @@ def _join_rows(table: Element, rows: list[list[Element]]) -> None:
         block = etree.Element("pre")
         block.text = "\n".join(lines)
         table[:], table.tag = [block], "div"
+
+
+def _without_wrappers(cell: Element) -> Element:
+    """The cell's `pre` if that has all its text, since the space around it only lays out the source."""
+    return next((pre for pre in cell.iter("pre") if _letters(pre) == _letters(cell)), cell)
+
+
+def _letters(element: Element) -> int:
+    return len("".join(raw_text(element).split()))
 
 
 def _numbers_in(element: Element) -> list[int]:

@@ -85,8 +85,9 @@ def _remove_controls(block: Element) -> None:
     if beside and holds(block, "code") and not _TEXT_BESIDE_CODE(block):
         for control in beside:
             decisions.remove(control, "control", "it stands beside the block's code")
+    code = raw_text(block).strip()
     for button in list(block.iter("button")):
-        if _is_command(button) and _is_at_edge(button, block):
+        if _is_command(button) and _is_at_edge(button, code):
             decisions.remove(button, "control", "a known action in a code block")
 
 
@@ -94,13 +95,15 @@ def _is_command(element: Element) -> bool:
     return not raw_text(element).strip() or is_action(element)
 
 
-def _is_at_edge(button: Element, block: Element) -> bool:
+def _is_at_edge(button: Element, code: str) -> bool:
     """Whether it stands before or after all the code, outside any line or token."""
     parent = button.getparent()
     if parent is None or part_of(parent) is Part.LINE or parent.tag == "span":
         return False
-    label, code = raw_text(button).strip(), raw_text(block).strip()
-    return code.startswith(label) or code.endswith(label)
+    label = raw_text(button).strip()
+    before = parent.text if (previous := button.getprevious()) is None else previous.tail
+    is_first, is_last = not (before or "").strip(), not (button.tail or "").strip()
+    return (is_first and code.startswith(label)) or (is_last and code.endswith(label))
 
 
 def _remove_unseen(element: Element) -> None:
