@@ -114,6 +114,18 @@ class MenuEntry(NamedTuple):
     parent: int  # index of the entry above it, or -1
 
 
+class BrowserNeed(StrEnum):
+    """Why a page that has text of its own is rendered all the same."""
+
+    EMPTY_PANEL = "a collapsed control has an empty panel"
+    TAB_WITHOUT_PANEL = "a tab has no panel"
+    LOAD_MORE = "a control loads more"
+    PAGER = "a pager has no links"
+    PLACEHOLDER = "a place for a diagram or an API reference is empty"
+    CLIENT_ONLY = "a part is drawn only in the browser"
+    FRAME = "a frame shows another page of the site"
+
+
 @dataclass(frozen=True)
 class Survey:
     """What a page says about the site around it. Addresses are cleaned, and on the page's own site."""
@@ -124,8 +136,11 @@ class Survey:
     up: str = ""
     canonical: str = ""
     scripts: str = ""  # equal for pages that load the same scripts; "" for none
-    has_frames: bool = False  # that show a page of this site
-    has_placeholder: bool = False  # an empty place for a diagram or an API reference
+    # What the page, as the server sent it, lacks or may lack until its scripts run.
+    browser_need: BrowserNeed | None = None
+    browser_hints: list[str] = field(default_factory=list)  # kinds of things that may hide content; only trying tells
+    closed_groups: list[str] = field(default_factory=list)  # labels of the menu's groups whose rows are not there
+    unopened: list[str] = field(default_factory=list)  # labels of the controls that the browser could not open
 
     @property
     def addresses(self) -> list[str]:

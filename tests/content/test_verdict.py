@@ -1,7 +1,6 @@
 import pytest
 from lxml import etree
 
-from webtoskill.content.classify.shells import has_placeholder
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.dom.document import parse
 from webtoskill.profiles import Profile
@@ -96,11 +95,6 @@ def test_visible_text_is_the_body_alone():
     document = parse(f"{MENU}<main><h1>T</h1><p>a</p><p hidden>b</p></main>{SCRIPT}", URL)
     assert visible_text(document, Profile()) == "T a"
     assert document.root.find(".//nav") is not None
-
-
-@pytest.mark.parametrize(("inside", "is_awaited"), [("", True), ("graph LR", False)])
-def test_empty_place_for_a_diagram_is_noticed(inside, is_awaited):
-    assert has_placeholder(parse(f'{PROSE}<div class="mermaid">{inside}</div>', URL)) == is_awaited
 
 
 @pytest.mark.parametrize(

@@ -39,10 +39,10 @@ def test_without_a_browser_static_pages_work_and_a_shell_says_how_to_get_one(ser
     assert "needs a browser (WEBTOSKILL_BROWSER" in crawl.stderr
 
 
-def test_text_that_scripts_add_gets_every_page_rendered(serve, tmp_path):
+def test_text_that_scripts_add_gets_every_such_page_rendered(serve, tmp_path):
     script = "more.innerHTML = '<p>Parameter timeout sets seconds before giving up on ' + location.pathname + '</p>'"
     crawl = skill(serve(scripted(14, script)), tmp_path)
-    assert ways(crawl) == ["browser"] * 15
+    assert ways(crawl) == ["plain"] + ["browser"] * 14
     assert all(f"giving up on /docs/{number}" in crawl.markdown(f"/docs/{number}") for number in range(14))
 
 
@@ -177,3 +177,17 @@ def test_the_status_of_a_search_box_calls_for_no_browser(serve, tmp_path):
     box = '<div id="SearchResults"><div>Loading...</div></div>'
     server = serve({"/a": f"<title>A</title>{box}<div>A short list of members.</div><script></script></html>"})
     assert ways(crawl_list(server, tmp_path, ["/a"], env=NO_BROWSER)) == ["plain"]
+
+
+def test_a_closed_panel_is_opened_on_any_page_whatever_the_profile_says(serve, tmp_path):
+    opens = "this.ariaExpanded = true; this.nextSibling.textContent = 'Only for a minute.'"
+    routes = scripted(14, "")
+    routes["/docs/12"] = page("Dry", f'{TEXT}<button aria-expanded=false onclick="{opens}">Dry?</button><div></div>')
+    routes["/docs/13"] = page("Wet", f"{TEXT}<button aria-expanded=false onclick=''>Wet?</button><div></div>")
+    (tmp_path / "static.toml").write_text('render = "static"')
+    crawl = skill(serve(routes), tmp_path / "task", "--profile", tmp_path / "static.toml")
+    assert ways(crawl) == ["plain"] * 13 + ["browser"] * 2
+    assert "Only for a minute." in crawl.markdown("/docs/12")
+    assert [event["reason"] for event in crawl.events("render.needed")] == [
+        "a collapsed control has an empty panel"
+    ] * 2

@@ -33,7 +33,10 @@ from webtoskill.portable.gateway import SIGN_IN_URL, Gateway
 from webtoskill.portable.interception import Interceptor
 from webtoskill.profiles import Profile
 
-SCRIPTS = "clock dom settle copy recorder widgets sections scroll menu routes capture"
+SCRIPTS = (
+    "clock dom guard regions settle styles copy recorder sources controls scroll sections tabs pagers "
+    "unfold menu routes capture"
+)
 PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 HTML_IN_UTF8 = "text/html; charset=utf-8"
@@ -56,7 +59,7 @@ class Tab:
         self._has_crashed = False
         self._long_polls: set[str] = set()
         self._documents: dict[str, str] = {}  # by address: HTML that was downloaded already
-        self._traffic = Traffic(frame, 0, self._long_polls)
+        self._traffic = Traffic(frame, 0, self._long_polls, set())
 
     @classmethod
     async def prepare(cls, page: Page, gateway: Gateway, access: Access) -> Self:
@@ -87,7 +90,7 @@ class Tab:
         # A page that is here already has had the user's secrets taken out, and its scripts may need them.
         self._documents = {} if self._access.has_secrets_for(request.url) else dict(request.meta.get("documents", {}))
         self._interceptor.bot_check = None
-        self._traffic = Traffic(self._frame, max_bytes, self._long_polls)
+        self._traffic = Traffic(self._frame, max_bytes, self._long_polls, self._traffic.loaders)
         capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
         giving_up = asyncio.create_task(self._traffic.failed.wait())
         try:
@@ -111,8 +114,8 @@ class Tab:
         return self._traffic.page is not None
 
     async def clear(self) -> None:
-        """Unloads the page. A change of hash route alone would keep the document, with the last route's content."""
-        await self.page.goto("about:blank", wait_until="commit", timeout=0)
+        """Stops the page, so that the tab can be used for another."""
+        await self._call("stop", {})
 
     async def close(self) -> None:
         """Closes the tab, asking again and again: Chromium forgets a request that meets a navigation."""

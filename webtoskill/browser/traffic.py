@@ -60,7 +60,9 @@ class Load:
 class Traffic:
     """The requests of one page. `long_polls` names requests that never ended on earlier pages, and is added to."""
 
-    def __init__(self, main_frame: str, max_bytes: int, long_polls: set[str]) -> None:
+    def __init__(self, main_frame: str, max_bytes: int, long_polls: set[str], old_loaders: set[str]) -> None:
+        self.loaders: set[str] = set()  # Chromium's ids for the documents that have made requests
+        self._old_loaders = old_loaders  # those of the tab's previous page, which may still be sending
         self.page: Load | None = None
         self.oversized = False
         self.failed = asyncio.Event()  # set when the navigation cannot give a page
@@ -79,6 +81,9 @@ class Traffic:
         # The end of a worker's request is reported to another DevTools session.
         if not event["loaderId"] or not request["url"].startswith("http"):
             return
+        if event["loaderId"] in self._old_loaders:
+            return
+        self.loaders.add(event["loaderId"])
         is_page = kind == "Document" and event.get("frameId") == self._main_frame
         # Another site's frame is not captured, so nothing in it is waited for.
         if not is_page and event["documentURL"].startswith("http") and not self._is_own(event["documentURL"]):

@@ -11,7 +11,7 @@ from webtoskill.crawl.probes import Probes
 from webtoskill.crawl.read_ahead import ReadAhead
 from webtoskill.crawl.visits import Visitor
 from webtoskill.discovery.routes.base import Route
-from webtoskill.items import Duplicate, Outcome, Saved, Visit
+from webtoskill.items import Outcome, Saved, Visit
 from webtoskill.store.spool import Spool
 
 READ_AHEAD = 128  # keeps the other workers busy behind one very large page
@@ -21,7 +21,7 @@ QUERIES_AHEAD = 48  # among addresses with queries, a request made early often p
 class CrawlLoop:
     """Results are taken in the order that they were asked for, so timing never changes what is found.
 
-    A URL is visited again when its host turns out to have a template or to need the browser, and when its page turns
+    A URL is visited again when its host turns out to have a template, and when its page turns
     out to be part of an outage. Until none of that can happen, its outcome waits in the spool.
     """
 
@@ -29,7 +29,7 @@ class CrawlLoop:
         self._route, self._visitor, self._outcomes, self._outages = route, visitor, outcomes, outages
         self._converter, self._policy, self._spool = visitor.converter, visitor.policy, spool
         self._ahead = ReadAhead(visitor.downloads.limit.most)
-        self._probes = Probes(visitor, route, outcomes, self._visit_again)
+        self._probes = Probes(visitor, route, outcomes)
         self._held: dict[str, int] = {}  # URL -> its outcome's place in the spool
         self._final: set[str] = set()
         self._revisits = 0  # at the front of the read-ahead
@@ -79,8 +79,7 @@ class CrawlLoop:
         url = visit.outcome.url
         if visit.is_plain and self._policy.renders_host_of(url):
             visit = await self._visitor.visit(url)
-        was_listed = url in self._outcomes.outcomes
-        visit, is_new = await self._probes.complete(visit)
+        visit = await self._probes.complete(visit)
         if visit.apis:
             visit = await self._visitor.with_api_pages(visit, self._outcomes.has_page)
         template = self._converter.template_of(url)
@@ -90,10 +89,7 @@ class CrawlLoop:
         judged = self._outcomes.judged(visit)
         if outcome := await self._route.visited(judged):
             self._outcomes.record(outcome)
-        if isinstance(outcome, Saved) and not outcome.stale and not (was_listed and visit.is_plain):
-            await self._probes.look_closer(visit)
-        elif is_new and isinstance(judged.outcome, Duplicate):
-            await self._probes.look_at_copy(visit, judged.outcome.duplicate_of)
+        await self._probes.follow_menus(visit, is_listed=isinstance(outcome, Saved) and not outcome.stale)
         if template.has_all_samples:
             await self._learn_template(urls.site(url))
 
@@ -116,7 +112,7 @@ class CrawlLoop:
 
     def _is_final(self, url: str) -> bool:
         is_learned = self._converter.template_of(url).is_learned.is_set()
-        return is_learned and not (self._revisits or url in self._outages or self._policy.is_undecided(url))
+        return is_learned and not (self._revisits or url in self._outages)
 
     def _release(self, held: list[str]) -> Iterable[Outcome]:
         self._final.update(held)
@@ -134,8 +130,6 @@ class CrawlLoop:
     async def _conclude(self) -> bool:
         """Settles what needs the whole site, or what a small site left open. True if that gave more to do."""
         for site, host in list(self._converter.templates.items()):
-            if await self._probes.catch_up(site):
-                return True
             if not host.is_learned.is_set():
                 await self._learn_template(site)
                 return True

@@ -1,4 +1,8 @@
-"""Decides which pages need the browser. Only this module changes that decision."""
+"""Decides which pages need the browser. Only this module changes that decision.
+
+A page that shows what it lacks is always rendered: see `content.classify.browser_need`. For a page that may lack
+something, the answer comes from probes: the first pages that raise a doubt are rendered and compared with their text.
+"""
 
 import re
 from collections import defaultdict
@@ -6,41 +10,31 @@ from dataclasses import dataclass, field
 
 from webtoskill import urls
 from webtoskill.content.comparison import FEWEST_MISSING_WORDS, word_counts
-from webtoskill.items import Page, Visit
+from webtoskill.items import Page, Saved, Visit
 from webtoskill.profiles import Profiles
 
-PROBES = 2  # content pages of a host that are rendered and compared with their plain text
-EQUAL_SHELLS = 3  # in a row, from which on a host counts as a single-page app
-MOST_SCRIPT_SETS = 5  # a page that loads other scripts than those probed gets a probe of its own
-SHORTEST_CONTENT = 200  # characters outside links; a page with fewer is a poor probe
+PROBES = 2  # a doubt is dropped after this many pages have gained nothing in the browser
+MOST_IDLE_PROBES = 12  # of one host; sites that give each page scripts or ids of its own raise doubts without end
+EQUAL_SHELLS = 3  # from which on a host counts as a single-page app
+SHORTEST_CONTENT = 200  # characters outside links; a page with fewer proves half as much
 _LINK = re.compile(r"\[[^\[\]\n]*\]\([^)\n]*\)")
+
+# Doubts about a whole host. The others are a page's `browser_hints`, and concern only pages with the same hint.
+HAS_SCRIPTS = "the page has scripts"
+IS_COPY = "the page repeats another"  # an app may send its front page for every URL, and draw the right one over it
 
 
 @dataclass
 class Host:
     """What the probes have found out about a host."""
 
-    probes_left: int = PROBES
-    probed_scripts: set[str] = field(default_factory=set)
     has_no_browser: bool = False
-    idle_placeholders: int = 0  # pages that said "Loading…" and gained nothing in the browser
-    copied: set[str] = field(default_factory=set)  # pages that another address repeats
-    has_probed_copy: bool = False
-    unprobed: list[str] = field(default_factory=list)  # pages to fall back on if no content page turns up
-    plain_pages: dict[str, None] = field(default_factory=dict)  # to read again if the browser proves necessary
-    opened: dict[str, bool] = field(default_factory=dict)  # folder -> whether opening a page's menu gave new links
-
-    def needs_probe(self, scripts: str) -> bool:
-        is_new = scripts not in self.probed_scripts and len(self.probed_scripts) < MOST_SCRIPT_SETS
-        return self.probes_left > 0 or is_new
-
-    def note_opened(self, url: str, had_links: bool) -> None:
-        self.opened[_folder(url)] = had_links or self.opened.get(_folder(url), False)
-
-    def may_hide_links(self, url: str) -> bool:
-        """Where scripts build the menus, each folder may have its own."""
-        results = [*self.opened.values()] if _folder(url) not in self.opened else []
-        return any(results) and results.count(False) < PROBES
+    plain_pages: set[str] = field(default_factory=set)  # URLs that have been decided on
+    fingerprints: set[str] = field(default_factory=set)  # of those pages
+    probed_scripts: set[str] = field(default_factory=set)  # values of `Survey.scripts`
+    idle: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # doubt -> probes in vain
+    idle_probes: int = 0
+    confirmed: set[str] = field(default_factory=set)  # hints behind which a probe found text
 
 
 class RenderPolicy:
@@ -74,17 +68,48 @@ class RenderPolicy:
     def render_host(self, site: str) -> None:
         self._rendered_hosts.add(site)
 
-    def may_change(self, visit: Visit) -> bool:
-        """Whether scripts could add to the page, and it is still open whether they do."""
-        url = visit.outcome.url
-        if self.mode != "auto" or not visit.survey.scripts or self.renders_host_of(url):
-            return False
-        return not self.host(url).has_no_browser and self._profiles.match(url, visit.html).render != "static"
+    def may_probe(self, url: str) -> bool:
+        return self.mode == "auto" and not self.host(url).has_no_browser
 
-    def is_undecided(self, url: str) -> bool:
-        """Whether the URL's host still waits for a probe, after which its pages may be read again."""
-        host = self.host(url)
-        return bool(host.unprobed) and host.probes_left > 0 and not (self.renders_host_of(url) or host.has_no_browser)
+    def trusts_scripts(self, visit: Visit) -> bool:
+        """Whether the page has no scripts, or is from a generator whose scripts are known to add no text."""
+        return not visit.survey.scripts or self._profiles.match(visit.outcome.url, visit.html).render == "static"
+
+    def doubts(self, visit: Visit) -> list[str]:
+        """The reasons to compare a plain page with its rendered form. Each URL is asked about once."""
+        saved, host = visit.outcome, self.host(visit.outcome.url)
+        if not isinstance(saved, Saved) or not visit.is_plain or saved.url in host.plain_pages:
+            return []
+        is_copy = saved.page.fingerprint in host.fingerprints
+        host.plain_pages.add(saved.url)
+        host.fingerprints.add(saved.page.fingerprint)
+        if not self.may_probe(saved.url) or visit.survey.browser_need:
+            return []
+        if confirmed := [hint for hint in visit.survey.browser_hints if hint in host.confirmed]:
+            return confirmed
+        raised = [*visit.survey.browser_hints]
+        if not self.trusts_scripts(visit):
+            raised += [HAS_SCRIPTS, IS_COPY] if is_copy else [HAS_SCRIPTS]
+        has_new_scripts = visit.survey.scripts not in host.probed_scripts
+        is_open = {doubt: host.idle[doubt] < PROBES or (doubt == HAS_SCRIPTS and has_new_scripts) for doubt in raised}
+        return [doubt for doubt in raised if is_open[doubt]] if host.idle_probes < MOST_IDLE_PROBES else []
+
+    def note_probe(self, plain: Visit, doubts: list[str], has_gained: bool) -> None:
+        """Learns from the comparison of a page that raised `doubts` with its rendered form."""
+        saved = plain.outcome
+        assert isinstance(saved, Saved)
+        host = self.host(saved.url)
+        if has_gained:
+            self.render_url(saved.url)
+            hints = set(doubts) - {HAS_SCRIPTS, IS_COPY}
+            host.confirmed |= hints
+            if not hints:
+                self.render_host(urls.site(saved.url))
+        elif host.confirmed.isdisjoint(doubts):
+            host.idle_probes += 1
+            host.probed_scripts.add(plain.survey.scripts)
+            for doubt in doubts:
+                host.idle[doubt] += 1 if doubt != HAS_SCRIPTS or is_content(saved.page) else 0.5
 
     def may_be_app(self, url: str) -> bool:
         """Whether the URL's host has sent nothing but shells, and still too few to tell."""
@@ -104,16 +129,6 @@ class RenderPolicy:
         self._sampled_hosts.add(site)
         if len(self._shells[site]) >= pages >= EQUAL_SHELLS and not self.hosts[site].plain_pages:
             self.render_host(site)
-
-    def note_probe(self, url: str, plain: Page, rendered: Page) -> bool:
-        """Renders the whole host if the browser showed more of this page. Returns whether it did."""
-        if gains := gains_from_scripts(plain, rendered):
-            self.render_host(urls.site(url))
-        return gains
-
-
-def _folder(url: str) -> str:
-    return url.rpartition("/")[0]
 
 
 def is_content(page: Page) -> bool:

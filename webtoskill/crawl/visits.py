@@ -16,7 +16,7 @@ from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.crawl.report import Report
 from webtoskill.discovery import non_pages
-from webtoskill.items import Failed, Reading, Reason, Redirect, Saved, Skipped, Survey, Verdict, Visit
+from webtoskill.items import BrowserNeed, Failed, Reading, Reason, Redirect, Saved, Skipped, Survey, Verdict, Visit
 from webtoskill.middlewares import RequestKind
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.network.media_types import media_type
@@ -59,6 +59,8 @@ class Visitor:
         if wants_browser and self.policy.mode == "auto":
             if not _has_content(visit):
                 self.policy.note_shell(url, visit.html)
+            else:
+                self.report.log("render.needed", url=url, reason=visit.survey.browser_need or BrowserNeed.PLACEHOLDER)
             in_browser = await self.in_browser(visit, explore=explore)
             if _has_content(in_browser) or not _has_content(visit):
                 visit = in_browser
@@ -120,7 +122,7 @@ class Visitor:
         if not (found.page or is_shell or apis):
             self._forget(url, response.url)
         is_search_form = self.is_discovery and non_pages.is_search_address(url)
-        has_gap = found.survey.has_placeholder or (found.survey.has_frames and profile.render != "static")
+        has_gap = bool(found.survey.browser_need)
         if found.viewer:  # the browser is needed to tell what it shows, or to draw the app that it is part of
             is_shell, has_gap = is_shell and not (apis and found.viewer.has_place), has_gap or not apis
         visit = Visit(outcome, found.survey, html, found.url, _redirect(response), apis)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from webtoskill.content.classify.browser_need import find_gaps, unopened_labels
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
@@ -26,11 +27,19 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     if is_described or (rendered and shows_only_an_error(document)):
         return _around_viewer(document, viewer, resource, profile, template)
     judgement = judge(document, profile)
-    surroundings = survey(document, profile)
+    need, hints, closed_groups = find_gaps(document, resource.content, profile)
+    surroundings = replace(survey(document, profile), closed_groups=closed_groups)
+    if rendered:
+        surroundings = replace(surroundings, unopened=unopened_labels(document))
+    else:
+        surroundings = replace(surroundings, browser_need=need, browser_hints=hints)
     has_page = judgement.verdict is Verdict.OK or (
         rendered and judgement.verdict is Verdict.SHELL and len(visible_text(document, profile)) > PARTIAL_TEXT
     )
     page = convert(document, profile, template) if has_page else None
+    if page:
+        page.missing.extend(["control that could not be opened"] * len(surroundings.unopened))
+        page.missing.extend(["part that only a browser shows"] if surroundings.browser_need else [])
     return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered, viewer=viewer)
 
 

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import MenuEntry, Page, Part, Reading, SourceKind, Survey, Verdict
+from webtoskill.items import BrowserNeed, MenuEntry, Page, Part, Reading, SourceKind, Survey, Verdict
 from webtoskill.store.crawl import FORMAT_VERSION
 
 LONGEST_RUN = 24 * 3600
@@ -168,6 +168,7 @@ class State:
         source, template, run, survey_json, facts_json, markdown, html = found
         survey, facts = json.loads(survey_json), json.loads(facts_json)
         survey["menu"] = list(map(MenuEntry._make, survey["menu"]))
+        survey["browser_need"] = survey.get("browser_need") and BrowserNeed(survey["browser_need"])
         try:
             page = Page(**facts["page"], markdown=markdown, html=html)
             reading = Reading(facts["url"], Verdict(facts["verdict"]), "", Survey(**survey), page, facts["rendered"])

@@ -21,6 +21,7 @@ def show(browser, serve):
         assert result.error is None, result.message
         result.site = site
         result.texts = lambda selector: [node.xpath("string()").get() for node in result.css(selector)]
+        result.unopened = result.css("meta[name=x-unopened]::attr(content)").getall()
         return result
 
     return render

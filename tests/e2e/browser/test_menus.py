@@ -129,23 +129,58 @@ def test_rows_that_are_click_handlers_become_links(show, kind):
     assert not {"/clicked", *leaves} & set(result.site.paths)
 
 
-def test_rows_beside_real_links_are_not_clicked(show):
-    menu = "<nav><ul><li><a href=/a>A</a><li><a href=/b>B</a><li onclick=fetch('/clicked')>Dark</ul></nav>"
+def test_plain_labels_in_a_menu_of_links_are_not_clicked(show):
+    menu = "<nav onclick=fetch('/clicked')><p>Guides</p><a href=/a>A</a><p>Reference</p><a href=/b>B</a></nav>"
     assert "/clicked" not in show(menu + "<main>Text</main>", explore=True).site.paths
 
 
-@pytest.mark.parametrize("control", ["<button>Show more</button>", "<div class=folder>Guides</div>"])
-def test_a_group_is_known_by_its_name_or_its_words(show, control):
-    menu = f"<nav id=side><a href=/a>A</a><a href=/b>B</a>{control}</nav><style>.folder {{cursor: pointer}}</style>"
-    script = "side.lastChild.onclick = () => side.insertAdjacentHTML('beforeend', '<a href=/c>C</a>')"
-    result = show(menu + "<main>Text</main>", script, explore=True)
+@pytest.mark.parametrize("control", ["<button>Show more</button>", "<div style=cursor:pointer>Guides</div>"])
+def test_a_group_is_known_by_its_words_or_its_cursor(show, control):
+    script = "side.lastChild.onclick = () => window.c ?? side.insertAdjacentHTML('beforeend', '<a id=c href=/c>C</a>')"
+    result = show(
+        f"<nav id=side><a href=/a>A</a><a href=/b>B</a>{control}</nav><main>Text</main>", script, explore=True
+    )
     assert result.css("nav a::attr(href)").getall() == ["/a", "/b", "/c"]
 
 
-def test_pages_without_an_address_are_reported(show):
-    rows = "".join(f"<li onclick=\"document.querySelector('h1').textContent = {n}\">Page {n}</li>" for n in range(3))
+UNNAMED = """const add = (parent, tag, more) => parent.appendChild(Object.assign(document.createElement(tag), more));
+const list = (parent, nodes) => nodes.forEach(node => {
+  if (!node.kids) return add(add(parent, 'div'), 'a', {href: '/' + node.id, textContent: node.id});
+  const title = add(parent, 'div', {textContent: 'Part ' + node.id}), box = add(parent, 'div');
+  const toggle = () => box.firstChild ? box.replaceChildren() : list(box, node.kids);
+  title.addEventListener('click', toggle); if (node.id == 'b') toggle() }); list(box, tree)"""
+
+
+@pytest.mark.parametrize("layout", ["display:flex", "display:flex;flex-direction:row-reverse", "display:block"])
+def test_a_menu_is_known_by_its_place_and_its_groups_by_their_listeners(show, layout):
+    body = f"<div style={layout}><div id=box style=width:200px></div><div style=flex:1><h1>Start</h1><p>Welcome.</p></div></div>"
+    result = show(body, TREE + UNNAMED, explore=True)
+    assert result.css("a::attr(href)").getall() == [path for path in EVERY_PAGE if path[-1] in "13"]
+
+
+def test_pages_without_an_address_become_parts_of_the_page(show):
+    rows = "".join(
+        f"<li onclick=\"document.querySelector('h1').textContent = 'Part {n}'\">Page {n}</li>" for n in range(3)
+    )
     result = show(LAYOUT.replace("</aside>", f"<ul>{rows}</ul></aside>"), explore=True)
-    assert (result.texts("h1"), result.exploration["truncated"]) == (["Start"], True)
+    assert result.texts("main h1") == ["Start", "Part 0", "Part 1", "Part 2"]
+
+
+def test_the_choices_of_a_select_menu_become_addresses(show):
+    menu = """<select onchange="location = '/docs/' + this.value"><option>a<option>b</select>
+      <form><select onchange="fetch('/clicked')"><option>x<option>y</select></form>"""
+    result = show(menu + LAYOUT, explore=True)
+    assert result.css("option::attr(value)").getall() == [result.site.url(f"/docs/{name}") for name in "ab"]
+    assert "/clicked" not in result.site.paths
+
+
+@pytest.mark.parametrize(("prefix", "draws"), [("#", True), ("#page=", True), ("#", False)])
+def test_a_fragment_is_a_route_if_it_replaces_the_content(show, prefix, draws):
+    menu = f"<nav><a href={prefix}one>One</a><a href={prefix}two>Two</a><a href=#here>Here</a></nav>"
+    script = "onhashchange = () => here.textContent = location.hash" if draws else ""
+    result = show(f"{menu}<main><h1 id=here>Start</h1></main>", script)
+    assert result.texts("a[data-route]") == ["One", "Two"] * draws
+    assert (result.url, result.texts("h1")) == (result.site.url(), ["Start"])
 
 
 def test_a_heading_named_in_the_query_becomes_a_fragment(show):

@@ -27,14 +27,15 @@ def test_every_section_is_there_once(show, kind):
 def test_a_response_is_opened_although_its_button_does_not_say_that_it_is_closed(show):
     opens = "this.ariaExpanded = true; this.insertAdjacentHTML('afterend', '<p>Fields</p>')"
     buttons = (f'<div><button onclick="{opens}"><svg></svg>{label}</button></div>' for label in ("200 OK", "Like"))
-    assert show(f"<main><h1>Title</h1>{''.join(buttons)}</main>").texts("p") == ["200 OK", "Fields"]
+    assert show(f"<main><h1>Title</h1>{''.join(buttons)}</main>").texts("main") == ["Title200 OKFieldsLike"]
 
 
 def test_sections_without_end_are_cut_and_marked(show):
     script = """const section = '<div><button aria-expanded=false onclick=more(this)>Parent</button></div>'; w.innerHTML = section;
       window.more = button => { button.ariaExpanded = true; button.insertAdjacentHTML('afterend', `<div><p>Field</p>${section}</div>`) }"""
     result = show("<main><h1>Title</h1><div id=w></div></main>", script)
-    assert (result.texts("p"), result.flags) == (["Parent", "Field"] * 4, ["rendered", "partial"])
+    assert (result.texts("p"), result.flags) == (["Field"] * 4, ["rendered", "partial"])
+    assert result.unopened == ["Parent"]
 
 
 def test_other_controls_are_not_clicked(show):

@@ -1,14 +1,18 @@
-// The entry point: wait for the page, unfold it, copy it, then explore its menus.
+// The entry point: wait for the page, unfold its content, copy it, then explore its menus.
 
 // A later copy with less than this share of an earlier one's text has lost content.
 const KEPT_SHARE = 0.9;
 // Filled by `platforms/*/browser.js`. Each function may add to the copied page, and returns false if it missed something.
 const platformHooks = [];
 
-function snapshot() {
-  const copies = new Map(options.explore ? menus().map((menu) => [menu, null]) : []);
-  const root = copy(document.documentElement, copies);
-  return { root, copies, url: location.href, changes: shared.changes, state: contentState() };
+/** A copy of the page as it is now. Computed styles are dear, so a copy that is only a fallback goes without. */
+function snapshot(styled) {
+  const found = options.explore ? menus() : [];
+  const views = new Map(found.map((menu) => [menu, contentBeside(menu)]));
+  const copies = new Map([...found, ...views.values()].filter(Boolean).map((element) => [element, null]));
+  const root = copy(document.documentElement, { styled, copies });
+  if (styled) root.setAttribute("data-computed-styles", "");
+  return { root, views, copies, url: location.href, changes: shared.changes, state: contentState() };
 }
 
 function lengthOf({ root }) {
@@ -21,12 +25,6 @@ function lengthOf({ root }) {
   return unread.reduce((length, element) => length - element.textContent.length, root.textContent.length);
 }
 
-/** From here on the tab stays on this document, whatever a click or a timer tries. */
-function lockNavigation() {
-  shared.locked = true;
-  navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
-}
-
 function isSelector(text) {
   try {
     return make("div").matches(text) || true;
@@ -35,70 +33,101 @@ function isSelector(text) {
   }
 }
 
-/** Runs a step that reaches into the page's own code. If it fails, what was captured before still stands. */
+/** Runs a step that reaches into the page's own code, and returns whether it succeeded. */
 async function attempt(step) {
   try {
     await step();
     return true;
-  } catch {
+  } catch (error) {
+    console.debug(error.stack);
     return false;
   }
 }
 
-async function capture(json) {
-  options = JSON.parse(json, (name, value) => (Array.isArray(value) ? value.filter(isSelector) : value));
-  options.deadline = real.now() + options.seconds * 1000;
+/** Waits for the page, and returns its fullest snapshot. Null if the time ran out first. */
+async function loadPage() {
   if (document.readyState === "loading")
     await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve, true));
   for (const frame of findAll("iframe[loading=lazy]")) frame.loading = "eager";
+  // The last snapshot from before timers were run early, which may wipe a page that was whole.
   let early = null;
   // A virtual body unmounts its blocks, so there a later copy is not always the better one.
   const hasShrunk = (later) =>
     Boolean(options.block_key) && early?.url === later.url && lengthOf(later) < lengthOf(early) * KEPT_SHARE;
   const remember = () => {
     if (early?.changes === shared.changes || showsNothing()) return;
-    const now = snapshot();
+    const now = snapshot(false);
     if (!hasShrunk(now)) early = now;
   };
-  if (!(await settleLoad(remember))) return JSON.stringify({ timedOut: true });
+  if (!(await settleLoad(remember))) return null;
   lockNavigation();
+  const latest = early?.changes === shared.changes && early.url === location.href ? early : snapshot(false);
+  if (hasShrunk(latest)) return { ...early, isIncomplete: true };
+  return latest.state === "empty" && early?.url === latest.url ? early : latest;
+}
 
-  let best = early?.changes === shared.changes && early.url === location.href ? early : snapshot();
-  // A script that fails late can wipe a page that was whole.
-  const shrunk = hasShrunk(best);
-  if (shrunk || (best.state === "empty" && early?.url === best.url)) best = early;
-  const unfolded = await attempt(async () => {
-    await unfoldWidgets(document.body);
-    await unfoldScrollers(document.body);
-  });
-  if (unfolded && shared.changes !== best.changes) {
-    const last = { ...snapshot(), url: best.url };
-    if (lengthOf(last) >= lengthOf(best) * KEPT_SHARE) best = last;
-  }
-  let arrived = true;
-  for (const hook of platformHooks) await attempt(async () => (arrived = (await hook(best.root)) && arrived));
-  const incomplete = partial || !unfolded || !arrived || (shrunk && best === early) || best.state === "loading";
+/** Returns the snapshot of the unfolded page, or `loaded` if unfolding failed or lost text. */
+async function unfoldPage(loaded) {
+  if (!(await attempt(unfoldContent))) return { ...loaded, isIncomplete: true };
+  const unfolded = { ...snapshot(true), url: loaded.url };
+  return lengthOf(unfolded) >= lengthOf(loaded) * KEPT_SHARE ? unfolded : loaded;
+}
 
-  // The body is copied by now, so a click that changes the route cannot harm it.
-  const network = await ask({ status: { url: best.url, state: best.state } });
-  const report = { passes: 1, clicks: 0, truncated: false, hasNamelessPages: false };
-  for (const [menu, find, menuCopy] of [...best.copies].map(([menu, menuCopy]) => [menu, tracker(menu), menuCopy])) {
+/** Replaces each menu in a snapshot by its explored form, and returns the report for the log. */
+async function exploreMenus({ root, copies, views }) {
+  const report = { passes: 1, clicks: 0, truncated: false };
+  for (const [menu, explorer] of [...views.keys()].map((menu) => [menu, new MenuExplorer(menu, report)])) {
+    const content = copies.get(views.get(menu));
+    const shown = views.get(menu) && textOf(views.get(menu));
     const finished = await attempt(async () => {
-      const explored = find() && (await exploreMenu(find(), report));
-      if (explored && menuCopy) menuCopy.replaceWith(explored);
-      else if (explored) best.root.querySelector("body").append(explored);
+      const explored = explorer.find() && (await explorer.explore());
+      if (explored && copies.get(menu)) copies.get(menu).replaceWith(explored);
+      else if (explored) root.querySelector("body").append(explored);
     });
     report.truncated ||= !finished;
+    // Pages that have no address can only be kept as parts of this one.
+    const others = explorer.hasAddresses ? [] : [...explorer.views].filter(([text]) => text !== shown);
+    const holder = content?.querySelector("article") ?? content ?? root.querySelector("body");
+    for (const [, view] of others)
+      holder.append(make("section", {}, ...(view.querySelector("article") ?? view).childNodes));
   }
-  report.truncated ||= report.hasNamelessPages;
-  partial = incomplete || network.incomplete;
-  const html = await serialize(best.root, best.url);
-  const exploration = options.explore && {
-    passes: report.passes,
-    converged: !report.truncated,
-    truncated: report.truncated,
-  };
-  return JSON.stringify({ url: best.url, html, status: network.status, partial, exploration });
+  report.truncated ||= !(await attempt(exploreSelects));
+  return { passes: report.passes, converged: !report.truncated, truncated: report.truncated };
+}
+
+/** Writes into the copy what the crawler should know besides the content. */
+function addFindings(root) {
+  writeOptionAddresses(root);
+  const head = root.querySelector("head") ?? root;
+  for (const [href, type] of [...shared.downloads].sort())
+    head.append(make("link", { rel: "x-downloaded", href, type }));
+  if (hasApiDescription() && findAll("[aria-expanded=false]").some((one) => !inMenu(one)))
+    unopened.push("API operations");
+  for (const content of unopened) head.append(make("meta", { name: "x-unopened", content }));
+  for (const href of foundLinks) root.querySelector("body")?.append(make("a", { href }));
+}
+
+async function capture(json) {
+  options = JSON.parse(json, (name, value) => (Array.isArray(value) ? value.filter(isSelector) : value));
+  options.deadline = real.now() + options.seconds * 1000;
+  regions.changes = -1;
+  const loaded = await loadPage();
+  if (!loaded) return JSON.stringify({ timedOut: true });
+  const page = await unfoldPage(loaded);
+  let hasAllParts = true;
+  for (const hook of platformHooks) await attempt(async () => (hasAllParts = (await hook(page.root)) && hasAllParts));
+  const network = await ask({ status: { url: page.url, state: page.state } });
+  const isPartial = [partial, page.isIncomplete, !hasAllParts, page.state === "loading", network.incomplete].some(
+    Boolean,
+  );
+
+  // The content is copied by now, so a click that changes the route cannot harm it.
+  const exploration = options.explore && (await exploreMenus(page));
+  await attempt(() => markRoutes(page.root, page.url));
+  addFindings(page.root);
+  partial = isPartial;
+  const html = await serialize(page.root, page.url);
+  return JSON.stringify({ url: page.url, html, status: network.status, partial, exploration });
 }
 
 function start(json) {
@@ -106,7 +135,16 @@ function start(json) {
   return nextTurn(() => capture(json).then(finish, (error) => turns.reject(error)));
 }
 
-/** Gives null in a document that has replaced the one that asked. */
+/** Continues the capture with the crawler's answer. Returns null in a document that has replaced the one that asked. */
 const answer = (json) => (turns.answer ? nextTurn(() => turns.answer(JSON.parse(json))) : null);
 
-Object.defineProperty(window, "__webtoskill", { value: { shared, start, answer } });
+/** Silences the page until the tab is used again, which is quicker than loading a blank one. */
+function stop() {
+  stopClock();
+  watcher.disconnect();
+  document.documentElement.replaceChildren();
+  // Going on to another hash route of the same URL would keep this document.
+  History.prototype.replaceState.call(history, null, "", `${location.origin}/webtoskill-finished`);
+}
+
+Object.defineProperty(window, "__webtoskill", { value: { shared, start, answer, stop } });

@@ -1,6 +1,6 @@
-// The page's timers, which can be run early: content that a timer adds is caught without sleeping.
+// Takes over the page's timers and animation frames, so that they can be run early instead of waited for.
 
-// Old sites define globals of their own under these names.
+// Kept here because old sites define globals of their own under these names.
 const { Map, Set, WeakMap, WeakSet, Promise, Reflect, URL, Node, CSS, Event, MessageChannel, navigation } = window;
 const JSON = { parse: window.JSON.parse, stringify: window.JSON.stringify };
 
@@ -9,6 +9,8 @@ const real = {
   setInterval: window.setInterval.bind(window),
   clear: window.clearTimeout.bind(window),
   frame: window.requestAnimationFrame.bind(window),
+  cancelFrame: window.cancelAnimationFrame.bind(window),
+  postMessage: MessagePort.prototype.postMessage,
   now: performance.now.bind(performance),
 };
 
@@ -22,16 +24,24 @@ const shared = (() => {
     skipped: 0, // how far the page's clock is ahead
     timers: new Set(),
     running: null, // the timer whose callback this is
-    frames: 0, // animation frames asked for
+    frames: new Set(), // functions that each run one requested animation frame
+    needsRealFrame: false, // whether an event is due that only a drawn frame sends
+    tasks: 0, // how many tasks the page has posted to itself
     requests: 0,
-    channels: new Set(), // sockets and workers that have not spoken yet
+    silent: new Set(), // sockets, workers and scripts that have not been heard from yet
     roots: new Set(), // documents and shadow roots
-    changes: 0,
+    changes: 0, // counts changes to elements and text
     changedAt: new WeakMap(), // the last change in each element, kept once the page is locked
-    awaited: new WeakSet(), // elements that the page waits to see on screen
+    observed: new WeakSet(), // elements that the page waits to see on screen
+    hasObservers: false, // whether the page watches the size or visibility of anything
+    listening: new WeakSet(), // elements with a listener for clicks
+    postedTo: new Set(), // where the page sent POST requests while it loaded
+    pressing: null, // during a click: see `guard.js`
+    downloads: new Map(), // the API descriptions that the page has downloaded: URL -> media type
     blobs: new Map(),
-    locked: false,
-    onOpen: null, // told the address of a window that the page would open
+    locked: false, // whether loading is over, and the tab stays on this document
+    stopped: false, // whether the page has been captured
+    onOpen: null, // called with the URL of a window that the page would open
   };
 })();
 
@@ -39,6 +49,7 @@ const pageTime = () => shared.now() + shared.skipped;
 const timersById = new Map();
 
 function addTimer(repeats, callback, delay, args) {
+  if (shared.stopped) return 0;
   const start = repeats ? real.setInterval : real.setTimeout;
   if (typeof callback !== "function") {
     const source = String(callback);
@@ -89,9 +100,49 @@ window.setInterval = (callback, delay, ...args) => addTimer(true, callback, dela
 window.clearTimeout = window.clearInterval = window.cancelIdleCallback = removeTimer;
 window.requestIdleCallback = (callback) =>
   addTimer(false, callback, 1, [{ didTimeout: false, timeRemaining: () => 50 }]);
+
+const FRAME_MS = 16;
+const framesById = new Map();
+
 window.requestAnimationFrame = (callback) => {
-  shared.frames++;
-  return real.frame((time) => callback(time + shared.skipped));
+  if (shared.stopped) return 0;
+  const run = () => {
+    cancelFrame(id);
+    try {
+      callback(pageTime());
+    } catch (error) {
+      reportError(error);
+    }
+  };
+  const id = real.frame(run);
+  framesById.set(id, run);
+  shared.frames.add(run);
+  return id;
+};
+
+function cancelFrame(id) {
+  shared.frames.delete(framesById.get(id));
+  framesById.delete(id);
+  real.cancelFrame(id);
+}
+window.cancelAnimationFrame = cancelFrame;
+
+function runFrameEarly() {
+  shared.skipped += FRAME_MS;
+  for (const run of [...shared.frames]) if (shared.frames.has(run)) run();
+}
+
+/** Ends the page's timers and frames for good. */
+function stopClock() {
+  shared.stopped = true;
+  [...timersById.keys()].forEach(removeTimer);
+  [...framesById.keys()].forEach(cancelFrame);
+}
+
+// React does its work in tasks that it posts to itself.
+MessagePort.prototype.postMessage = function (...args) {
+  shared.tasks++;
+  return real.postMessage.apply(this, args);
 };
 
 // Debouncers check the time when their timer fires, so the clocks skip too.
@@ -101,3 +152,7 @@ Date.now = () => realDateNow() + Math.ceil(shared.skipped);
 window.Date = Date.prototype.constructor = new Proxy(Date, {
   construct: (date, args, target) => Reflect.construct(date, args.length ? args : [date.now()], target),
 });
+
+// Random ids and shuffled lists come out the same in every run. This is the Lehmer generator.
+let seed = 1;
+Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;

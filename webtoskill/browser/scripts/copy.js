@@ -18,8 +18,21 @@ function make(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** The element without its children. */
-function copyShell(element) {
+/** Panels that were opened. A transition may have left them with a style that hides them. */
+const revealed = new WeakSet();
+
+/** Adds to a copy what only its live element knows. */
+function describe(twin, element, styled) {
+  if (revealed.has(element)) for (const name of ["style", "hidden", "aria-hidden"]) twin.removeAttribute(name);
+  else if (styled) writeComputedStyle(twin, element);
+  if (element.localName !== "img") return;
+  // Bundlers write an asset's address as their own script's plus "/../", which not every server resolves.
+  if (/^http.*\/\.\.\//.test(element.getAttribute("src"))) twin.setAttribute("src", element.src);
+  if (element.src.startsWith("blob:")) readBlob(element);
+}
+
+/** Returns a copy of the element without its children. */
+function copyShell(element, styled) {
   if (element.matches("iframe, frame, frameset, body") && element !== document.body && childrenOf(element).length) {
     return make("div");
   }
@@ -33,27 +46,61 @@ function copyShell(element) {
     if (element.currentSrc && element.srcset) shell.setAttribute("src", element.currentSrc);
     shell.removeAttribute("srcset");
   }
-  // Bundlers write an asset's address as their own script's plus "/../", which not every server resolves.
-  if (element.localName === "img" && /^http.*\/\.\.\//.test(element.getAttribute("src")))
-    shell.setAttribute("src", element.src);
-  if (element.localName === "img" && element.src.startsWith("blob:")) readBlob(element);
+  describe(shell, element, styled);
   return shell;
 }
 
-/** `copies` is told the copy of each live element that is among its keys. */
-function copy(node, copies) {
-  if (!isElement(node)) return node.nodeType === Node.COMMENT_NODE ? "" : (node.data ?? "");
-  const foreign = node.ownerDocument !== document || (node.localName === "style" && node.getRootNode().host);
-  if (node.localName === "noscript" || node.localName === "noframes" || (foreign && UNREAD.has(node.localName)))
-    return "";
-  if (node.localName === "template") return inert().importNode(node, true);
-  let result = substitutes.get(node)?.cloneNode(true);
-  if (!result) {
-    result = node.localName === "slot" ? inert().createDocumentFragment() : copyShell(node);
-    for (const child of childrenOf(node)) result.append(copy(child, copies));
+/** Copies a part that is plain HTML all the way down, which the browser does many times faster in one piece. */
+function copyWhole(element, styled) {
+  const whole = inert().importNode(element, true);
+  const selector = styled ? STYLED : "img";
+  const twins = whole.querySelectorAll(selector);
+  describe(whole, element, styled);
+  element.querySelectorAll(selector).forEach((live, index) => describe(twins[index], live, styled));
+  return whole;
+}
+
+/** The elements from `root` down that cannot be copied in one piece, or null if none can. */
+function irregularParts(root, copies) {
+  if (root.getRootNode() !== document) return null;
+  const [parts, menus] = [new Set(), copies && currentRegions().menus];
+  for (const element of [root, ...root.querySelectorAll("*")]) {
+    const isSpecial = element.shadowRoot || isFrame(element) || substitutes.has(element);
+    if (!isSpecial && !copies?.has(element) && !menus?.has(element)) continue;
+    // A menu or key that is plain inside is copied in one piece, but apart from what is around it.
+    for (let node = isSpecial ? element : element.parentElement; node && !parts.has(node); node = node.parentElement)
+      parts.add(node);
   }
-  if (copies?.has(node)) copies.set(node, result);
-  return result;
+  return parts;
+}
+
+/**
+ * Returns a copy of a node as it is shown. With `styled`, elements carry their computed style.
+ * Without `substituted`, the copy has the live page's structure.
+ * Each live element that is a key of the map `copies` gets its copy as the value.
+ */
+function copy(root, { styled = true, substituted = true, copies = null } = {}) {
+  const irregular = isElement(root) && irregularParts(root, copies);
+  // Menus are large, mostly hidden, and not converted.
+  const skipsStyles = (element) => copies && isMenu(element);
+  const copyElement = (element, styled) => {
+    if (element.localName === "template") return inert().importNode(element, true);
+    if (irregular && !irregular.has(element) && element.getRootNode() === document)
+      return copyWhole(element, styled && !skipsStyles(element));
+    const result = element.localName === "slot" ? inert().createDocumentFragment() : copyShell(element, styled);
+    for (const child of childrenOf(element)) result.append(copyNode(child, styled && !skipsStyles(element)));
+    return result;
+  };
+  const copyNode = (node, styled) => {
+    if (!isElement(node)) return node.nodeType === Node.COMMENT_NODE ? "" : (node.data ?? "");
+    const isForeign = node.ownerDocument !== document || (node.localName === "style" && node.getRootNode().host);
+    if (isForeign && UNREAD.has(node.localName)) return "";
+    const replacement = substituted ? substitutes.get(node) : null;
+    const result = replacement?.cloneNode(true) ?? copyElement(node, styled);
+    if (copies?.has(node)) copies.set(node, result);
+    return result;
+  };
+  return copyNode(root, styled);
 }
 
 /** Each blob: address as a promise of a data: URI. Read at once, as a page may revoke it when the image unmounts. */
@@ -89,7 +136,7 @@ URL.createObjectURL = (blob) => {
   return url;
 };
 
-/** Some routers name a place in a page as `?id=usage`, which would make a page of every heading. */
+/** Rewrites links such as `?id=usage` to `#usage`. Some routers spell a heading so, and each would count as a page. */
 function restoreFragments(root, url) {
   const here = new URL(url);
   const target = (link) => {
@@ -110,6 +157,7 @@ function restoreFragments(root, url) {
 
 async function serialize(root, url) {
   restoreFragments(root, url);
+  for (const fallback of root.querySelectorAll("noscript, noframes")) fallback.remove();
   for (const image of root.querySelectorAll('img[src^="blob:"]')) {
     const data = await blobs.get(image.getAttribute("src"));
     if (data) image.setAttribute("src", data);

@@ -1,10 +1,5 @@
 // Reading the live page across shadow roots and frames, and watching it change.
 
-const MENUS =
-  "nav, aside, [role=navigation], [role=tree], [role=menu], [role=menubar], [class*=sidebar i], [id*=sidebar i], " +
-  "[class*=sidenav i], [class*=side-menu i], [class*=sidemenu i], " +
-  "[class*=side-nav i], [class*=side-bar i], [class*=catalog i], .menu, #menu, .toc, #toc, .nav, #nav, .tree, #tree";
-const CONTENT = "main, article, [role=main]";
 const UNREAD = new Set(["script", "style", "noscript", "template", "head"]);
 
 /** What the crawler asked for: the profile's selectors and the deadline. Set by `capture`. */
@@ -34,35 +29,31 @@ function findAll(selector) {
   return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
-function isMenu(element) {
-  if (matchesAny(element, options.navigation)) return true;
-  if (element.localName === "body" || element.localName === "html" || !element.matches(MENUS)) return false;
-  // A class such as "has-sidebar" also sits on wrappers of the content.
-  if (element.matches(CONTENT) || element.querySelector([CONTENT, ...options.body].join())) return false;
-  if (element.matches("nav, aside")) return true;
-  return !element.querySelector("h1, pre") && !(element.offsetWidth > innerWidth / 2 && element.querySelector("p"));
+/** Calls `visit` on an element and those below it, except below one for which it returns false. */
+function walk(element, visit) {
+  if (visit(element) === false) return;
+  for (const child of childrenOf(element)) if (isElement(child)) walk(child, visit);
 }
 
-function inMenu(node) {
-  for (; node; node = parentOf(node)) if (isElement(node) && isMenu(node)) return true;
-  return false;
+function isInside(node, root) {
+  while (node && node !== root) node = parentOf(node);
+  return Boolean(node);
 }
 
-/** The start of the text outside menus, header and footer, a line for each text node or picture. */
-function contentStart(limit) {
-  let text = "";
-  const read = (node) => {
-    if (node.nodeType === Node.TEXT_NODE) text += node.data.trim() && `\n${squeeze(node.data)}`;
-    if (!isElement(node) || UNREAD.has(node.localName) || node.matches("header, footer, button, svg")) return;
-    if (isMenu(node) || getComputedStyle(node).display === "none") return;
-    if (node.matches("img, canvas, video") && node.clientHeight > 100) text += "\n▣";
-    for (const child of childrenOf(node)) if (text.length < limit) read(child);
-  };
-  if (document.body) read(document.body);
-  return text;
+/** The first words in a node: a menu row's own label, whether or not its children are shown. */
+function labelOf(node) {
+  if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? squeeze(node.data) : "";
+  for (const child of UNREAD.has(node.localName) ? [] : childrenOf(node)) {
+    const label = labelOf(child);
+    if (/[\p{L}\p{N}]/u.test(label)) return label;
+  }
+  return "";
 }
 
-/** A function that finds the element again, or its successor after a script has rebuilt that part. */
+const hasOwnLabel = (element) => [...element.childNodes].some((child) => !isElement(child) && labelOf(child));
+const hasContent = (element) => Boolean(element && (textOf(element) || element.querySelector("img, iframe")));
+
+/** Returns a function that finds the element again, or the one in its place if a script has rebuilt that part. */
 function tracker(element) {
   const path = [];
   for (let node = element; node.parentElement; node = node.parentElement) {
@@ -80,7 +71,10 @@ function markChanged(node) {
   for (; shared.locked && node; node = parentOf(node)) shared.changedAt.set(node, shared.changes);
 }
 
-const watcher = new MutationObserver((records) => new Set(records.map((record) => record.target)).forEach(markChanged));
+const watcher = new MutationObserver((records) => {
+  new Set(records.map((record) => record.target)).forEach(markChanged);
+  records.forEach(rememberDiagramSource);
+});
 
 function watch(root) {
   shared.roots.add(root);
@@ -90,16 +84,23 @@ function watch(root) {
 
 watch(document);
 const attachShadow = Element.prototype.attachShadow;
-Element.prototype.attachShadow = function (options) {
-  return watch(attachShadow.call(this, options));
+Element.prototype.attachShadow = function (init) {
+  return watch(attachShadow.call(this, { ...init, mode: "open" }));
 };
 
-const observe = IntersectionObserver.prototype.observe;
+const observeIntersection = IntersectionObserver.prototype.observe;
 IntersectionObserver.prototype.observe = function (target) {
   // Frameworks watch links only to prefetch their pages.
   if (target?.localName === "a" && target.textContent.trim() && !target.querySelector("img")) return;
-  shared.awaited.add(target);
-  observe.call(this, target);
+  observeIntersection.call(this, target);
+  shared.observed.add(target);
+  shared.hasObservers = shared.needsRealFrame = true;
+};
+
+const observeSize = ResizeObserver.prototype.observe;
+ResizeObserver.prototype.observe = function (...args) {
+  observeSize.apply(this, args);
+  shared.hasObservers = shared.needsRealFrame = true;
 };
 
 // Nobody looks at the page, and drawing it takes a sixth of the time. Its layout is the same.

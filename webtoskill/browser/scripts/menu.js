@@ -1,72 +1,75 @@
-// Exploring menus: opening collapsed groups and scrolling virtual trees, while a recorder keeps every row seen.
+// Exploring menus: clicking their groups and rows and scrolling virtual trees, while a Recorder keeps every row seen.
 
 const MAX_CLICKS = 3000;
 const MAX_PASSES = 5;
-const COLLAPSED =
-  "[aria-expanded=false], details:not([open]) > summary, [class*=collapsed i], [class*=closed i], [class*=folded i], " +
-  "[class*=switcher_close], [class*=switcher-close], [data-state=closed]";
-// These open something other than a group of pages.
-const NOT_A_GROUP = [
-  "[aria-haspopup]:not([aria-haspopup=false], li, li *), [aria-haspopup=dialog], [aria-haspopup=listbox]",
-  "[role=combobox], input, select, [disabled], [class*=search i], [class*=unfolded i], [class*=uncollapsed i]",
-  // Ant Design and Element mark leaves as collapsed too.
-  ":has(> [class*=switcher-noop], > * > .is-leaf)",
-].join();
-const ARROW =
-  "[class*=arrow i], [class*=caret i], [class*=chevron i], [class*=switcher i], [class*=toggle i], [class*=expand i]";
+const LINK = "a[href]:not([href=''], [href='#'], [href^=javascript i])";
 const ROW = "a[href], [role=treeitem], [data-node-uid]";
+const GROUP = "li, details, section, [role=treeitem]";
+const CLOSED_GROUP = "[aria-expanded=false], details:not([open]) > summary, [data-state=closed]";
+// Submenus also say that they have a popup, but those are list items.
+const NOT_A_GROUP = `:is(${OPENS_POPUP}):not(li, li *), [aria-haspopup=dialog], [aria-haspopup=listbox], input, select, ${DISABLED}`;
 
-/** The outermost menus. */
-function menus() {
-  const found = [];
-  const isNamed = (element) => isMenu(element) || matchesAny(element, options.navigation_scroller);
-  if (document.body) walk(document.body, (element) => !(isNamed(element) && found.push(element)));
-  // A profile's control may sit in a tree that looks like no menu.
-  for (const control of findAll(options.expand.join())) {
-    if (found.some((menu) => isInside(control, menu))) continue;
-    let tree = control.parentElement;
-    while (
-      tree.parentElement !== document.body &&
-      !tree.parentElement.querySelector([CONTENT, "h1", ...options.body].join())
-    )
-      tree = tree.parentElement;
-    found.push(tree);
-  }
-  return found.filter((menu) => !found.some((other) => other !== menu && other.contains(menu)));
-}
-
-/** Whether a group's rows are in the page already and merely hidden, so that a click would add nothing. */
+/** Whether a group's rows are in the page already, shown or hidden, so that a click would add nothing. */
 function holdsItsRows(control) {
-  const named = controlled(control);
-  if (named) return Boolean(named.querySelector(ROW));
+  if (controlled(control)) return Boolean(controlled(control).querySelector(`${ROW}, li`));
   let group = control;
-  for (let climbed = 0; climbed < 3 && !group.matches("li, details, section, [role=treeitem]"); climbed++)
-    group = group.parentElement ?? group;
-  if (!group.matches("li, details, section, [role=treeitem]")) return false;
+  for (let climbed = 0; climbed < 3 && !group.matches(GROUP); climbed++) group = group.parentElement ?? group;
+  if (!group.matches(GROUP)) return false;
   const own = labelOf(group);
   return own === (labelOf(control) || own) && [...group.querySelectorAll(ROW)].some((row) => labelOf(row) !== own);
 }
 
-/** An arrow that is its row's only sign of being a group. */
-function isBareArrow(element) {
-  if (!element.matches(ARROW) || labelOf(element) || element.closest("a[href], [aria-expanded]")) return false;
-  const row = element.closest("li, [role=treeitem]");
-  return Boolean(row && labelOf(row)) && !row.querySelector("[aria-expanded], li") && !row.matches(NOT_A_GROUP);
-}
-
-function collapsedControls(menu) {
+/** The groups that say they are closed, or that the profile names. */
+function closedGroups(menu) {
   const found = [];
   walk(menu, (element) => {
-    const named = matchesAny(element, options.expand);
-    if (
-      !named &&
-      (element === menu || !(element.matches(COLLAPSED) || isBareArrow(element)) || element.ariaExpanded === "true")
-    )
-      return;
-    if (named || !(element.matches(NOT_A_GROUP) || submits(element) || holdsItsRows(element))) found.push(element);
+    if (matchesAny(element, options.expand)) return void found.push(element);
+    if (element === menu || !element.matches(CLOSED_GROUP) || element.ariaExpanded === "true") return;
+    const isOther = element.matches(NOT_A_GROUP) || submits(element) || ACTION.test(labelledText(element));
+    if (!isOther && !holdsItsRows(element) && (labelOf(element) || labelOf(element.parentElement))) found.push(element);
   });
-  // Of a collapsed row and the collapsed arrow in it, only the arrow is wanted.
-  return found.filter((control, index) => !control.contains(found[index + 1] ?? null));
+  // Of a closed row and the closed arrow in it, only the arrow is wanted. An empty panel is no control.
+  const controls = found.filter((one, index) => !(found[index - 1]?.parentElement?.contains(one) && one.hidden));
+  return controls.filter((control, index) => !control.contains(controls[index + 1] ?? null));
+}
+
+/** Whether a button in a menu is one of its rows, and no tool such as search or a theme switch. */
+function isRowButton(button, menu) {
+  const label = labelledText(button);
+  if (SHOWS_MORE.test(label) || NEXT.test(label) || button.closest("li, [role=menuitem], [role=treeitem]")) return true;
+  const fellows = [...menu.querySelectorAll(button.localName)].filter(
+    (one) => lookOf(one) === lookOf(button) && labelOf(one),
+  );
+  const panel = button.nextElementSibling;
+  return fellows.length > 1 || Boolean(panel?.matches("div, ul") && !hasContent(panel));
+}
+
+/** What may be a row or a group although it does not say so: labels that are no links, and icons beside a label. */
+function undeclaredControls(menu) {
+  const found = [];
+  // In a menu of links, a plain label is a heading. In one without, it may be a row whose listener is elsewhere.
+  const hasLinks = menu.querySelectorAll(LINK).length > 1;
+  const visit = (element, takesClicks) => {
+    const isDeclared = element !== menu && element.matches("[aria-expanded], summary");
+    if (UNREAD.has(element.localName) || element.matches(`${LINK}, form, label, kbd, ${NOT_A_GROUP}`)) return;
+    const [label, clickable] = [labelOf(element), element !== menu && isClickable(element)];
+    if (isButton(element) && !isDeclared && !isRowButton(element, menu)) return;
+    if (!label) {
+      const isArrow = clickable && !isDeclared && !takesClicks && labelOf(element.parentElement);
+      if (isArrow && !ACTION.test(labelledText(element))) found.push(element);
+      return;
+    }
+    const isRow = takesClicks || clickable || !hasLinks || element.matches("li, li *");
+    const group = element.closest("[aria-expanded], summary");
+    const isGroup = group && group !== menu && menu.contains(group) && labelOf(group) === label;
+    if (hasOwnLabel(element) && isRow && !isGroup && !ACTION.test(textOf(element)) && !LANGUAGE.test(label))
+      found.push(element);
+    for (const child of childrenOf(element)) {
+      if (isElement(child)) visit(child, (takesClicks || clickable) && (!labelOf(child) || labelOf(child) === label));
+    }
+  };
+  visit(menu, false);
+  return found.filter((control) => !holdsItsRows(control));
 }
 
 /** A name for a control that outlives the element, which a click may replace. */
@@ -77,8 +80,10 @@ function identity(control, menu, scroller) {
     const label = isElement(node) && labelOf(node);
     if (!label) continue;
     // In a virtual tree the rows above change, but a row keeps its place while those below it open.
-    if (scroller)
-      return `${label} ${Math.round((node.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop) / 10)}`;
+    if (scroller) {
+      const top = node.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop;
+      return `${label} ${Math.round(top / 10)}`;
+    }
     let namesakes = 0;
     for (let before = node.previousElementSibling; before; before = before.previousElementSibling)
       namesakes += labelOf(before) === label;
@@ -87,21 +92,9 @@ function identity(control, menu, scroller) {
   return names.join();
 }
 
-/** Opens a group by the most specific control that works: a click on a row's link would only follow it. */
-async function open(control) {
-  const label = labelOf(control);
-  const labelled = (element) => (element && [...element.children].find((child) => labelOf(child) === label)) ?? null;
-  let target = control;
-  if (!control.matches("button, summary, a") && !matchesAny(control, options.expand)) {
-    while (label && labelled(target)) target = labelled(target);
-    const arrow = [...control.querySelectorAll(`button, ${ARROW}`)].find((element) => !element.closest("a[href]"));
-    if (arrow) target = arrow;
-  }
-  await act(() => press(target));
-}
-
+/** The box of a virtual tree: one whose rows change when it is scrolled. */
 async function treeScroller(menu) {
-  const [named] = findAll(options.navigation_scroller.join()).filter((box) => isInside(box, menu) || isInside(menu, box));
+  const named = findAll(options.navigation_scroller.join()).find((box) => isInside(box, menu) || isInside(menu, box));
   if (named) return named;
   const boxes = [];
   walk(menu, (element) => void (element.matches("a, svg, span") || (isScrollable(element) && boxes.unshift(element))));
@@ -113,47 +106,131 @@ async function treeScroller(menu) {
   return null;
 }
 
-/** Counts a click, unless the clicks or the time have run out. */
-function mayClick(report) {
-  if (report.clicks >= MAX_CLICKS || timeLeft() <= 0) report.truncated = true;
-  else report.clicks++;
-  return !report.truncated;
+/** Explores one menu. `report` counts the clicks and passes of all menus, and says whether a limit was reached. */
+class MenuExplorer {
+  constructor(menu, report) {
+    Object.assign(this, { find: tracker(menu), report, recorder: null, scroller: null });
+    Object.assign(this, { clicked: new Set(), trials: new Trials(), hasAddresses: false });
+    /** The content that rows without an address have shown, by its text. */
+    this.views = new Map();
+  }
+
+  /** Returns a copy of the menu with every row that it has shown, or null if it hides none. */
+  async explore() {
+    const { report } = this;
+    this.scroller = await treeScroller(this.find());
+    if (!this.scroller && !this.nextControl()) return null;
+    for (let passes = 1; ; passes++) {
+      report.passes = Math.max(report.passes, passes);
+      const clicks = report.clicks;
+      if (!this.scroller) await this.clickAll();
+      else if (!(await scrollThrough(this.scroller, () => this.clickAll()))) report.truncated = true;
+      if (report.truncated || !this.recorder || !this.find()) break;
+      // A tree may turn out to be virtual only once it has outgrown its box.
+      if (!this.scroller && (this.scroller = await treeScroller(this.find()))) this.recorder = null;
+      else if (!this.scroller || clicks === report.clicks) break;
+      if ((report.truncated = passes === MAX_PASSES)) break;
+    }
+    return this.recorder?.toElement();
+  }
+
+  /** The first control that has not been clicked, so that an accordion's group is done before the next one closes it. */
+  nextControl() {
+    const menu = this.find();
+    const nameOf = (control, kind) => `${kind} ${identity(control, menu, this.scroller)}`;
+    // A profile that names its tree's controls has a source that reads the rows.
+    const undeclared = menu.checkVisibility() && !options.expand.length ? undeclaredControls(menu) : [];
+    const rows = undeclared.map((control) => ({ control, kind: labelOf(control) ? "row" : "arrow" }));
+    const groups = closedGroups(menu).map((control) => ({ control, kind: "group" }));
+    const isFresh = ({ control, kind }) =>
+      (kind === "group" || this.trials.isWorthTrying(lookOf(control))) && !this.clicked.has(nameOf(control, kind));
+    const [row, group] = [rows.find(isFresh), groups.find(isFresh)];
+    const isGroupFirst =
+      row && group && group.control.compareDocumentPosition(row.control) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const next = isGroupFirst ? group : (row ?? group);
+    return next && { ...next, name: nameOf(next.control, next.kind) };
+  }
+
+  async clickAll() {
+    while (this.find()) {
+      if (this.recorder) this.recorder.update();
+      else this.recorder = new Recorder(this.find(), this.scroller ?? document.createElement("div"), true);
+      const next = this.nextControl();
+      if (!next) return;
+      this.report.truncated ||= this.report.clicks >= MAX_CLICKS || timeLeft() <= 0;
+      if (this.report.truncated) return;
+      this.report.clicks++;
+      this.clicked.add(next.name);
+      await (next.kind === "group" ? this.openGroup(next.control) : this.tryRow(next));
+    }
+  }
+
+  /** Returns a function that tells whether the menu has gained a row since now. */
+  rowWatcher() {
+    const rows = () => {
+      const found = [];
+      if (this.find())
+        walk(this.find(), (one) => void (hasOwnLabel(one) && found.push(`${labelOf(one)} ${one.closest("a")?.href}`)));
+      return found;
+    };
+    const before = rows();
+    const known = new Set(before);
+    return (repeatsCount = true) =>
+      (repeatsCount && rows().length > before.length) || rows().some((row) => !known.has(row));
+  }
+
+  /** Opens a group by its arrow if it has one: a click on its label may only follow a link. */
+  async openGroup(control) {
+    const [hasGained, find, changes] = [this.rowWatcher(), tracker(control), shared.changes];
+    const isOwnTarget = control.matches("button, summary") || matchesAny(control, options.expand);
+    const arrows = [...control.querySelectorAll("a > svg:last-child")];
+    const targets = isOwnTarget ? [control] : [...partsOf(control), ...arrows, labelElement(control)];
+    const hasReacted = () => changes !== shared.changes || !find()?.matches(CLOSED_GROUP);
+    const isDone = () => hasGained() || (hasReacted() && !(controlled(control) && !hasContent(controlled(control))));
+    const target = (tries) => (tries && hasReacted() ? null : targets[tries % targets.length]);
+    // A group with a link shows its rows on that page.
+    const hasPage = control.closest(LINK) || control.querySelector(LINK);
+    if (!(await pressUntil(isDone, target)) && !hasPage && control.ariaExpanded) unopened.push(labelledText(control));
+  }
+
+  /** Clicks a row to see what it does: open a group, ask for an address, or show other content. */
+  async tryRow({ control, name }) {
+    const [hasGained, length, opening] = [this.rowWatcher(), this.find().textContent.length, contentStart(SHORT_TEXT)];
+    const [entry, look, label, find] = [
+      this.recorder.entryOf(control),
+      lookOf(control),
+      textOf(control),
+      tracker(control),
+    ];
+    const { address, triedToWrite } = await tryOut(() => click(control));
+    const gained = hasGained();
+    if (address && entry && label) entry.address = address;
+    this.hasAddresses ||= Boolean(address);
+    // It was an open group, and the click has closed it.
+    const hasClosed = !gained && this.find()?.textContent.length < length && find();
+    if (hasClosed) await tryOut(() => click(find()));
+    if ((SHOWS_MORE.test(label) || NEXT.test(label)) && hasGained(false)) this.clicked.delete(name);
+    const showsContent = !address && this.find() && contentStart(SHORT_TEXT) !== opening;
+    if (showsContent && !this.hasAddresses) await this.keepView();
+    this.trials.note(look, address || gained || hasClosed || showsContent, triedToWrite);
+  }
+
+  async keepView() {
+    const view = contentBeside(this.find());
+    if (!view || this.views.has(textOf(view))) return;
+    const text = textOf(view);
+    await attempt(() => unfoldWidgets(view));
+    this.views.set(text, copy(view));
+  }
 }
 
-/** Returns a copy of the menu with every row it has shown, or null if it hides none. `report` is added to. */
-async function exploreMenu(menu, report) {
-  const find = tracker(menu);
-  let scroller = await treeScroller(menu);
-  if (!scroller && !collapsedControls(menu).length && !linklessRows(menu).length) return null;
-  const routes = new RouteFinder(find, report);
-  const opened = new Set();
-  let recorder = null;
-  // Always the first control not yet opened: so an accordion's group is finished before the next one closes it.
-  const openAll = async () => {
-    for (;;) {
-      if (!find()) return;
-      if (recorder) recorder.update();
-      else recorder = new Recorder(find(), scroller ?? document.createElement("div"), true);
-      if (await routes.clickRows(recorder, scroller)) continue;
-      const control = collapsedControls(find()).find((control) => !opened.has(identity(control, find(), scroller)));
-      if (!control || !mayClick(report)) return;
-      opened.add(identity(control, find(), scroller));
-      await open(control);
-    }
-  };
-  for (let passes = 1; ; passes++) {
-    report.passes = Math.max(report.passes, passes);
-    const clicks = report.clicks;
-    if (!scroller) await openAll();
-    else if (!(await scrollThrough(scroller, openAll))) report.truncated = true;
-    if (report.truncated || !recorder || !find()) break;
-    // A tree may turn out to be virtual only once it has outgrown its box.
-    if (!scroller && (scroller = await treeScroller(find()))) recorder = null;
-    else if (!scroller || clicks === report.clicks) break;
-    if (passes === MAX_PASSES) report.truncated = true;
-    if (report.truncated) break;
-  }
-  // Rows that change the body but not the address are pages that cannot be fetched.
-  report.hasNamelessPages ||= routes.changesBody && !routes.found;
-  return recorder?.toElement();
+/** The element that holds the content, and not `menu`. */
+function contentBeside(menu) {
+  const { start } = currentRegions();
+  return (
+    start &&
+    (start.closest(CONTENT)?.contains(menu) === false
+      ? start.closest(CONTENT)
+      : widestWithout(start, (one) => one.contains(menu)))
+  );
 }

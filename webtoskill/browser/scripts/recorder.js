@@ -1,5 +1,6 @@
-// A recorder remembers all that an element has held, in order and once each, while its children come and go.
+// Virtual lists and menus mount only some rows at a time. A Recorder keeps every row seen, in order and once each.
 
+// Attributes with which virtual lists identify their rows.
 const KEYS = [
   "data-record-id",
   "data-block-id",
@@ -9,6 +10,7 @@ const KEYS = [
   "data-row-key",
   "aria-rowindex",
 ];
+// Elements that are recorded in one piece.
 const WHOLE = "pre, p, tr, svg, h1, h2, h3, h4, h5, h6, a, button";
 
 function keyOf(node) {
@@ -16,26 +18,23 @@ function keyOf(node) {
   return name ? `${name}=${node.getAttribute(name)}` : null;
 }
 
-/** The first words in a node: a menu row's own label, whether or not its children are shown. */
-function labelOf(node) {
-  if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? squeeze(node.data) : "";
-  for (const child of childrenOf(node)) {
-    const label = labelOf(child);
-    if (/[\p{L}\p{N}]/u.test(label)) return label;
-  }
-  return "";
-}
-
 const scrollsWindow = (scroller) => scroller === scroller.ownerDocument.scrollingElement;
 const windowHeight = (scroller) =>
   scrollsWindow(scroller) ? scroller.ownerDocument.defaultView.innerHeight : scroller.clientHeight;
 
+// Boxes further apart than this, in pixels, are in different columns.
+const COLUMN_GAP = 50;
+// An empty box that is taller stands in for the rows that are not mounted.
+const SPACER_HEIGHT = 100;
+// A longer text is unlikely to occur twice by chance.
+const DISTINCTIVE_TEXT = 40;
+
 const heightOf = ({ top, bottom }) => bottom - top;
 const overlapOf = (a, b) =>
-  Math.abs(a.left - b.left) < 50 ? Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) : 0;
+  Math.abs(a.left - b.left) < COLUMN_GAP ? Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) : 0;
 const overlaps = (a, b) => overlapOf(a, b) > Math.min(heightOf(a), heightOf(b)) / 2;
 const isSpacer = (entry) =>
-  entry.name === "DIV" && !childrenOf(entry.node).length && (heightOf(entry) > 100 || !heightOf(entry));
+  entry.name === "DIV" && !childrenOf(entry.node).length && (heightOf(entry) > SPACER_HEIGHT || !heightOf(entry));
 
 class Recorder {
   /**
@@ -53,10 +52,10 @@ class Recorder {
     this.height = windowHeight(this.scroller);
     this.origin =
       (scrollsWindow(this.scroller) ? 0 : this.scroller.getBoundingClientRect().top) - this.scroller.scrollTop;
-    this.root = this.merge(this.root, this.look(element), true);
+    this.root = this.merge(this.root, this.measure(element), true);
   }
 
-  /** A copy of everything seen. */
+  /** Returns a copy of everything seen. */
   toElement(entry = this.root) {
     const element = entry.copy.cloneNode?.(true) ?? entry.copy;
     for (const child of entry.children ?? []) element.append(this.toElement(child));
@@ -64,7 +63,7 @@ class Recorder {
     return make("a", { href: entry.address }, element.textContent ?? element);
   }
 
-  /** The entry of a row's label. */
+  /** Returns the entry that records a row's label. */
   entryOf(row) {
     const label = [...row.childNodes].find((child) => !isElement(child) && labelOf(child));
     let entry = this.root;
@@ -72,7 +71,8 @@ class Recorder {
     return entry === this.root ? null : entry;
   }
 
-  look(node) {
+  /** Returns a new entry: the node with its key, text and place in the scroller. */
+  measure(node) {
     const entry = { node, name: node.nodeName, key: keyOf(node), text: node.textContent, top: 0, bottom: 0, left: 0 };
     if (isElement(node)) {
       const box = node.getBoundingClientRect();
@@ -93,6 +93,7 @@ class Recorder {
     );
   }
 
+  /** Returns the entry that results from an earlier one, if any, and the present state of the same row. */
   merge(old, now, isRoot = false) {
     const { node } = now;
     Object.assign(now, { seenAt: shared.changes, address: old?.address });
@@ -102,13 +103,16 @@ class Recorder {
     if (isRoot || (old?.children && isElement(node) && !substitutes.has(node)) || this.holdsRows(now)) {
       const onScreen = this.isOnScreen(now);
       if (old && !old.children && !onScreen && now.text.length < old.text.length) return old;
-      return Object.assign(now, { copy: copyShell(node), children: this.mergeChildren(old?.children ?? [], node) });
+      return Object.assign(now, {
+        copy: copyShell(node, !this.isMenu),
+        children: this.mergeChildren(old?.children ?? [], node),
+      });
     }
     // Off screen, a block may be back to its placeholder.
     const fuller = !old || now.text.length >= old.text.length + !this.isOnScreen(now);
     const filled = this.isOnScreen(now) && (squeeze(now.text) || node.querySelector?.("img"));
     return fuller || filled
-      ? Object.assign(now, { copy: copy(node) })
+      ? Object.assign(now, { copy: copy(node, { styled: !this.isMenu }) })
       : Object.assign(old, { node, seenAt: now.seenAt });
   }
 
@@ -118,7 +122,7 @@ class Recorder {
 
   mergeChildren(olds, parent) {
     const nodes = [...childrenOf(parent)].filter((node) => isElement(node) || node.nodeType === Node.TEXT_NODE);
-    const nows = nodes.map((node) => this.look(node)).filter((now) => !isSpacer(now));
+    const nows = nodes.map((node) => this.measure(node)).filter((now) => !isSpacer(now));
     // A list that recycles its rows places them by style, in any order.
     const rows = nows.filter(({ node }) => isElement(node));
     const isPlaced = ({ node }) => getComputedStyle(node).position === "absolute";
@@ -141,7 +145,7 @@ class Recorder {
     return [...runs.values(), waiting].flat();
   }
 
-  /** Which earlier entry each present child is: by its key, else by its text, else by its place or label. */
+  /** Maps each present child to its earlier entry: by key, else by text, else by place or label. */
   pair(olds, nows) {
     const [pairs, free] = [new Map(), new Set(olds)];
     const match = (name, accepts = () => true) => {
@@ -163,7 +167,7 @@ class Recorder {
     const isWrapper = (entry) => heightOf(entry) > this.height / 2;
     const isNear = (old, now) => Math.abs(old.top - now.top) < this.height / 2;
     const texts = Map.groupBy(nows, ({ text }) => text);
-    const isSingular = ({ text }) => text.length > 40 && texts.get(text).length === 1;
+    const isSingular = ({ text }) => text.length > DISTINCTIVE_TEXT && texts.get(text).length === 1;
     const isBlank = ({ text }) => !squeeze(text);
     const floats = ({ node }) => !isElement(node) || /fixed|sticky/.test(getComputedStyle(node).position);
 

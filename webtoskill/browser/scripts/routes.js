@@ -1,86 +1,71 @@
-// Menu rows that are click handlers rather than links: a click tells each one's address.
+// Addresses that only behaviour shows: the choices of a `select` menu, and fragments that are routes.
 
-const MENU_ITEM = "[role=menuitem], [role=treeitem], li, [class*=item i], [class*=link i], a";
-const LINK = "a[href]:not([href=''], [href='#'], [href^=javascript i])";
-const NO_ROUTE = `${LINK}, form, header, [aria-disabled=true], [disabled]`;
-// A menu is left alone once this many rows have led nowhere and none has led anywhere.
-const MAX_IDLE_CLICKS = 4;
+// A fragment that names nothing may be one broken link. This many are worth a click.
+const FEWEST_DANGLING = 2;
+/** The address that each choice led to, by its value and label. */
+const optionAddresses = new Map();
 
-const GROUP_NAME = /group|folder|categor|section|parent|toggle|expand|caret|has-?(child|sub)/i;
-const GROUP_LABEL =
-  /[▸▶►›]|^\+|^((show|load|see|view) (more|all)|more|(加载|查看|显示|展开)?更多|展开(全部)?)[.…\s]*$/i;
-
-function looksLikeGroup(element) {
-  const names = `${element.className} ${element.parentElement.className}`;
-  return (GROUP_NAME.test(names) && !/theme|dark|mode/i.test(names)) || GROUP_LABEL.test(textOf(element));
-}
-
-/** The elements that hold a menu's labels and are no links. In a menu of links, only those that seem to be groups. */
-function linklessRows(menu) {
-  const rows = [];
-  walk(menu, (element) => {
-    if (UNREAD.has(element.localName) || element.matches(`svg, label, select, ${NO_ROUTE}`)) return false;
-    const hasLabel = [...element.childNodes].some((child) => !isElement(child) && labelOf(child));
-    if (!hasLabel) return;
-    const item = element.closest(MENU_ITEM);
-    const isItem = item && item !== menu && menu.contains(item);
-    const group = element.closest("[aria-expanded], [aria-haspopup], summary");
-    const isGroup = group && menu.contains(group) && labelOf(group) === labelOf(element);
-    const isButton = element.closest("button");
-    if (isGroup || ACTION.test(textOf(element)) || holdsItsRows(element)) return;
-    if (isButton && !looksLikeGroup(element) && !element.closest("li, [role=menuitem], [role=treeitem], nav")) return;
-    if (isItem || isButton || element.onclick || getComputedStyle(element).cursor === "pointer") rows.push(element);
-  });
-  const links = menu.querySelectorAll(LINK).length;
-  return rows.length > Math.max(1, links) ? rows : rows.filter(looksLikeGroup);
-}
-
-/** The address that a click on the row asks for. The tab does not go there, though a router may draw that page. */
-async function routeOf(row) {
-  let address = null;
-  const place = (url) => url.replace(/#(?!!?\/).*/, "");
-  const note = (url) => place(url) !== place(location.href) && (address = url);
-  const stay = (event) => (note(event.destination.url), event.preventDefault());
-  const since = pageTime();
-  navigation.addEventListener("navigate", stay);
-  shared.onOpen = note;
-  press(row);
-  await nextTask();
-  // A router may first fetch the page's code.
-  if (!address) await settle(AFTER_ACTION, since);
-  navigation.removeEventListener("navigate", stay);
-  shared.onOpen = null;
-  return address;
-}
-
-/** Clicks the rows of one menu, each once, and gives their addresses to its recorder. */
-class RouteFinder {
-  constructor(find, report) {
-    Object.assign(this, { find, report, tried: new Set(), found: 0, idleClicks: 0, changesBody: false });
-  }
-
-  /** Returns whether it clicked a row. Stops early when a click changes the menu, so that the recorder sees that. */
-  async clickRows(recorder, scroller) {
-    const menu = this.find();
-    const [text, clicks] = [menu.textContent, this.report.clicks];
-    // A profile that names its tree's rows has a source that reads them.
-    for (const row of menu.checkVisibility() && !options.expand.length ? linklessRows(menu) : []) {
-      if (!this.found && this.idleClicks >= MAX_IDLE_CLICKS) break;
-      const name = identity(row, menu, scroller);
-      if (this.tried.has(name)) continue;
-      if (!mayClick(this.report)) break;
-      this.tried.add(name);
-      const [entry, shown] = [recorder.entryOf(row), contentStart(SHORT_TEXT)];
-      const address = await routeOf(row);
-      if (address && entry) entry.address = address;
-      const hasChanged = !row.isConnected || menu.textContent !== text;
-      if (address || this.find()?.textContent.length > text.length) this.found++;
-      else if (this.find()?.textContent === text) {
-        this.idleClicks++;
-        this.changesBody ||= contentStart(SHORT_TEXT) !== shown;
-      }
-      if (hasChanged) break;
+/** Tries the choices of each `select` outside a form, and notes the addresses that they lead to. */
+async function exploreSelects() {
+  const isAddress = (option) => /[/#]|\.html?$/.test(option.value);
+  for (const select of findAll("select").filter((one) => !one.form && !one.disabled && !substitutes.has(one))) {
+    const [find, trials] = [tracker(select), new Trials()];
+    for (const option of [...select.options].filter((one) => !isAddress(one) && !LANGUAGE.test(one.text))) {
+      if (!find() || !trials.isWorthTrying("") || timeLeft() <= 0) break;
+      const [{ index, value, text }, live] = [option, find()];
+      const { address, triedToWrite } = await tryOut(() => choose(live, index));
+      trials.note("", address, triedToWrite);
+      if (address) optionAddresses.set(`${value} ${text}`, address);
     }
-    return clicks !== this.report.clicks;
   }
+}
+
+/** Makes each address that a choice led to its value in the copy `root`, as a static `select` menu has it. */
+function writeOptionAddresses(root) {
+  for (const option of optionAddresses.size ? root.querySelectorAll("option") : []) {
+    const address = optionAddresses.get(`${option.value} ${option.text}`);
+    if (address) option.setAttribute("value", address);
+  }
+}
+
+/** The fragment of a link to this same document, unless its spelling already makes it a route. */
+function plainFragment(link) {
+  const href = link.getAttribute("href");
+  if (!href.includes("#") || /#([!/]|$|top$)/.test(href)) return "";
+  const url = URL.parse(href, location.href);
+  return url?.href.split("#")[0] === location.href.split("#")[0] ? url.hash : "";
+}
+
+function namesAnElement(root, hash) {
+  const names = [hash.slice(1), unescapeFragment(hash.slice(1))].map((name) => CSS.escape(name));
+  return Boolean(root.querySelector(names.flatMap((name) => [`#${name}`, `a[name=${name}]`]).join()));
+}
+
+function unescapeFragment(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Marks links such as `#intro` with `data-route` in the copy `root`, if going to one replaces the content. */
+async function markRoutes(root, url) {
+  const links = [...root.querySelectorAll("a[href*='#']")].filter(plainFragment);
+  const ids = new Set([...root.querySelectorAll("[id]")].map(({ id }) => `#${id}`));
+  const own = new URL(url).hash;
+  const dangling = [...new Set(links.map(plainFragment))].filter(
+    (hash) => !ids.has(hash) && !namesAnElement(root, hash),
+  );
+  if (dangling.length + Boolean(own) < FEWEST_DANGLING || /^#[!/]/.test(own)) return;
+  let isRouted = false;
+  // The first may be this page's own route.
+  for (const hash of dangling.filter((one) => one !== own).slice(0, 2)) {
+    const before = contentStart(SHORT_TEXT);
+    const link = findAll("a[href*='#']").find((one) => plainFragment(one) === hash);
+    await guarded(() => (link ? click(link) : (location.hash = hash)), true);
+    isRouted ||= contentStart(SHORT_TEXT) !== before && location.hash === hash;
+  }
+  const routes = new Set([...dangling, own]);
+  for (const link of isRouted ? links : []) if (routes.has(plainFragment(link))) link.setAttribute("data-route", "");
 }

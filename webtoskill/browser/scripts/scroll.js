@@ -1,8 +1,9 @@
 // Scrolling for what a page mounts only on screen: lazy images and blocks, virtual bodies and editors.
 
+// A step scrolls by this share of the window, so that the rows of two stops overlap.
 const STEP_SHARE = 0.8;
 const MAX_STEPS = 2000;
-// A feed that grows whenever its end is reached has no end.
+// How often a feed may grow when its end is reached. Some never end.
 const MAX_EXTENSIONS = 50;
 const WAITING =
   "img[data-src], img[data-original], img[data-lazy-src], [class*=lazy i], [class*=skeleton i], [class*=placeholder i]";
@@ -17,19 +18,17 @@ function isScrollable(element) {
   return /auto|scroll/.test(overflowY) || (overflowY === "hidden" && element.scrollHeight > element.clientHeight * 2);
 }
 
-/** Calls `visit` on an element and those below it, except below one for which it returns false. */
-function walk(element, visit) {
-  if (visit(element) === false) return;
-  for (const child of childrenOf(element)) if (isElement(child)) walk(child, visit);
-}
-
 const isSkipped = (element) =>
   UNREAD.has(element.localName) || substitutes.has(element) || element.localName === "svg" || isMenu(element);
-const scrollTo = (scroller, top) => scroller.scrollTo({ top, behavior: "instant" });
 const atEnd = (scroller) => scroller.scrollTop + windowHeight(scroller) >= scroller.scrollHeight - 2;
 const contentOf = (scroller) => (scrollsWindow(scroller) ? scroller.ownerDocument.body : scroller);
 
-/** The boxes in `root` that scroll and are new, inner ones first. */
+function scrollTo(scroller, top) {
+  shared.needsRealFrame = true;
+  scroller.scrollTo({ top, behavior: "instant" });
+}
+
+/** The boxes in `root` that scroll and have not been scrolled yet, inner ones first. */
 function scrollersIn(root) {
   const found = [];
   walk(root, (element) => {
@@ -60,8 +59,8 @@ async function scrollThrough(scroller, visit) {
 
 /** Whether an element looks like the placeholder of something that loads once it is seen. */
 function waitsToBeSeen(element) {
-  if (!element.hasAttributes() && element.localName !== "div" && !shared.awaited.has(element)) return false;
-  const isWatched = shared.awaited.has(element) && !element.matches("h1, h2, h3, h4, h5, h6, a");
+  if (!element.hasAttributes() && element.localName !== "div" && !shared.observed.has(element)) return false;
+  const isWatched = shared.observed.has(element) && !element.matches("h1, h2, h3, h4, h5, h6, a");
   if (isWatched || element.matches(WAITING))
     return textOf(element).length < 40 || Boolean(element.querySelector("img"));
   const isHollow = !element.firstElementChild && element.matches("div, section, figure") && element.offsetHeight > 30;
@@ -77,14 +76,14 @@ function scanScroller(scroller) {
     for (let child = element.firstChild; child; child = child.nextSibling) {
       if (child.nodeType === Node.TEXT_NODE && child.data.trim()) texts.set(child, child.data);
     }
-    if (!waitsToBeSeen(element)) return;
+    if (!waitsToBeSeen(element)) return element.localName !== "pre";
     const depth = (element.getBoundingClientRect().top - top) / windowHeight(scroller);
     if (depth >= 1) screens.add(Math.round(depth * 2) / 2 - 0.5);
   });
   return { texts, screens };
 }
 
-/** Whether scrolling changes what a box holds. A look at its placeholders and its end tells, so few are swept. */
+/** Whether scrolling changes what a box holds. Only its placeholders and its end are visited, which is quick. */
 async function mountsOnScroll(scroller) {
   if (scroller.scrollTop) await act(() => scrollTo(scroller, 0));
   const [before, changes] = [scanScroller(scroller), shared.changes];

@@ -1,106 +1,221 @@
-// Accordions in the body, which mount a section's content when it is opened.
+// Sections of the content that are mounted when a control is clicked: accordions, tree rows, "Show details".
 
-const MAX_SECTIONS = 500;
+const MAX_SECTIONS = 1000;
 // A schema that refers to itself opens for ever.
 const MAX_SECTION_DEPTH = 4;
-const LANDMARKS = 50;
-const ACCORDION = "[class*=accordion i], [class*=collaps i]";
-// API references open a response by its status, and an object by its row, without saying that these are closed.
-const UNMARKED_SECTION = "button:not([aria-expanded]):is(:has(> svg:first-child), td > [aria-label^='expand ' i])";
-const STATUS = /^([1-5](\d\d|XX)|default)(\s|$)/;
-const CLOSED_SECTION = `[aria-expanded=false], details:not([open]) > summary:only-child, ${UNMARKED_SECTION}`;
-const NO_SECTION =
-  "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=menuitem], input, select, [disabled], " +
-  "[class*=search i], [class*=dropdown i], [class*=popover i], [class*=tooltip i], body > header *, footer *";
-const SECTION_HEAD = `[aria-controls], summary, :is(h2, h3, h4, h5, h6, dt) > *, [class*=summary i], ${ACCORDION}`;
+const DECLARED_SECTION = "[aria-expanded], details > summary";
+const SECTION_HEAD = "[aria-controls], summary, :is(h2, h3, h4, h5, h6, dt) > *";
+// Nothing in these is tried out. Inline controls in a paragraph are tooltips, and a table's head sorts it.
+const NO_TRIALS = "pre, svg, form, label, select, th, footer, body > header, [role=tablist], [role=dialog]";
+const DIALOG = "dialog[open], [role=dialog]";
+// A clickable element with more text is a wrapper that listens for its children.
+const LONGEST_CONTROL = 300;
 let [sectionCount, sectionDepth] = [0, 0];
+const sectionTrials = new Trials();
 
+const isDeclared = (control) => control.matches(DECLARED_SECTION);
 const isOpen = (control) => control.ariaExpanded === "true" || control.matches("details[open] > summary");
 
-/** The control with the wrappers that hold no other text. */
+/** The control with the wrappers that hold no other text. In a table, its row. */
 function headOf(control) {
   const isWrapper = (parent) => parent && parent !== document.body && textOf(parent) === textOf(control);
   let head = control;
-  while (isWrapper(head.parentElement)) head = head.parentElement;
-  return head;
+  if (control.localName === "summary") return head;
+  while (!head.nextElementSibling?.matches("div, section, ul, dd") && isWrapper(head.parentElement))
+    head = head.parentElement;
+  return head.localName === "td" ? head.parentElement : head;
 }
 
 const panelOf = (control) => controlled(control) ?? headOf(control).nextElementSibling;
 
-function holdsContentBack(control) {
-  if (control.matches(NO_SECTION) || (control.role === "tab" && !control.matches(ACCORDION))) return false;
-  if (submits(control) || leavesPage(control.closest("a")) || !control.checkVisibility() || inMenu(control))
-    return false;
-  if (ACTION.test(labelledText(control)) && !control.matches(SECTION_HEAD)) return false;
+/** Whether a control's content is in the page already, and merely hidden. */
+function isMounted(control) {
   const panel = panelOf(control);
-  return !(hasContent(panel) && (controlled(control) || !panel.checkVisibility() || !panel.offsetHeight));
+  if (control.localName === "summary") return hasContent(panel) || textOf(control.parentElement) !== textOf(control);
+  if (!hasContent(panel)) return false;
+  const isHidden = !panel.checkVisibility() || !panel.offsetHeight;
+  return isHidden || Boolean(controlled(control));
 }
 
-/** A function that finds a control by its label once a script has rebuilt it: opened sections shift its place. */
-function sectionTracker(control, controls) {
-  const label = labelledText(control);
-  const namesakes = (all) => all.filter((other) => labelledText(other) === label);
-  const place = namesakes(controls).indexOf(control);
-  return (root) => (control.isConnected ? control : namesakes(sectionControls(root))[place]);
+/** The clickable elements in the content that have a label, or are an icon at the start of a table row. */
+function clickablesIn(root) {
+  const found = [];
+  walk(root, (element) => {
+    if (isSkipped(element) || isAroundContent(element) || element.matches(NO_TRIALS) || isDeclared(element))
+      return false;
+    if (element.localName === "a" && element.getAttribute("href")?.replace(/^(#$|javascript:.*)/, "")) return false;
+    const isSmall = () =>
+      element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
+    if (element === root || !isClickable(element) || !isSmall())
+      return element.localName !== "p" || !hasOwnLabel(element);
+    if (labelOf(element) || element.matches("td:first-child > *")) found.push(element);
+    return !labelOf(element);
+  });
+  return found;
 }
 
-const isSectionControl = (element) =>
-  element.matches("[aria-expanded], summary, td > [aria-label^='expand ' i]") || STATUS.test(textOf(element));
-const sectionControls = (root) =>
-  findAll(`[aria-expanded], summary, ${UNMARKED_SECTION}`).filter(
-    (control) => isSectionControl(control) && isInside(control, root),
+/** Whether a button that does not say what it does is built like the head of a section. */
+function looksLikeHead(button, others) {
+  const label = labelledText(button);
+  if (SHOWS.test(label)) return true;
+  if (
+    STARTS_AS_ACTION.test(label) ||
+    ([...button.parentElement.children].filter(isButton).length > 1 &&
+      isButton(button.nextElementSibling ?? button.previousElementSibling))
+  )
+    return false;
+  const panel = panelOf(button);
+  // The same label on every row is an action; the heads of sections differ.
+  const hasFellows = others.some((other) => lookOf(other) === lookOf(button) && labelledText(other) !== label);
+  return hasFellows || Boolean(button.closest("h2, h3, h4, h5, h6, dt") || (panel && !hasContent(panel)));
+}
+
+/** Whether a control is in the bars above the content, where it opens a search box or a menu for phones. */
+const isAboveContent = (control) =>
+  isAroundContent(control) &&
+  currentRegions().start.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_PRECEDING;
+
+function sectionControls(root) {
+  const declared = findAll(DECLARED_SECTION).filter(
+    (control) => isInside(control, root) && !inMenu(control) && !isAboveContent(control),
   );
+  const clickables = clickablesIn(root);
+  const isCandidate = (one) => !isPagerPart(one) && (!isButton(one) || looksLikeHead(one, clickables));
+  return [...declared, ...clickables.filter(isCandidate)];
+}
 
-/** A button's label as text, since here it names the section. */
+/** Whether a control whose label is a verb, such as "Delete", only heads a section about that. */
+function isTitle(control, controls) {
+  const isFellow = (other) =>
+    isDeclared(other) && lookOf(other) === lookOf(control) && !STARTS_AS_ACTION.test(labelledText(other));
+  return isDeclared(control) && (control.matches(SECTION_HEAD) || controls.some(isFellow));
+}
+
+function mayHideContent(control, controls) {
+  if (isOpen(control) || control.matches(`${OPENS_POPUP}, ${DISABLED}, [role=menuitem], body > header *, footer *`))
+    return false;
+  if (control.matches("[role=tab][aria-selected]") || !isSafe(control) || !control.checkVisibility()) return false;
+  const label = labelledText(control);
+  if (LANGUAGE.test(label) || (ACTION.test(label) && !isTitle(control, controls))) return false;
+  return !isMounted(control);
+}
+
+/** Returns a function that finds a control by its label after a script has rebuilt it, wherever it is by then. */
+function sectionTracker(control, controls, root) {
+  const nameOf = (element) => labelledText(element).replace(/[^\p{L}\p{N}]/gu, "");
+  const name = nameOf(control);
+  const namesakes = (all) => all.filter((other) => nameOf(other) === name);
+  const place = namesakes(controls).indexOf(control);
+  return () => (control = control?.isConnected ? control : namesakes(sectionControls(root))[place]);
+}
+
+/** A button's content without the button, since here it names the section. */
 function asTitle(button) {
-  const pieces = button.innerText.split("\n").map(squeeze).filter(Boolean);
-  return make(button.closest("h1, h2, h3, h4, h5, h6, p") ? "span" : "p", {}, pieces.join(" "));
+  const title = make(button.closest("h1, h2, h3, h4, h5, h6, p") ? "span" : "div");
+  const twin = copy(button);
+  for (const { name, value } of twin.attributes)
+    if (/^(aria-expanded|data-computed-style)$/.test(name)) title.setAttribute(name, value);
+  title.append(...twin.childNodes);
+  return title;
 }
 
-/** A function that tells whether the page's first headings and paragraphs are still what they are now. */
-function landmarkCheck() {
-  const landmarks = findAll("h1, h2, h3, p").slice(0, LANDMARKS);
-  const texts = landmarks.map(textOf);
-  return () => landmarks.length && landmarks.every((node, index) => node.isConnected && textOf(node) === texts[index]);
+/** Returns a function that gives the panel that a control has filled since now, if any. */
+function panelWatcher(find) {
+  const [head, panel] = [headOf(find()), panelOf(find())];
+  const [headText, panelText] = [head.textContent, panel?.textContent];
+  return () => {
+    const now = find() && panelOf(find());
+    if (hasContent(now) && now.textContent !== panelText) return now;
+    // Some rows hold their own content.
+    return head.isConnected && head.textContent.length > headText.length + GROWTH_CHARACTERS ? head : null;
+  };
 }
 
-/** Opens each section. One that the next has closed again is put back from its copy. */
+/** Opens a control that says it is closed, and reports it if that brings nothing. Returns its panel, if that is known. */
+async function openDeclared(find) {
+  const [filled, label, size, place] = [panelWatcher(find), labelledText(find()), contentSize().text, currentPlace()];
+  const changes = shared.changes;
+  // Content may also appear elsewhere, or only have been out of sight.
+  const isShown = () => find() && isOpen(find()) && hasContent(panelOf(find()));
+  const hasFilled = () => filled() || isShown() || contentSize().text > size || route() !== place.route;
+  const target = (tries) => {
+    const control = find();
+    if (!control || (tries && (isOpen(control) || changes !== shared.changes))) return null;
+    const targets = [control, ...partsOf(control), labelElement(control)].filter(isSafe);
+    return targets[tries % targets.length];
+  };
+  if (!(await pressUntil(hasFilled, target))) unopened.push(label);
+  // A section may have a route of its own that only opens it.
+  if (route() !== place.route && !place.isStillShown()) await goBack(place);
+  return filled();
+}
+
+/** Clicks a control to see whether it opens anything. Returns its panel if it does. */
+async function openUndeclared(find) {
+  const [control, dialogs] = [find(), findAll(DIALOG)];
+  const [filled, look, label] = [panelWatcher(find), lookOf(control), labelledText(control)];
+  if (!sectionTrials.isWorthTrying(look)) return null;
+  const { growth, address, triedToWrite } = await tryInContent(control);
+  // It was open, and the click has closed it.
+  const hasClosed = growth < -GROWTH_CHARACTERS / 2 && find();
+  if (hasClosed && (await tryInContent(find())).growth <= 0) unopened.push(label);
+  sectionTrials.note(look, growth > 0 || hasClosed || address, triedToWrite);
+  const dialog = findAll(DIALOG).find((one) => !dialogs.includes(one) && one.checkVisibility());
+  if (dialog) return closeDialog(dialog, find(), SHOWS.test(label));
+  return hasClosed && find() ? panelOf(find()) : filled();
+}
+
+/** Closes a dialog that a click has opened. If the control promised something to read, that is put after it. */
+async function closeDialog(dialog, control, isContent) {
+  if (isContent && control) substitute(control, make("div", {}, asTitle(control), ...copy(dialog).childNodes));
+  substitute(dialog, inert().createDocumentFragment());
+  const escape = new KeyboardEvent("keydown", { key: "Escape", keyCode: 27, bubbles: true });
+  await guarded(() => (dialog.close ? dialog.close() : dialog.dispatchEvent(escape)), false);
+  return null;
+}
+
+function record(find, panel) {
+  revealed.add(panel);
+  return { find, live: panel, label: labelledText(find() ?? panel), text: panel.textContent, content: copy(panel) };
+}
+
+/** Puts a section's content back if opening another one has closed it. */
+function restore({ find, live, label, text, content }) {
+  const control = find();
+  if (!control) return void (squeeze(document.body.textContent).includes(squeeze(text)) || unopened.push(label));
+  if (control.localName === "button" && !live.contains(control)) substitute(control, asTitle(control));
+  const panel = panelOf(control);
+  const isStillOpen = isDeclared(control) ? isOpen(control) : panel?.textContent === text && panel.checkVisibility();
+  if (isStillOpen && hasContent(panel)) return;
+  const isInPlace = live.isConnected && (live.textContent === text || !hasContent(live) || live.contains(control));
+  if (isInPlace) return substitute(live, content);
+  const both = inert().createDocumentFragment();
+  both.append(copy(headOf(control)), content);
+  substitute(headOf(control), both);
+}
+
+/** Opens each section in `root`, and those inside it. */
 async function unfoldSections(root) {
-  const controls = sectionControls(root).filter((control) => control.matches(CLOSED_SECTION) && !handled.has(control));
-  const closed = controls.filter(holdsContentBack);
-  controls.forEach((control) => handled.add(control));
-  if (!closed.length) return;
   const all = sectionControls(root);
-  const [opened, isSamePage] = [[], landmarkCheck()];
-  const finders = closed.map((control) => sectionTracker(control, all));
-  const keep = (find, panel) => opened.push({ find, live: panel, text: panel.textContent, content: copy(panel) });
-  for (const control of all.filter((control) => isOpen(control) && !inMenu(control) && hasContent(panelOf(control))))
-    keep(sectionTracker(control, all), panelOf(control));
-  for (const find of finders) {
-    if (!find(root) || isOpen(find(root))) continue;
-    if (++sectionCount > MAX_SECTIONS || sectionDepth >= MAX_SECTION_DEPTH || timeLeft() <= 0) {
+  const closed = all.filter((control) => !handled.has(control) && mayHideContent(control, all));
+  all.forEach((control) => handled.add(control));
+  if (!closed.length) return;
+  const alreadyOpen = all.filter((control) => isOpen(control) && hasContent(panelOf(control)));
+  const sections = alreadyOpen.map((control) => record(sectionTracker(control, all, root), panelOf(control)));
+  for (const [find, label] of closed.map((control) => [sectionTracker(control, all, root), labelledText(control)])) {
+    if (!find() || isOpen(find())) continue;
+    const isExhausted = ++sectionCount > MAX_SECTIONS || sectionDepth >= MAX_SECTION_DEPTH || timeLeft() <= 0;
+    if (isExhausted) {
       partial = true;
-      break;
+      unopened.push(label);
+      continue;
     }
-    const [before, step] = [panelOf(find(root))?.textContent, navigation.currentEntry.index];
-    const [home, opening] = [route(), contentStart(SHORT_TEXT)];
-    await act(() => press(find(root)));
-    // A section may have a route of its own that only opens it.
-    if (route() !== home && !isSamePage()) await goBack(home, opening, step);
-    const panel = find(root) && panelOf(find(root));
-    if (!hasContent(panel) || panel.textContent === before) continue;
+    const panel = await (isDeclared(find()) ? openDeclared(find) : openUndeclared(find));
+    if (!panel) continue;
     sectionDepth++;
-    await unfoldWidgets(panel);
-    sectionDepth--;
-    keep(find, panel);
+    await unfoldWidgets(panel).finally(() => sectionDepth--);
+    sections.push(record(find, panel));
   }
-  for (const { find, live, text, content } of opened) {
-    const control = find(root);
-    if (!control) partial = true;
-    else if (control.localName === "button") substitute(control, asTitle(control));
-    if (!control || isOpen(control)) continue;
-    if (live.isConnected && (live.textContent === text || !hasContent(live))) substitute(live, content);
-    else substitute(headOf(control), make("div", {}, copy(headOf(control)), content));
-  }
+  sections.forEach(restore);
   sectionControls(root).forEach((control) => handled.add(control));
 }

@@ -1,23 +1,29 @@
 // Waiting until the page has nothing more to show: no request pending, no timer near, no new content for a frame.
 
-// How far the page's clock may skip after the last news and in all (ms), and for how many frames it may keep changing.
+// `horizon` and `total`: how far the page's clock may skip after the last new content, and in all (ms).
+// `rounds`: for how many frames the page may keep changing.
 const AFTER_LOAD = { horizon: 3000, total: 12000, rounds: 180 };
 const AFTER_ACTION = { horizon: 1000, total: 2000, rounds: 30 };
+// Each timer that is run early counts at least this long (ms), so that a chain of zero delays ends.
 const SHORTEST_SKIP = 4;
-// In real time: how long to wait for content that comes by a way we cannot watch.
+// In real time (ms): how long to wait for content that comes by a way that cannot be watched.
 const EMPTY_PAGE_MS = 3000;
 const BLANK_BESIDE_MENU_MS = 1000;
-const CHANNEL_MS = 1500;
+const SILENCE_MS = 1500;
 const LOAD_EVENT_MS = 1500;
+// Less new text than this is a counter or a clock.
 const GROWTH_CHARACTERS = 20;
-const FRAMES_AHEAD = 3;
+// Transitions take a few frames to mount their content; a page that asks for more is animating.
+const FRAMES_AHEAD = 10;
+// A page that posts itself more tasks than this in a row is running a loop.
+const TASKS_AHEAD = 2000;
 
 const SHORT_TEXT = 200;
 const LOADING = /^.{0,20}(\bloading|\bplease wait|加载中|正在加载|載入中|请稍[候后等])(.{0,20}(\.\.|…)\s*$|(?![^]))/im;
 const ERROR =
   /^(\W*(error\W*)?(40[134]|410|50\d)\b|.{0,20}(not found|failed to (load|fetch)|不存在|找不到|未找到|加载失败))/i;
 
-/** "full", or why not: "empty", "loading", "error", or merely "brief". */
+/** Returns "full" if the page shows content, else "empty", "loading", "error", or merely "brief". */
 function contentState() {
   const text = contentStart(SHORT_TEXT);
   if (text.length >= SHORT_TEXT) return "full";
@@ -26,36 +32,63 @@ function contentState() {
 }
 const showsNothing = () => ["empty", "loading"].includes(contentState());
 
-// A socket or worker counts as a pending request until its first message.
-for (const name of ["WebSocket", "EventSource", "Worker"]) {
-  window[name] = new Proxy(window[name], {
-    construct(kind, args, target) {
-      const channel = Reflect.construct(kind, args, target);
-      const done = () => shared.channels.delete(channel);
-      shared.channels.add(channel);
-      for (const event of ["message", "error", "close"]) channel.addEventListener(event, done);
-      real.setTimeout(done, CHANNEL_MS);
-      return channel;
-    },
-  });
+/** Counts a socket, worker or script as pending until its first event. */
+function awaitFirstEvent(source) {
+  const done = () => shared.silent.delete(source);
+  shared.silent.add(source);
+  for (const event of ["message", "load", "error", "close"]) source.addEventListener(event, done);
+  real.setTimeout(done, SILENCE_MS);
+  return source;
 }
 
+for (const name of ["WebSocket", "EventSource", "Worker"]) {
+  window[name] = new Proxy(window[name], { construct: (...call) => awaitFirstEvent(Reflect.construct(...call)) });
+}
+
+// On a busy machine a script may run long after its download has ended.
+const scriptSource = Object.getOwnPropertyDescriptor(HTMLScriptElement.prototype, "src");
+Object.defineProperty(HTMLScriptElement.prototype, "src", {
+  ...scriptSource,
+  set(url) {
+    scriptSource.set.call(this, url);
+    queueMicrotask(() => this.isConnected && !this.noModule && awaitFirstEvent(this));
+  },
+});
+
+const ownTasks = { channel: new MessageChannel(), waiting: [] };
+ownTasks.channel.port1.onmessage = () => ownTasks.waiting.shift()();
 const nextTask = () =>
   new Promise((resolve) => {
-    const channel = new MessageChannel();
-    channel.port1.onmessage = () => resolve(channel.port1.close());
-    channel.port2.postMessage(null);
+    ownTasks.waiting.push(resolve);
+    real.postMessage.call(ownTasks.channel.port2, null);
   });
 
-/** Scroll events and intersection observers run once a frame. */
+let tasksAhead = TASKS_AHEAD;
+
+/** Lets the page work off the tasks that it posts to itself. */
+async function finishTasks() {
+  for (let quiet = 0; quiet < 2 && timeLeft() > 0; quiet++) {
+    const tasks = shared.tasks;
+    await nextTask();
+    if (tasks !== shared.tasks && tasksAhead-- > 0) quiet = -1;
+  }
+  if (tasksAhead > 0) tasksAhead = TASKS_AHEAD;
+}
+
+let changesAtFrame = -1;
+
+/** Waits for a drawn frame. Scroll events, animation events and observers run only then. */
 async function nextFrame() {
+  [shared.needsRealFrame, changesAtFrame] = [false, shared.changes];
   await new Promise((resolve) => {
     real.frame(resolve);
     real.setTimeout(resolve, 2000);
   });
-  await nextTask();
 }
 
+const awaitsFrame = () => shared.needsRealFrame || (shared.hasObservers && changesAtFrame !== shared.changes);
+
+/** How often the text has grown. The crawler tells paging from polling by this. */
 let growths = 0;
 let measured = { changes: -1 };
 function contentSize() {
@@ -71,11 +104,14 @@ function contentSize() {
 
 function finishAnimations() {
   for (const animation of document.getAnimations()) {
-    if (animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+    const isFinite = animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime);
+    if (!isFinite || animation.playState === "finished") continue;
+    animation.finish();
+    shared.needsRealFrame = true;
   }
 }
 
-// The crawler and the capture take turns: each call from the crawler ends with a question for it, or with the page.
+// Only the crawler sees the network. So each of its calls returns either a question for it, or the finished page.
 const turns = {};
 const nextTurn = (resume) => new Promise((resolve, reject) => (Object.assign(turns, { resolve, reject }), resume()));
 const ask = (question) => new Promise((answer) => ((turns.answer = answer), turns.resolve(question)));
@@ -84,45 +120,72 @@ const ask = (question) => new Promise((answer) => ((turns.answer = answer), turn
 const networkIdle = (blank = false) =>
   ask({ idle: { seconds: timeLeft() / 1000, blank, images: shared.locked, growths } });
 
-/**
- * Returns when the page is at rest, or out of time. Only timers born at `since` or later are run early.
- * A size seen before is no news, so clocks, carousels and spinners do not keep the page awake.
- */
-async function settle(limits, since, onQuiet) {
-  const sizes = new Set();
-  let [largest, skipped, skippedAtNews, framesAhead] = [0, 0, 0, 0];
-  const isNews = () => {
+/** One wait for the page to come to rest. Only timers that were set at `since` or later are run early. */
+class Settling {
+  constructor(limits, since, onQuiet) {
+    Object.assign(this, { limits, since, onQuiet, sizes: new Set() });
+    Object.assign(this, { longestText: 0, skipped: 0, skippedAtGrowth: 0, framesRun: 0 });
+    this.hasChanged();
+  }
+
+  /** Whether the page has a size that it has not had before. Clocks, carousels and spinners repeat theirs. */
+  hasChanged() {
     const { text, elements } = contentSize();
-    if (text > largest + GROWTH_CHARACTERS) [largest, skippedAtNews, growths] = [text, skipped, growths + 1];
-    return sizes.size < sizes.add(`${text} ${elements}`).size;
-  };
-  const dueTimer = () => {
-    const reach = Math.min(skippedAtNews + limits.horizon, limits.total) - skipped;
-    return reach > 0 && nextTimer(since, pageTime() + reach);
-  };
-  isNews();
-  for (let rounds = 0; timeLeft() > 0; rounds++) {
-    if (rounds > limits.rounds) return;
-    const frames = shared.frames;
-    finishAnimations();
-    await nextFrame();
-    const changed = isNews();
-    if ((await networkIdle()).newData) skippedAtNews = skipped;
-    else if (shared.channels.size) rounds--;
-    else if (!changed && !isNews()) {
-      if (shared.frames > frames && framesAhead++ < FRAMES_AHEAD) continue;
-      let timer = dueTimer();
-      if (!timer) return;
-      onQuiet?.();
-      // A timer that starts a request or adds content ends the run, so that the next one sees the result.
-      for (const requests = shared.requests; timer && timeLeft() > 0; timer = dueTimer()) {
-        skipped += Math.max(SHORTEST_SKIP, timer.due - pageTime());
-        const changes = shared.changes;
-        runEarly(timer);
-        await nextTask();
-        if (requests !== shared.requests || (changes !== shared.changes && isNews())) break;
-      }
+    if (text > this.longestText + GROWTH_CHARACTERS) {
+      [this.longestText, this.skippedAtGrowth] = [text, this.skipped];
+      growths++;
     }
+    return this.sizes.size < this.sizes.add(`${text} ${elements}`).size;
+  }
+
+  dueTimer() {
+    const reach = Math.min(this.skippedAtGrowth + this.limits.horizon, this.limits.total) - this.skipped;
+    return reach > 0 && nextTimer(this.since, pageTime() + reach);
+  }
+
+  async runFrames() {
+    await finishTasks();
+    finishAnimations();
+    if (awaitsFrame() || shared.silent.size) {
+      await nextFrame();
+      await finishTasks();
+    }
+    while (shared.frames.size && this.framesRun++ < FRAMES_AHEAD) {
+      runFrameEarly();
+      await finishTasks();
+    }
+  }
+
+  /** Runs timers until one starts a request or adds content, so that the next one sees the result. */
+  async runTimers() {
+    const requests = shared.requests;
+    for (let timer; timeLeft() > 0 && (timer = this.dueTimer());) {
+      this.skipped += Math.max(SHORTEST_SKIP, timer.due - pageTime());
+      runEarly(timer);
+      await nextTask();
+      if (requests !== shared.requests || this.hasChanged()) return;
+    }
+  }
+
+  /** Returns whether the page is at rest. */
+  async round() {
+    await this.runFrames();
+    const changed = this.hasChanged();
+    const { newData } = await networkIdle();
+    if (newData) [this.skippedAtGrowth, this.framesRun, shared.needsRealFrame] = [this.skipped, 0, true];
+    if (newData || changed || this.hasChanged() || shared.silent.size) return false;
+    if (!this.dueTimer()) return true;
+    this.onQuiet?.();
+    await this.runTimers();
+    return false;
+  }
+}
+
+/** Returns when the page is at rest, or out of time. */
+async function settle(limits, since, onQuiet) {
+  const settling = new Settling(limits, since, onQuiet);
+  for (let rounds = 0; timeLeft() > 0; rounds += shared.silent.size ? 0 : 1) {
+    if (rounds > limits.rounds || (await settling.round())) return;
   }
   partial = true;
 }
@@ -152,6 +215,7 @@ async function loadEvent() {
 async function settleLoad(onQuiet) {
   await networkIdle();
   await loadEvent();
+  shared.needsRealFrame = true;
   await settle(AFTER_LOAD, 0, onQuiet);
   const isBlankBesideMenu = () => contentState() === "empty" && menus().some((menu) => menu.querySelector(ROW));
   for (const began = real.now(); showsNothing();) {
@@ -159,15 +223,9 @@ async function settleLoad(onQuiet) {
     const { newData, busy, refused } = await networkIdle(true);
     if (busy) return false;
     if (timeLeft() <= 0 || (!newData && (refused || real.now() > giveUp))) break;
+    shared.needsRealFrame = true;
     await settle(AFTER_LOAD, 0, onQuiet);
     if (!showsNothing()) await settle(AFTER_LOAD, 0, onQuiet);
   }
   return true;
-}
-
-for (const [owner, name] of [
-  [window, "fetch"],
-  [XMLHttpRequest.prototype, "send"],
-]) {
-  owner[name] = new Proxy(owner[name], { apply: (...call) => (shared.requests++, Reflect.apply(...call)) });
 }

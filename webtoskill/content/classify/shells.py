@@ -20,7 +20,6 @@ _LOADING = re.compile(
     r"|載入中|请稍[候后等]|読み込み中|로딩 중|загрузка|chargement|wird geladen|cargando|\{\{[^{}]{1,60}\}\})"
     r"(?:\W{1,4}(?:please wait|请稍[候后等]))?[^\w\n]*(?=\n|$)"
 )
-_LOADING_PARAGRAPH = re.compile(r"\n\n(?:Loading[\w ]{0,30}|(?:正在)?加载中?)(?:\.{3}|…+)\n")
 _NEEDS_SCRIPTS = re.compile(
     r"(?i)(enable|turn on|requires?|needs?|without) javascript|javascript (is |must be )?(required|disabled|enabled)"
     r"|(启用|开启|啟用)\s?javascript"
@@ -30,8 +29,6 @@ _REDIRECTING = re.compile(
 )
 _SCRIPT_REDIRECT = re.compile(r"location(\.href)?\s*=[^=]|location\.(replace|assign)\(")
 _SPINNER = "[aria-busy=true], [role=progressbar], [class*=spinner], [class*=skeleton], [class*=loading]"
-_PLACEHOLDER_TAGS = ("redoc", "rapi-doc", "elements-api")
-_PLACEHOLDER_NAMES = frozenset({"swagger-ui", "redoc", "redoc-container", "mermaid", "openapi-skeleton"})
 _SEARCH_BOX = "[role=search], div[id*=search], div[id*=Search], div[class^=search]"
 _MOUNT = "#app, #root, #__next, #__nuxt, #swagger-ui, #redoc, redoc, rapi-doc, app-root, elements-api"
 
@@ -106,21 +103,6 @@ _SIGNS_WITH_SCRIPTS = {
     "the page shows a loading placeholder": _says_loading,
     "the page is empty until its scripts run": _is_unfilled,
 }
-
-
-def has_placeholder(document: Document) -> bool:
-    """Whether a page that is worth keeping also has an empty place for a diagram or an API reference."""
-    # Every page is asked this, and a selector would cost ten times as much.
-    return any(
-        _is_empty(place)
-        for place in document.body.iter("div", *_PLACEHOLDER_TAGS)
-        if place.tag != "div" or not _PLACEHOLDER_NAMES.isdisjoint((place.get("id"), *place.get("class", "").split()))
-    )
-
-
-def is_loading_a_part(markdown: str) -> bool:
-    """Whether a converted page has a paragraph that only says so."""
-    return bool(_LOADING_PARAGRAPH.search(markdown))
 
 
 def _is_empty(place: Element) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from webtoskill import urls
-from webtoskill.content.classify.shells import has_placeholder
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, within
 from webtoskill.content.navigation.menu import find_menu
@@ -37,26 +36,21 @@ def survey(document: Document, profile: Profile) -> Survey:
 
     menu = find_menu(document, profile, read_link, {read_link(related[name]) for name in _SEQUENCE if name in related})
     unwanted.update(entry.url for entry in menu)
-    scripts = _scripts(root)
     return Survey(
         title=document.title,
         menu=menu,
         links=[url for url in dict.fromkeys(map(read_link, hrefs)) if url not in unwanted],
         up=read_link(related["up"]) if "up" in related else "",
         canonical=read_link(related["canonical"]) if "canonical" in related else "",
-        scripts=scripts,
-        has_frames=any(
-            read_link(frame.get("src", "")) not in unwanted
-            for frame in root.iter("iframe")
-            if frame.get("src") and _is_shown(frame)
-        ),
-        has_placeholder=bool(scripts) and has_placeholder(document),
+        scripts=_scripts(root),
     )
 
 
 def _scripts(root: Element) -> str:
     scripts = (script for script in root.iter("script") if "json" not in script.get("type", ""))
-    names = sorted(script.get("src", "inline").rpartition("/")[2].partition("?")[0] for script in scripts)
+    # An inline script is known by its first word, as the rest often holds the page's own data.
+    sources = (script.get("src") or re.split(r"\W", (script.text or "").lstrip()[:40])[0] for script in scripts)
+    names = sorted({source.rpartition("/")[2].partition("?")[0] or "inline" for source in sources})
     return urls.digest(" ".join(names), 8) if names else ""
 
 

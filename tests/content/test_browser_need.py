@@ -1,0 +1,80 @@
+import pytest
+
+from webtoskill.content.classify.browser_need import find_gaps
+from webtoskill.content.classify.closed_controls import LARGEST_CONTROL
+from webtoskill.content.dom.document import parse
+from webtoskill.items import BrowserNeed
+from webtoskill.profiles import Profile
+
+ASK = '<button aria-expanded="false"{}>Can it run dry?</button>'
+TABS = '<div role="tablist"><button role="tab"{}>Go</button><button role="tab"{}>Rust</button></div>'
+BY_ID = TABS.format(' aria-controls="a"', ' aria-controls="b"') + '<div id="a">go get</div>'
+NAMED_TABS = '<div><div class="tab active">Go</div><div class="tab">Rust</div></div>'
+
+
+def gaps(content, around="", script="<script src=app.js></script>"):
+    html = f"<body>{around}<main><article><h1>Pumps</h1><p>Text.</p>{content}</article></main>{script}"
+    return find_gaps(parse(html, "https://example.com/docs/a"), html, Profile())
+
+
+@pytest.mark.parametrize(
+    ("need", "lacking", "whole"),
+    [
+        ("EMPTY_PANEL", ASK.format(' aria-controls="p"') + '<div id="p"></div>', ASK.format(' aria-controls="p"') + '<div id="p">No</div>'),
+        ("EMPTY_PANEL", ASK.format(' aria-controls="p"'), ASK.format(' aria-haspopup="menu"')),
+        ("EMPTY_PANEL", f"<h3>{ASK.format('')}</h3><div hidden></div>", f"<h3>{ASK.format('')}</h3><div hidden>No</div>"),
+        ("EMPTY_PANEL", f"<div>{ASK.format('')}</div><p>Next.</p>", f"<div>{ASK.format('')}</div><div class=panel>No</div>"),
+        ("EMPTY_PANEL", ASK.format(""), f"<form>{ASK.format('')}</form>"),
+        ("EMPTY_PANEL", "<details><summary>Why</summary></details>", "<details><summary>Why</summary>So</details>"),
+        ("EMPTY_PANEL", '<div onclick="f()">Answer</div><div></div>', "<button>Copy</button><div></div>"),
+        ("TAB_WITHOUT_PANEL", BY_ID + '<div id="b"></div>', BY_ID + '<div id="b" hidden>cargo add</div>'),
+        ("TAB_WITHOUT_PANEL", TABS.format("", "") + "<div><div role=tabpanel>a</div></div>", TABS.format("", "") + "<div><div role=tabpanel>a</div><div role=tabpanel>b</div></div>"),
+        ("TAB_WITHOUT_PANEL", NAMED_TABS + "<pre>a</pre><p>b</p>", NAMED_TABS + "<pre>a</pre><pre hidden>b</pre>"),
+        ("TAB_WITHOUT_PANEL", "<ul class=tabs><li>Go<li>Rust</ul><p>a</p><p>b</p>", "<ul class=tabs><li><a href=go>Go</a><li><a href=rust>Rust</a></ul><p>a</p>"),
+        ("LOAD_MORE", "<button>Load more posts</button>", '<a href="?page=2">Load more posts</a>'),
+        ("LOAD_MORE", "<div>加载更多</div>", "<p hidden>Rest</p><button>Show more</button>"),
+        ("PAGER", '<nav><a href="#"><span>Next</span></a></nav>', '<nav><a href="b">Next</a></nav>'),
+        ("PAGER", '<button aria-label="Next page"></button>', '<button aria-label="Next page" disabled></button>'),
+        ("PAGER", "<ul><li><button>1</button><li><button>2</button></ul>", "<ul><li><button>2</button></ul>"),
+        ("PLACEHOLDER", '<div class="mermaid"></div>', '<div class="mermaid">graph LR</div>'),
+        ("CLIENT_ONLY", "\n<!-- -->\n<p>More.</p>", "<ul><li>a</ul>\n<!-- -->\n<ul><li>b</ul>"),
+        ("CLIENT_ONLY", "<!----><h2>More</h2>", "<p>One<!-- -->?</p>"),
+        ("CLIENT_ONLY", '<div class="theme-doc-markdown"><p>a</p>\n</div>', '<div class="theme-doc-markdown"><p>a</p></div>'),
+        ("FRAME", '<iframe src="part"></iframe>', '<iframe src="graph.svg"></iframe><iframe src="https://other.org/"></iframe>'),
+    ],
+)  # fmt: skip
+def test_a_page_shows_what_it_lacks(need, lacking, whole):
+    assert (gaps(lacking).need, gaps(whole).need) == (BrowserNeed[need], None)
+
+
+def test_without_scripts_nothing_can_open():
+    assert gaps(ASK.format(""), script="") == (None, [], [])
+
+
+def test_a_large_element_that_says_it_is_closed_holds_its_content():
+    def need(elements):
+        return gaps(f'<div aria-expanded="false">{"<b>a</b>" * elements}</div>').need
+
+    assert (need(LARGEST_CONTROL), need(LARGEST_CONTROL + 1)) == (BrowserNeed.EMPTY_PANEL, None)
+
+
+def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
+    groups = """<li><button aria-expanded="false">Guides</button></li>
+      <li><a href="api" aria-expanded="false">API</a></li>
+      <li><button aria-expanded="false">FAQ</button><ul><li><a href="why">Why</a></li></ul></li>"""
+    assert gaps("", around=f"<nav><ul>{groups}</ul></nav>") == (None, [], ["Guides"])
+
+
+@pytest.mark.parametrize(
+    ("content", "hints"),
+    [
+        ('<div id="chart-7"></div>', ["<div chart->"]),
+        ('<div id="usage"></div><h2>Usage</h2>', []),
+        ('<ul><li><button class="folder open">src</button></li></ul>', ["<button folder>"]),
+        ("<div><button>Copy</button><pre>a</pre></div>", []),
+        ("<p>Loading…</p>", ["a loading notice"]),
+        (TABS.format(*[' aria-controls="a"'] * 2) + '<div id="a">go get</div>', ["tabs that share one panel"]),
+    ],
+)
+def test_what_only_may_hide_content_is_a_hint(content, hints):
+    assert gaps(content) == (None, hints, [])

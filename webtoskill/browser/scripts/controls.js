@@ -1,0 +1,175 @@
+// Finding what can be clicked by how it behaves, and clicking it.
+
+const VERBS =
+  "(log|sign) ?(in|out|off|up)|run|try( it( out)?)?|execute|send|submit|buy( now)?|(un)?subscribe|share|print|copy|" +
+  "save|download|upload|install|edit|like|vote|star|follow|delete|remove|reset|clear|revoke|archive|publish|accept|" +
+  "退出(登录)?|登[录出]|注[册销]|删除|清[空除]|重置|运行|发送|提交|购买|订阅|复制|保存|下载|编辑|点赞|收藏";
+const LANGUAGES = "english|en|(简体|繁體)?中文|日本語|한국어|deutsch|français|español|русский";
+// Labels of controls that do something. Nothing is clicked whose whole label is one of these.
+const ACTION = new RegExp(`^[^\\p{L}]*(${VERBS})( (my |this )?(account|all|page|data))?[^\\p{L}]*$`, "iu");
+// Nor is a button whose label only starts so, unless it says that it opens something.
+const STARTS_AS_ACTION = new RegExp(`^[^\\p{L}]*(${VERBS})(?![a-z])`, "iu");
+const LANGUAGE = new RegExp(`^(${LANGUAGES})$`, "i");
+const SHOWS_MORE =
+  /^[^\p{L}]*((load|show|see|view|read) (\d+ )?(more|all|older)\b|more[^\p{L}]*$|(加载|查看|显示|展开)?(更多|全部))/iu;
+const SHOWS = /^[^\p{L}]*((show|view|see|expand|reveal)\b|查看|显示|展开)|[▸▶►›▾▼]|^\+/iu;
+// These open a list of choices or a search box, and nothing to read.
+const OPENS_POPUP =
+  "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], input, select, textarea";
+const DISABLED = "[disabled], [aria-disabled=true]";
+// After this many clicks that showed nothing, the other controls of the same look are left alone.
+const MAX_IDLE_CLICKS = 3;
+// In real time (ms): how long a control that says it opens something may take. After one has failed, less.
+const FILL_MS = 1500;
+const FILL_AFTER_FAILURE_MS = 200;
+
+/** Controls that have had their turn. */
+const handled = new WeakSet();
+/** The labels of the controls whose content could not be had. */
+const unopened = [];
+/** URLs that clicks have led to or shown. */
+const foundLinks = new Set();
+
+wrap(EventTarget.prototype, "addEventListener", (add, [type], target) => {
+  if (target && (type === "click" || type === "mousedown" || type === "pointerdown")) shared.listening.add(target);
+  add();
+});
+
+const cursorOf = (element) => element && getComputedStyle(element).cursor;
+// React listens at the root, but also gives each element with a handler an empty `onclick`.
+const hasListener = (element) => Boolean(element.onclick) || shared.listening.has(element);
+const startsPointer = (element) => cursorOf(element) === "pointer" && cursorOf(element.parentElement) !== "pointer";
+const isButton = (element) => element.matches("button, [role=button]");
+const isClickable = (element) => isButton(element) || hasListener(element) || startsPointer(element);
+
+const labelledText = (element) => textOf(element) || element.getAttribute("aria-label") || element.title || "";
+const controlled = (control) => control.getRootNode().getElementById?.(control.getAttribute("aria-controls"));
+const isDisabled = (element) => element.closest(DISABLED) || /(^|[\s_-])disabled/.test(element.getAttribute("class"));
+/** What controls of one kind have in common. */
+const lookOf = (element) => `${element.parentElement?.localName} ${element.localName} ${element.classList[0] ?? ""}`;
+
+/** Whether following this link would leave the page. */
+function leavesPage(link) {
+  const href = link?.getAttribute("href") ?? "";
+  return /^#[!/]/.test(href) || !(href === "" || href.startsWith("#") || href.startsWith("javascript:"));
+}
+
+function submits(element) {
+  const button = element.closest("button, input");
+  return Boolean(button?.form) && /submit|reset|image/.test(button.type);
+}
+
+const isSafe = (element) => !submits(element) && !leavesPage(element.closest("a"));
+
+/** Sends the events of a click. A link that would leave the page is not followed, but its other handlers run. */
+function click(element) {
+  const stay = (event) => event.preventDefault();
+  // Routers leave a link alone once its default is prevented.
+  if (leavesPage(element.closest("a[href]"))) addEventListener("click", stay, true);
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    const init = { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" };
+    element.dispatchEvent(new PointerEvent(type, init));
+  }
+  removeEventListener("click", stay, true);
+  // A `details` element reports its toggle later.
+  shared.needsRealFrame ||= Boolean(element.closest("summary"));
+}
+
+function choose(select, index) {
+  select.selectedIndex = index;
+  for (const type of ["input", "change"]) select.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
+/** Runs `action` under the guard and waits for what comes of it. Returns whether the page tried to send data. */
+async function guarded(action, isDeclared) {
+  const pressing = (shared.pressing = { isDeclared, triedToWrite: false });
+  try {
+    await act(action);
+  } finally {
+    shared.pressing = null;
+  }
+  return pressing.triedToWrite;
+}
+
+/** Clicks a control that says it opens something. */
+const press = (element) => guarded(() => click(element), true);
+
+/**
+ * Runs `action` to see what it does. Returns `address`, the other page that it asked for, and `triedToWrite`.
+ * The tab does not go to that page, though a router may draw it.
+ */
+async function tryOut(action) {
+  let address = null;
+  const isElsewhere = (url) => {
+    const [place, fragment = ""] = url.split("#");
+    if (place !== location.href.split("#")[0]) return true;
+    return url !== location.href && fragment !== "" && !document.getElementById(fragment);
+  };
+  const note = (url) => isElsewhere(url) && (address = url);
+  const stay = (event) => (note(event.destination.url), event.preventDefault());
+  navigation.addEventListener("navigate", stay);
+  shared.onOpen = note;
+  const triedToWrite = await guarded(action, false);
+  navigation.removeEventListener("navigate", stay);
+  shared.onOpen = null;
+  return { address, triedToWrite };
+}
+
+/** Counts, for each look of control, the clicks that showed nothing. */
+class Trials {
+  idle = new Map();
+
+  isWorthTrying(look) {
+    return (this.idle.get(look) ?? 0) < MAX_IDLE_CLICKS;
+  }
+
+  note(look, wasUseful, triedToWrite) {
+    const count = wasUseful ? -Infinity : (this.idle.get(look) ?? 0) + 1;
+    this.idle.set(look, triedToWrite && !wasUseful ? Infinity : count);
+  }
+}
+
+let fillPatience = FILL_MS;
+
+/**
+ * Presses a control until `hasFilled` holds, and returns whether it does. On a busy machine the first click may come
+ * before the page listens, or the content may come late. `target(tries)` gives what to click, or null to just wait.
+ */
+async function pressUntil(hasFilled, target) {
+  const since = pageTime();
+  let giveUp = Infinity;
+  for (let tries = 0; real.now() < giveUp && timeLeft() > 0; tries++) {
+    const element = target(tries);
+    if (element && (await press(element))) return Boolean(hasFilled());
+    if (!element) await settle(AFTER_ACTION, since);
+    if (hasFilled()) return true;
+    giveUp = Math.min(giveUp, real.now() + fillPatience);
+    if (tries) await nextFrame();
+  }
+  fillPatience = FILL_AFTER_FAILURE_MS;
+  return false;
+}
+
+/** The parts of a control that may take the click in its place: its buttons and icons, then its label. */
+function partsOf(control) {
+  const parts = [];
+  walk(control, (element) => {
+    if (
+      element.matches("ul, ol, [role=group], input") ||
+      (element !== control && element.matches("a[href]") && leavesPage(element))
+    )
+      return false;
+    const isIcon = element.localName === "svg" || (!labelOf(element) && isClickable(element));
+    if (element !== control && (isIcon || isButton(element)) && !ACTION.test(labelledText(element)))
+      parts.push(element);
+    return !isIcon && !isButton(element);
+  });
+  return parts;
+}
+
+/** The innermost element that holds a control's label. A click on it reaches every handler around it. */
+function labelElement(control) {
+  const label = labelOf(control);
+  const inner = label && [...control.children].find((child) => labelOf(child) === label);
+  return inner ? labelElement(inner) : control;
+}
