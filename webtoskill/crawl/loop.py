@@ -89,7 +89,7 @@ class CrawlLoop:
         judged = self._outcomes.judged(visit)
         if outcome := await self._route.visited(judged):
             self._outcomes.record(outcome)
-        await self._probes.follow_menus(visit, is_listed=isinstance(outcome, Saved) and not outcome.stale)
+        await self._probes.follow_menus(judged)
         if template.has_all_samples:
             await self._learn_template(urls.site(url))
 

@@ -68,11 +68,16 @@ class Probes:
             return replace(visit, survey=self._probed.survey)
         return visit
 
-    async def follow_menus(self, visit: Visit, is_listed: bool) -> None:
+    async def follow_menus(self, visit: Visit) -> None:
         """Gives the route the links that the page's menus show in the browser, if there may be new ones."""
         url, route = visit.outcome.url, self._route
         menus = self._menus[urls.site(url)]
-        if not is_listed or url in menus.urls or self._policy.mode == "never":
+        if (
+            not isinstance(visit.outcome, Saved)
+            or visit.outcome.stale
+            or url in menus.urls
+            or self._policy.mode == "never"
+        ):
             return
         if route.is_start(url) and not visit.is_plain:
             menus.note(url, visit.survey, gave_links=True)  # a start page is rendered with its menu opened
