@@ -108,6 +108,12 @@ class Part:
     trail: tuple[str, ...] = ()  # the names of the sections above it, below the source's first part
 
 
+def image_key(address: str) -> str:
+    """What an image is known by once its page is put away. A data: URL holds the whole image, so it is hashed."""
+    is_whole = address.startswith("data:") and "," in address
+    return f"data:{sha256(address.encode(errors='replace')).hexdigest()}" if is_whole else address
+
+
 class MenuEntry(NamedTuple):
     url: str  # "" for a label that only groups other entries
     label: str
@@ -203,7 +209,8 @@ class Saved:
     def without_text(self) -> "Saved":
         """What is kept in memory for each page, which must not grow with the size of the site's text."""
         parts = tuple(part.without_text() for part in self.parts)
-        return replace(self, page=replace(self.page, markdown="", html=""), parts=parts)
+        images = list(map(image_key, self.page.images))
+        return replace(self, page=replace(self.page, markdown="", html="", images=images), parts=parts)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def test_each_slide_is_a_section():
 
 def test_files_that_cannot_be_read_say_why(monkeypatch):
     assert problem(docx(paragraph("Text"))[:-30]) is Reason.DAMAGED
+    assert problem(docx(paragraph("Text"), **{"ppt/slides/slide1.xml": "<cut"})) is Reason.DAMAGED
     assert problem(b"no Office file") is Reason.DAMAGED
     assert problem(docx(paragraph(""))) is Reason.EMPTY
     monkeypatch.setattr(package, "MOST_UNPACKED_MEGABYTES", 1)

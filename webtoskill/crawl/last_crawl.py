@@ -55,9 +55,9 @@ class LastCrawl:
         if not (key := self.key_of(url)) or not self.markdown(key):
             return None
         row = self.rows[key]
-        facts = row.get("site", ""), row.get("fetched_by", "plain"), "", row.get("partial", False), why, _kind(row)
+        facts = row.get("site", ""), row.get("fetched_by", "plain"), "", row.get("partial", False), why
         parts = [(name, part) for name, part in self.rows.items() if part.get("part_of") == row["url"]]
-        return Saved(url, row["url"], self._page(key), *facts).with_parts(
+        return Saved(url, row["url"], self._page(key), *facts, kind=_kind(row)).with_parts(
             Part(part["url"], self._page(name), _kind(part)) for name, part in parts if self.markdown(name)
         )
 

@@ -9,7 +9,7 @@ from w3lib.url import parse_data_uri
 
 from webtoskill import urls
 from webtoskill.content.image_files import as_image_file
-from webtoskill.items import Failed, Reason, Saved
+from webtoskill.items import Failed, Reason, Saved, image_key
 from webtoskill.network.referrer import Referrer
 from webtoskill.pipelines import Pipeline
 
@@ -25,11 +25,11 @@ class Images(Pipeline):
 
     def take_page(self, saved: Saved) -> None:
         for url in saved.page.images if self.session.plan.images else ():
-            if url not in self._saving:
-                self._saving[url] = asyncio.create_task(self._save(url, _referrer(saved, url)))
+            if (key := image_key(url)) not in self._saving:
+                self._saving[key] = asyncio.create_task(self._save(url, _referrer(saved, url)))
 
     async def paths(self, pages: list[Saved]) -> dict[str, str]:
-        """Waits for all downloads; gives the path in the crawl folder of each image of these pages that arrived."""
+        """Waits for all downloads; gives the path in the crawl folder of each image that arrived, by `image_key`."""
         paths = dict(zip(self._saving, await asyncio.gather(*self._saving.values()), strict=True))
         wanted = {url for saved in pages for url in saved.page.images}
         return {url: path for url, path in paths.items() if path and url in wanted}

@@ -13,7 +13,7 @@ from webtoskill.content.write.front_matter import front_matter
 from webtoskill.content.write.links import localize_html, localize_markdown
 from webtoskill.crawl.conversion import converter_version
 from webtoskill.crawl.link_table import LinkTable
-from webtoskill.items import Saved
+from webtoskill.items import Saved, image_key
 from webtoskill.pipelines import Pipeline
 from webtoskill.store.changes import short_diff
 from webtoskill.store.crawl import page_paths
@@ -74,7 +74,7 @@ def _write_pages(spool: Spool, positions: list[int], links: LinkTable, staging: 
         return f"{stem}.md{'#' * bool(slug)}{slug}", f"{stem}.html{'#' * bool(name)}{name}"
 
     def image(address: str) -> str:
-        return f"../{links.images[address]}" if address in links.images else address
+        return f"../{path}" if (path := links.images.get(image_key(address))) else address
 
     written = {}
     for url, source, html in spool.read(positions):

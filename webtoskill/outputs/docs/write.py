@@ -11,7 +11,7 @@ from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
 from webtoskill.discovery.link_texts import with_pagination_only
 from webtoskill.discovery.routes.breadth_first import Node, start_folder
-from webtoskill.items import Saved
+from webtoskill.items import Saved, image_key
 from webtoskill.outputs.docs import index
 from webtoskill.outputs.docs.folder import README, OldPage, file_stem, is_language, language_folder, old_pages
 from webtoskill.outputs.folders import LinkedPages, Names, pages_by_source
@@ -100,7 +100,7 @@ class Writer:
         return top
 
     def _image(self, code: str, address: str) -> str:
-        if not (path := self._result.images.get(address)):
+        if not (path := self._result.images.get(image_key(address))):
             return address
         if f"{code}/{path}" not in self._written.images:
             self._written.images.add(f"{code}/{path}")

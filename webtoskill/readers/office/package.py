@@ -1,9 +1,11 @@
 """Checks and prepares the zip that a modern Office file is."""
 
 import io
+import re
 import zipfile
 import zlib
 from typing import NamedTuple
+from xml.parsers import expat
 
 from lxml import etree
 
@@ -14,6 +16,7 @@ from webtoskill.readers.unreadable import Unreadable
 
 MOST_UNPACKED_MEGABYTES = 500
 _WORD_PARTS = ("word/document.xml", "word/styles.xml")
+_SHEET_OR_SLIDE = re.compile(r"(xl/worksheets|ppt/slides)/[^/]+\.xml|content\.xml")
 _PROPERTIES = "docProps/core.xml"
 
 
@@ -32,7 +35,7 @@ def prepare(data: bytes) -> Package:
             names = set(archive.namelist())
             title = _xml(archive, _PROPERTIES).findtext("{*}title") if _PROPERTIES in names else ""
             marked = _with_code_marked(archive) if names.issuperset(_WORD_PARTS) else None
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, etree.XMLSyntaxError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, expat.ExpatError, etree.XMLSyntaxError) as error:
         raise Unreadable(Reason.DAMAGED, "the file is cut short, or one of its parts is broken") from error
     return Package(marked or data, " ".join((title or "").split()))
 
@@ -42,9 +45,12 @@ def _check(archive: zipfile.ZipFile) -> None:
     if megabytes > MOST_UNPACKED_MEGABYTES:
         detail = f"it unpacks to {megabytes:,.0f} MB; the limit is {MOST_UNPACKED_MEGABYTES} MB"
         raise Unreadable(Reason.TOO_LARGE, detail)
-    # The parser skips a part that it cannot unpack, and does not say so.
+    # The parser skips a part that it cannot unpack or parse, and does not say so.
     if broken := archive.testzip():
         raise zipfile.BadZipFile(broken)
+    for name in filter(_SHEET_OR_SLIDE.fullmatch, archive.namelist()):
+        with archive.open(name) as part:
+            expat.ParserCreate().ParseFile(part)
 
 
 def _xml(archive: zipfile.ZipFile, name: str) -> Element:

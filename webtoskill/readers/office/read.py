@@ -29,8 +29,9 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
 def read_office(data: bytes, url: str) -> list[Part]:
     """Raises Unreadable for a locked, damaged, empty or oversized file."""
     data, title = prepare(data)
+    found = anydoc.format_from_bytes(data) or "docx"  # a locked file hides its format
     try:
-        document = anydoc.to_document(data)
+        document = anydoc.to_document(data, found)
     except anydoc.EncryptedError as error:
         raise Unreadable(Reason.LOCKED, "the file needs a password") from error
     except anydoc.ResourceLimitError as error:
@@ -41,6 +42,6 @@ def read_office(data: bytes, url: str) -> list[Part]:
     blocks = [block for source in document.blocks for block in writer.top_blocks(source)]
     if not any(block.size for block in blocks):
         raise Unreadable(Reason.EMPTY, "the file has no text")
-    kind = _KINDS.get(anydoc.format_from_bytes(data) or "", SourceKind.WORD)
+    kind = _KINDS.get(found, SourceKind.WORD)
     first, *others = chapters.cut(blocks + writer.unplaced_notes(), url, title or name_in(url), kind)
     return [replace(first, page=replace(first.page, missing=writer.missing)), *others]

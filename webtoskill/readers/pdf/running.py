@@ -79,7 +79,8 @@ def _count_running(rows: list[tuple[Sheet, list[Line]]], fewest: int, is_usual: 
     """How many rows have a page number that keeps step with the pages or, if `is_usual`, the words of other rows."""
     traits = []
     for sheet, row in rows:
-        labels = (_PAGE_LABEL.search(span.text) for line in row for span in (line, *line.spans))
+        texts = [line.text for line in row] + [span.text for line in row for span in line.spans]
+        labels = map(_PAGE_LABEL.search, texts)
         numbers = {number for label in labels if label for number in label.groups() if number}
         found: set[int | str] = {int(n) - sheet.number if n.isdecimal() else "roman" for n in numbers}
         traits.append(found | {" ".join(line.text for line in row)} if is_usual else found)
