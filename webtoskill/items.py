@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from webtoskill.readers import Resource
     from webtoskill.readers.openapi.sources import FoundApis, Viewer
 
 
@@ -80,6 +81,7 @@ class Page:
     fingerprint: str  # equal for the same content at another address
     lost_words: int = 0  # words of the page that are neither in the Markdown nor removed by a rule
     notes: list[str] = field(default_factory=list)  # for the log, such as a selector that missed
+    word_count: int = 0  # of an HTML page, roughly
     removed: dict[str, int] = field(default_factory=dict)  # cleaning rule -> the words outside links that it took
     missing: list[str] = field(default_factory=list)  # a phrase for each thing not saved, such as "embedded sheet"
     image_policies: dict[str, str] = field(default_factory=dict)  # image -> the referrer policies that the HTML names
@@ -271,6 +273,7 @@ class Visit:
     final_url: str = ""  # where the response came from, also if it has no page
     redirect: Redirect | None = None
     apis: "FoundApis | None" = None  # descriptions whose pages the outcome does not have yet
+    resource: "Resource | None" = None  # what the reader was given
 
     @property
     def is_plain(self) -> bool:

@@ -80,6 +80,11 @@ class Options:
             except ValueError:
                 raise WebToSkillError(f"--allow-host cannot be {entry!r}; give one HOST or HOST:PORT.") from None
 
+    def for_pages(self) -> dict[str, str]:
+        """The options that decide what is taken from a page, as the text that `parse` reads."""
+        lists = {name: "\n".join(getattr(self, name)) for name in ("drop", "keep", "include", "exclude")}
+        return {"selector": self.selector, "profile": str(self.profile.resolve()) if self.profile else "", **lists}
+
     @property
     def render_mode(self) -> str:
         return (self.render or os.environ.get("WEBTOSKILL_RENDER", "")).strip().lower() or "auto"

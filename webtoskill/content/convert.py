@@ -44,7 +44,8 @@ def convert_with_account(document: Document, profile: Profile, template: Templat
         chosen = selector_of(body.root)
         page = _write(document, body.root, body.found, profile, body.notes)
     lost = self_check.lost_words(" ".join(body.received), page.markdown, record.removals)
-    page = replace(page, lost_words=len(lost), removed=self_check.removed_words(record.removals))
+    removed, word_count = self_check.removed_words(record.removals), self_check.rough_word_count(page.markdown)
+    page = replace(page, lost_words=len(lost), removed=removed, word_count=word_count)
     return Conversion(page, chosen, record.removals, lost)
 
 

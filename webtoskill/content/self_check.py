@@ -3,14 +3,16 @@
 import re
 import string
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from statistics import median
+from statistics import median_low
 
 from lxml import etree
 
+from webtoskill import urls
 from webtoskill.content.decisions import Removal
 from webtoskill.content.dom.tree import Element
+from webtoskill.items import Page
 from webtoskill.text import words
 
 # A page is flagged when cleaning took this many words more from it than from its site's usual page, and these are
@@ -57,16 +59,24 @@ def removed_words(removals: Iterable[Removal]) -> dict[str, int]:
     return dict(+counts)
 
 
-def unusual_removals(pages: Mapping[str, tuple[Mapping[str, int], str]]) -> list[str]:
-    """The URLs of one site's pages that lost far more to cleaning than its others, the worst first.
+def unusual_removals(pages: Mapping[str, Page]) -> dict[str, int]:
+    """The pages, by URL, that lost far more words to cleaning than their site's usual page, and how many more."""
+    by_site: dict[str, dict[str, int]] = defaultdict(dict)
+    for url, page in pages.items():
+        if page.word_count:  # only HTML is cleaned
+            by_site[urls.site(url)][url] = sum(page.removed.values())
+    found = {}
+    for totals in by_site.values():
+        usual = median_low(totals.values())
+        for url, total in totals.items():
+            if total - usual >= max(UNUSUAL_WORDS, UNUSUAL_SHARE * pages[url].word_count):
+                found[url] = total - usual
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
 
-    Each page comes with its `removed_words` and its Markdown.
-    """
-    totals = {url: sum(removed.values()) for url, (removed, _) in pages.items()}
-    usual = median(totals.values()) if totals else 0
-    excess = {url: total - usual for url, total in totals.items() if total - usual >= UNUSUAL_WORDS}
-    flagged = [url for url in excess if excess[url] >= UNUSUAL_SHARE * len(words(_without_markup(pages[url][1])))]
-    return sorted(flagged, key=lambda url: -excess[url])
+
+def rough_word_count(markdown: str) -> int:
+    """Spaces and CJK characters, which have three bytes each. Counting real words would cost far more."""
+    return markdown.count(" ") + (len(markdown.encode()) - len(markdown)) // 2
 
 
 def _without_markup(markdown: str) -> str:

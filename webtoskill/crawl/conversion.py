@@ -21,6 +21,8 @@ from webtoskill.readers import Resource, html
 from webtoskill.readers.unreadable import Unreadable
 from webtoskill.store.state import State, StoredReading
 
+PAGE_OPTIONS_NOTE = "page options"  # in the state, for `explain`
+
 
 class Converter:
     def __init__(

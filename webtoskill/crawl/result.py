@@ -31,6 +31,7 @@ class Result:
     site: SiteRecord = field(default_factory=SiteRecord)
     done: RunDone | None = None
     images: dict[str, str] = field(default_factory=dict)  # address -> path in the crawl folder
+    unusual_removals: dict[str, int] = field(default_factory=dict)  # URL -> words more than on the usual page
     changes: Changes | None = None
     refused_hosts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

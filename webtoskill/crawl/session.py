@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 
 from scrapy.crawler import Crawler
 
-from webtoskill.crawl.conversion import Converter
+from webtoskill.crawl.conversion import PAGE_OPTIONS_NOTE, Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.guard import protect_last_crawl
@@ -160,6 +160,7 @@ class Session:
         elif not self.plan.save:
             self.state.set_note("site", None)
         if self.plan.save:
+            self.state.set_note(PAGE_OPTIONS_NOTE, self.plan.options.for_pages())
             self.state.accept()
 
     def log_totals(self, totals: dict[str, object]) -> None:

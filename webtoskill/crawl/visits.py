@@ -125,7 +125,7 @@ class Visitor:
         has_gap = bool(found.survey.browser_need)
         if found.viewer:  # the browser is needed to tell what it shows, or to draw the app that it is part of
             is_shell, has_gap = is_shell and not (apis and found.viewer.has_place), has_gap or not apis
-        visit = Visit(outcome, found.survey, html, found.url, _redirect(response), apis)
+        visit = Visit(outcome, found.survey, html, found.url, _redirect(response), apis, resource)
         return visit, (is_shell and not is_search_form) or (has_gap and not found.rendered)
 
     async def _download(self, url: str, meta: dict[str, Any]) -> Response | Failed | Skipped:

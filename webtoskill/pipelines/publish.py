@@ -9,6 +9,7 @@ from typing import TypeVar
 from scrapy.crawler import Crawler
 
 from webtoskill import urls
+from webtoskill.content.self_check import unusual_removals
 from webtoskill.crawl.guard import usual_failure
 from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.link_table import LinkTable, parts_by_source
@@ -47,10 +48,19 @@ async def publish(session: Session, crawler: Crawler, result: Result) -> None:
     for kind, listed in changes.by_kind(result.changes):
         for change in listed:
             session.report.log(f"change.{kind}", url=change["url"], title=change["title"])
+    result.unusual_removals = _log_unusual_removals(session, pages)
     result.done = _totals(session, crawler, result, result.changes)
     session.log_totals(dict(result.done))
     if not pages:
         raise WebToSkillError(f"No page was saved, and {usual_failure(result.outcomes)}; see {session.plan.crawl.log}.")
+
+
+def _log_unusual_removals(session: Session, pages: list[Saved]) -> dict[str, int]:
+    by_url = {saved.final_url: saved.page for saved in pages}
+    found = unusual_removals(by_url)
+    for url, words in found.items():
+        session.report.log("cleaning.unusual", url=url, words=words, removed=by_url[url].removed)
+    return found
 
 
 def _required(crawler: Crawler, kind: type[Kind]) -> Kind:
@@ -130,6 +140,7 @@ def _totals(session: Session, crawler: Crawler, result: Result, changed: Changes
         "partial": sum(saved.partial for saved in pages),
         "stale": sum(bool(saved.stale) for saved in pages),
         "lost_words": sum(bool(saved.page.lost_words) for saved in pages),
+        "unusual_removals": len(result.unusual_removals),
         "images": len(set(result.images.values())),
         "images_failed": len(wanted_images) - len(result.images),
         "robots_excluded": site.robots_excluded,

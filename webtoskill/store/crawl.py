@@ -60,7 +60,8 @@ class RunDone(TypedDict):
     repeated_documents: NotRequired[int]  # of the duplicates, those that only repeat the HTML pages
     partial: NotRequired[int]
     stale: NotRequired[int]
-    lost_words: NotRequired[int]  # pages whose Markdown lacks words of their body
+    lost_words: NotRequired[int]  # pages with words that are neither in the Markdown nor in a named removal
+    unusual_removals: NotRequired[int]  # pages that lost far more to cleaning than their site's others
     images: NotRequired[int]
     images_failed: NotRequired[int]
     robots_excluded: NotRequired[int]

@@ -7,7 +7,7 @@ A refresh that is refused ends with an `error` instead, whose `last_crawl_kept` 
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,21 @@ def trim(path: Path) -> None:
         write(path, kept)
 
 
+def events(path: Path) -> list[Event]:
+    """Every event of every run, oldest first."""
+    return list(_parsed(path.read_bytes().splitlines() if path.exists() else []))
+
+
+def _parsed(lines: Iterable[bytes]) -> Iterator[Event]:
+    for line in lines:
+        try:
+            event = json.loads(line)
+        except ValueError:
+            continue
+        if isinstance(event, dict):
+            yield event
+
+
 def last_run(path: Path) -> list[Event]:
     """The events of the latest crawl that was not refused. It is finished only if the last of them is `run.done`."""
     return next((run for run in _runs(path) if not run[-1].get("last_crawl_kept")), [])
@@ -49,12 +64,8 @@ def refusal(path: Path) -> str:
 def _runs(path: Path) -> Iterator[list[Event]]:
     """The events of each crawl, latest crawl first."""
     events: list[Event] = []
-    for line in reversed(path.read_bytes().splitlines() if path.exists() else []):
-        try:
-            event = json.loads(line)
-        except ValueError:
-            continue
-        if not isinstance(event, dict) or event.get("stage") == "prepare":
+    for event in _parsed(reversed(path.read_bytes().splitlines() if path.exists() else [])):
+        if event.get("stage") == "prepare":
             continue
         if events and (event.get("event") == "run.done" or events[-1].get("event") == "run.start"):
             yield events[::-1]

@@ -139,6 +139,10 @@ class State:
             StoredResponse(**json.loads(found[0]), body=found[1], is_current=found[2] == self._run) if found else None
         )
 
+    def response_keys(self, media_type: str) -> list[str]:
+        query = """SELECT key FROM responses WHERE json_extract(facts, '$.headers."Content-Type"') LIKE ? || '%'"""
+        return [key for (key,) in self._database.execute(query, (media_type,))]
+
     def last_good_response(self, key: str) -> StoredResponse | None:
         stored = self.response(key)
         return stored if stored and stored.status == 200 else None

@@ -44,6 +44,10 @@ def show_summary(plan: Plan, result: Result) -> None:
     _show_pages(plan, "Partial, may be incomplete", [page.url for page in saved if page.partial])
     lossy = [f"{page.url}: {page.page.lost_words}" for page in saved if page.page.lost_words]
     _show_pages(plan, "Lost words in conversion", lossy)
+    cleaned = [f"{url}: {words} words more than usual" for url, words in result.unusual_removals.items()]
+    _show_pages(plan, "Much removed as boilerplate", cleaned)
+    if plan.task and (lossy or cleaned):
+        say(f"`webtoskill explain URL --task-dir {plan.task.path}` shows what is gone; --keep CSS keeps it.")
     if plan.options.selector or plan.options.profile:
         _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
     if done["images_failed"]:

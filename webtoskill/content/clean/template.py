@@ -1,10 +1,15 @@
 """What a site's pages have in common. `content.learning` finds it, and the cleaning rules use it as evidence."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
 class Template:
-    blocks: tuple[str, ...] = ()  # digests of the blocks that repeat, sorted
+    blocks: tuple[str, ...] = ()  # the keys of the blocks that repeat, sorted; see `repetition`
     site_name: str = ""  # the heading that all pages have in place of a title
     margins: tuple[tuple[str, int], ...] = ()  # their content's wrappers, each with the length of the prose around it
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(tuple(stored["blocks"]), stored["site_name"], tuple(map(tuple, stored["margins"])))

@@ -20,7 +20,8 @@ _LOADER_MARK = re.compile(r"\$(?=[\w{])|(?<![A-Za-z0-9])@(?=\S)")
 _COUNTED = {
     "partial": "Saved only in part",
     "stale": "Kept from an earlier crawl because they failed this time",
-    "lost_words": "Pages whose Markdown lacks some words of their HTML snapshot",
+    "lost_words": "Pages whose Markdown lacks some words of the live page",
+    "unusual_removals": "Pages from which unusually much was removed as boilerplate",
     "robots_excluded": "Pages that robots.txt excluded",
     "repeated_documents": "Documents left out because they only repeat the HTML pages",
     "images_failed": "Images that could not be saved",
