@@ -4,7 +4,6 @@ Around the content, the block's place is the evidence. Inside the content it tak
 the page's headings, is a known action, or asks the reader for something. See `repetition` for what other pages add.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -45,7 +44,6 @@ _NAMES = {
     Role.MARGIN: "margin",
 }
 _PARTS_OF_TEXT = frozenset({"li", "tr", "th", "thead", "tfoot", "dl", "code", *HEADINGS})
-_ICON_NAME = re.compile(r"[a-z_]+")
 
 
 def feedback_boxes(body: Body) -> Iterator[Decision]:
@@ -111,6 +109,8 @@ def _evidence_inside(element: Element, role: Role, body: Body) -> str:
         return _evidence_inline(element, text)
     if element.tag in _PARTS_OF_TEXT or within(element, "blockquote", "figure", "dd", "th") or has_footnotes(element):
         return ""
+    if phrases.is_contents_label(element) and role is Role.CONTENTS and element.getnext() is not None:
+        return ""  # it goes with its list, or stays with it
     if is_action(element) or (len(text) < 2 * PARAGRAPH and phrases.is_prompt(element, text)):
         return "it is a known action or prompt"
     if role is Role.WIDGET and phrases.COOKIE_NOTICE.search(text) and layout.is_last(element):
@@ -129,8 +129,7 @@ def _evidence_inside(element: Element, role: Role, body: Body) -> str:
 def _evidence_inline(element: Element, text: str) -> str:
     if is_action(element) or phrases.is_prompt(element, text) or "/edit/" in element.get("href", ""):
         return "it is a known action"
-    is_icon = "material-" in element.get("class", "") and _ICON_NAME.fullmatch(text)
-    return "an icon font draws it" if is_icon else "" if text else "it has no words"
+    return "" if text else "it has no words"
 
 
 def _evidence_in_links(element: Element, role: Role, body: Body) -> str:
@@ -175,7 +174,8 @@ def _is_theme_contents(element: Element, role: Role) -> bool:
         return "contents" not in element.get("class", "").split()  # which an author asks docutils for
     if follows_heading(element) or element.tag in ("td", "p"):
         return False
-    return element.tag in ("aside", "details") or holds(element, "summary", "label", "button")
+    is_folded = element.tag in ("aside", "details") or holds(element, "summary", "label", "button")
+    return is_folded or bool(phrases.OWN_CONTENTS.match(text_of(element)))
 
 
 def _is_own_contents(element: Element) -> bool:

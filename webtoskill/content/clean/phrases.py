@@ -29,6 +29,7 @@ STATISTICS = re.compile(
     re.IGNORECASE,
 )
 _OWN_CONTENTS = r"on this page|in this article|本页(目录|内容|总览)"
+OWN_CONTENTS = re.compile(_OWN_CONTENTS, re.IGNORECASE)
 _CONTENTS_LABEL = re.compile(rf"({_OWN_CONTENTS}|table of contents)\W*", re.IGNORECASE)
 _PROMPT = re.compile(
     r"\W*((feedback ?)?(was|is) this (\w+ )?(helpful|useful)|did (this|you find)\b.{0,40}\?|edit (this page|on git\w+)"

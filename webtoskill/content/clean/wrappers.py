@@ -54,7 +54,12 @@ def _leaves_out_text(wrapper: Element, root: Element) -> bool:
     unnamed = (other for other in following if not _may_be_boilerplate(other))
     if root.tag == "body":
         return any(holds(other, *HEADINGS[:3]) and is_content(other) for other in unnamed)
-    return any(is_content(other) or (holds(other, *HEADINGS) and holds(other, "p")) for other in unnamed)
+    return any(is_content(other) or _has_section(other) for other in unnamed)
+
+
+def _has_section(block: Element) -> bool:
+    following = (heading.getnext() for heading in block.iter(*HEADINGS))
+    return any(text is not None and text.tag in ("p", "ul", "ol", "dl") and not is_menu(text) for text in following)
 
 
 def _may_be_boilerplate(block: Element) -> bool:

@@ -136,7 +136,7 @@ class Layout:
                 if count > _NEIGHBOURS or other.tag == "pre" or holds(other, "pre"):
                     return False
                 room -= len((other.tail or "").strip())
-                for text in other.itertext():
+                for text in () if preceding and is_menu(other) else other.itertext():
                     if (room := room - len(text.strip())) < 0:
                         return False
         return room >= 0
