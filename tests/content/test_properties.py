@@ -57,6 +57,7 @@ def letters(element):
 def test_text_survives(fragment):
     page, rendered = converted(fragment)
     assert letters(rendered) == f"TStart.{letters(lxml_html.fromstring(f'<div>{fragment}</div>'))}End."
+    assert page.lost_words == 0
     relinked = GFM.render(localize_markdown(page.markdown, lambda _: "y.md", str))
     assert relinked == GFM.render(page.markdown).replace('href="https://docs.example.com/x"', 'href="y.md"')
 
@@ -88,3 +89,4 @@ def test_any_markup_gives_one_title_and_loses_nothing(html):
     page = page_of(html)
     assert page.markdown.startswith("# ")
     assert GFM.render(page.markdown).count("<h1>") == 1
+    assert page.lost_words == 0

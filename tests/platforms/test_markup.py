@@ -37,6 +37,7 @@ def converted(url, html, answer=None):
 
 def body_of(url, html, answer=None):
     page = converted(url, html, answer)
+    assert page.lost_words == 0
     return page.markdown.removeprefix("# T\n").strip()
 
 

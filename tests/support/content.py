@@ -20,4 +20,5 @@ def page_of(html: str, template: Template | None = None, url: str = URL, **profi
 def markdown_of(fragment: str) -> str:
     """The Markdown of a fragment that stands below a page's title."""
     page = page_of(f"<main><h1>Title</h1>{fragment}</main>")
+    assert page.lost_words == 0
     return page.markdown.removeprefix("# Title\n").strip("\n")
