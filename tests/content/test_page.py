@@ -5,7 +5,6 @@ import pytest
 from lxml import etree
 
 from webtoskill.content.dom.document import DEEPEST_NESTING, parse
-from webtoskill.content.self_check import lost_words
 from webtoskill.content.write.links import localize_html, localize_markdown
 from webtoskill.errors import WebToSkillError
 
@@ -126,11 +125,6 @@ def test_steps():
     cells = '<div class="table-header">A</div><div class="table-header">B</div><div>1</div><div>2</div>'
     html = f'<h1>T</h1><div class="summary-table">{cells}</div>'
     assert page_of(html, steps=("javadoc-tables",)).markdown.endswith("| A | B |\n| --- | --- |\n| 1 | 2 |\n")
-
-
-def test_self_check_counts_missing_words():
-    assert lost_words("one two two three 配置文件", "one two") == ["two", "three", *"配置文件"]
-    assert lost_words("un break able", "**unbreak**able") == []
 
 
 def test_deep_nesting_is_converted_up_to_the_limit():

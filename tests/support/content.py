@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 
 from webtoskill.content.clean.template import Template
-from webtoskill.content.convert import convert
+from webtoskill.content.convert import Conversion, convert, convert_with_account
 from webtoskill.content.dom.document import parse
 from webtoskill.items import Page
 from webtoskill.profiles import Profile
@@ -15,6 +15,10 @@ PROSE = "<p>The widget reads its settings once, when it starts, and keeps them u
 
 def page_of(html: str, template: Template | None = None, url: str = URL, **profile) -> Page:
     return convert(parse(html, url), Profile(**profile), template or Template())
+
+
+def account_of(html: str, sheets=(), **profile) -> Conversion:
+    return convert_with_account(parse(html, URL, sheets), Profile(**profile), Template())
 
 
 def markdown_of(fragment: str) -> str:

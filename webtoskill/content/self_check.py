@@ -19,7 +19,7 @@ from webtoskill.text import words
 # also this share of what it kept. Less is the ordinary difference between one page's sidebar or footer and another's.
 UNUSUAL_WORDS = 50
 UNUSUAL_SHARE = 0.25
-MOST_LOOKS = 200  # at doubtful words; each look reads the whole page
+MOST_LOOKS = 200  # at doubtful words; each look is a search of many others
 
 _SHOWN_TEXT = etree.XPath("descendant::text()[not(parent::script or parent::style)]", smart_strings=False)
 _SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
@@ -39,14 +39,13 @@ def lost_words(received: str, markdown: str, removals: Iterable[Removal] = ()) -
     # On most pages nothing was added either, and then a checksum settles it far quicker than counting words.
     if _checksum(received) == _checksum(removed + _without_markup(markdown)):
         return []
-    written = _tokens(f"{markdown} {removed}")
-    found = Counter(written)
-    doubtful = [(token, count) for token, count in Counter(_tokens(received)).items() if found[token] < count]
-    # Where a tag vanished, two pieces of the text are one word of the Markdown.
-    joined = b"".join(written) if doubtful else b""
+    expected, found = Counter(_tokens(received)), Counter(_tokens(f"{markdown} {removed}"))
+    doubtful = list((expected - found).items())
+    # Where a tag vanished, two pieces of the text became one word, which the page did not have.
+    joined = b" ".join((found - expected).elements()) if doubtful else b""
     lost = {token: count - joined.count(token) for token, count in doubtful[:MOST_LOOKS]}
     if any(count > 0 for count in lost.values()):
-        lost |= {token: count - found[token] for token, count in doubtful[MOST_LOOKS:]}
+        lost.update(doubtful[MOST_LOOKS:])
     return [word for token, count in lost.items() if count > 0 for word in words(token.decode()) * count]
 
 

@@ -8,7 +8,7 @@ words change from page to page, of its place.
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from webtoskill import urls
@@ -98,17 +98,28 @@ def _by_place(block: Element, text: str, side: str, body: Body) -> Iterator[Cand
     parent = block.getparent()
     place = f"{side} {_kind(block)} in {'' if parent is None else _kind(parent)}"
     is_line = len(text) < LONGEST_PROMPT and not holds(block, "code", *HEADINGS)
-    if is_line and STATISTICS.search(text) and (block.tag != "p" or block.attrib or not text.endswith((".", "。"))):
+    is_sentence = text.endswith((".", "。")) and not IMPRINT.search(text)
+    if is_line and not is_sentence and STATISTICS.search(text):
         yield Candidate(block, Repeat.STATISTICS, place)
     if side == "top" and is_line and body.repeats_menu_labels(block):
         yield Candidate(block, Repeat.TRAIL, place)
-    if (not holds(block, "a") and block.tag != "a") or is_introduced(block):
+    if not (links := targets(block)) or _is_in_authors_list(block, body.layout):
         return
     outside_links = " ".join(" ".join(block.xpath("descendant::text()[not(ancestor::a[@href])]")).split())
-    if side == "end" and len(outside_links) < 2 * FEW_WORDS and 0 < len(targets(block)) <= MOST_PAGER_LINKS:
+    if side == "end" and len(outside_links) < 2 * FEW_WORDS and len(links) <= MOST_PAGER_LINKS:
         yield Candidate(block, Repeat.PAGER, place, must_be_last=True)
     if side != "title" and is_named(block):
         yield Candidate(block, Repeat.MENU, f"{place} {outside_links}")
+
+
+def _is_in_authors_list(block: Element, layout: Layout) -> bool:
+    """Whether it is, or is in, a block that the author leads up to or one of more cards than a pager has."""
+    for step in takewhile(lambda step: step not in layout.protected, lineage(block, layout.root)):
+        earlier = islice(step.itersiblings(preceding=True), MOST_PAGER_LINKS)
+        row = [other for other in (*earlier, *islice(step.itersiblings(), MOST_PAGER_LINKS)) if targets(other)]
+        if is_introduced(step) or sum(_kind(other) == _kind(step) for other in row) >= MOST_PAGER_LINKS:
+            return True
+    return False
 
 
 def targets(block: Element) -> set[str]:

@@ -145,3 +145,95 @@ def test_a_recurring_column_of_links_in_a_layout_table_goes():
     markdown = page_of(pages[0], learned(pages)).markdown
     assert "Chapter" not in markdown
     assert "widget" in markdown
+
+
+def manual(page, names=NAMES):
+    """The Markdown of a site's third page, once the template is learned. `page` gives the content of each."""
+    menu = "".join(f'<a href="{name}">{name}</a>' for name in names)
+    pages = {
+        URL.replace("page.html", name): f"<nav>{menu}</nav><main><article>{page(name, number)}</article></main>"
+        for number, name in enumerate(names)
+    }
+    template = learn([parse(html, url) for url, html in pages.items()], Profile())
+    url, html = list(pages.items())[min(2, len(names) - 1)]
+    return page_of(html, template, url).markdown
+
+
+def cards(targets):
+    return "".join(f'<a href="{name}"><div><p>{name}</p></div><p>Learn all about {name}.</p></a>' for name in targets)
+
+
+@pytest.mark.parametrize(
+    ("targets", "lead", "stays"),
+    [
+        (lambda number: NAMES[max(number - 1, 0) : number] + NAMES[number + 1 : number + 2], "", False),
+        (lambda number: NAMES[number + 1 : number + 2], "", False),
+        (lambda number: NAMES[number + 1 : number + 2], "<h2>Next steps</h2>", True),
+        (lambda number: [f"/shop/{number}", f"/shop/{number}-large"], "", True),
+        (lambda number: [name for name in NAMES if name != NAMES[number]], "", True),
+    ],
+    ids=["previous and next", "next only", "under a heading", "not neighbours", "more than a pager has"],
+)
+def test_cards_go_if_they_lead_to_the_neighbouring_pages(targets, lead, stays):
+    markdown = manual(lambda name, number: f'<h1>{name}</h1>{PROSE}{lead}<div class="g">{cards(targets(number))}</div>')
+    assert ("Learn all about" in markdown) == stays
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("{} min read", False),
+        ("About {}30 words", False),
+        ("阅读时间 {} 分钟", False),
+        ("Since version 1.{}", True),
+        ("Rate limit: {}0 requests a minute", True),
+        ("Sends at most {}00 words a request.", True),
+    ],
+)
+def test_a_line_below_every_title_goes_if_it_is_about_the_page_itself(line, stays):
+    markdown = manual(lambda name, number: f'<h1>{name}</h1><div class="m">{line.format(number)}</div>{PROSE}')
+    assert (line.format(2) in markdown) == stays
+
+
+def test_a_reading_time_on_one_page_stays():
+    assert "5 min read" in manual(
+        lambda name, number: f"<h1>{name}</h1><div>{'5 min read' * (number == 2)}</div>{PROSE}"
+    )
+
+
+@pytest.mark.parametrize(("label", "stays"), [("{}", False), ("Deprecated since {}", True)])
+def test_a_line_above_every_title_goes_if_it_repeats_the_menu(label, stays):
+    markdown = manual(lambda name, number: f'<div class="e">{label.format(name)}</div><h1>T{number}</h1>{PROSE}')
+    assert ("gamma" in markdown) == stays
+
+
+@pytest.mark.parametrize(("text", "stays"), [("Join us on the forum", False), ("Only {} can be rated", True)])
+def test_a_named_box_on_every_page_goes_if_its_words_repeat_too(text, stays):
+    markdown = manual(lambda name, _: f'<h1>{name}</h1>{PROSE}<div class="rating">{text.format(name)}</div>')
+    assert (text.format("gamma") in markdown) == stays
+
+
+@pytest.mark.parametrize(
+    ("block", "pages", "having", "goes"),
+    [
+        ('<div class="rating">Probieren</div>', 3, 3, True),
+        ('<div class="rating">Probieren</div>', 2, 2, False),
+        ('<div class="rating">Probieren</div>', 10, 6, True),
+        ('<div class="rating">Probieren</div>', 10, 5, False),
+        (f"<div><button>Probieren</button></div>{PROSE * 5}", 12, 4, True),
+        (f"<div><button>Probieren</button></div>{PROSE * 5}", 12, 3, False),
+    ],
+)
+def test_how_many_pages_make_a_template(block, pages, having, goes):
+    names = [f"page{number}" for number in range(pages)]
+    markdown = manual(lambda name, number: f"<h1>{name}</h1>{PROSE}{block * (number < having)}", names)
+    assert ("Probieren" not in markdown) == goes
+
+
+@pytest.mark.parametrize(("beside", "stays"), [(25, False), (26, True)])
+def test_a_short_page_may_leave_out_a_little_more_than_the_others(beside, stays):
+    def page(name, text, length):
+        return f'<div id="doc-content"><h1>{name}</h1>{text}</div><div>{name.ljust(length, "x")}</div>'
+
+    template = learned(page(name, PROSE * 5, 20) for name in NAMES)
+    assert ("sigmax" in page_of(page("sigma", "<p>Brief.</p>", beside), template).markdown) == stays
