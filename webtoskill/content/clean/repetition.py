@@ -135,6 +135,8 @@ def _by_words(block: Element, text: str, side: str, layout: Layout) -> Iterator[
     # Only an imprint's dates and versions may vary. Elsewhere, other numbers make another text.
     is_imprint = (layout.is_whole_page or is_outside or is_named(block)) and bool(IMPRINT.search(text))
     words = f"{side} {_NUMBER.sub('0', text) if is_imprint else text}"
+    if not is_outside and block.getparent() not in layout.protected and _is_in_authors_list(block, layout):
+        return
     if is_outside:
         yield Candidate(block, Repeat.WORDS, words)
         if is_menu(block):
