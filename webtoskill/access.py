@@ -122,4 +122,4 @@ def _cleaned(typed: Iterable[str]) -> Iterable[str]:
     """Without the parameters that some hosts add for the reader who copied the URL; those are not even sent."""
     profiles = Profiles.load()
     for url in map(urls.from_user, typed):
-        yield (urls.clean(url, profiles.match(url).private_parameters) if "?" in url else None) or url
+        yield (urls.clean(url, profiles.match(url).private_parameters, True) if "?" in url else None) or url

@@ -143,6 +143,9 @@ class Survey:
     links: list[str] = field(default_factory=list)  # those outside the menu
     up: str = ""
     canonical: str = ""
+    tools: list[str] = field(default_factory=list)  # links that the page marks as its search or its print edition
+    other_hosts: dict[str, int] = field(default_factory=dict)  # how many links lead to each
+    documents_elsewhere: list[str] = field(default_factory=list)  # links to PDF and Office files on other hosts
     scripts: str = ""  # equal for pages that load the same scripts; "" for none
     # What the page, as the server sent it, lacks or may lack until its scripts run.
     browser_need: BrowserNeed | None = None

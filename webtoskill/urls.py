@@ -25,8 +25,10 @@ INDEX_FILE = re.compile(r"(?<=/)(index\.(x?html?|php)|default\.aspx?)$", re.IGNO
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 _WRAPPERS = "<>\"'\u200b\ufeff"  # what a copied URL may come in
+_RECORD_ID = re.compile(r"id=(\d+|(?=.*\d)[0-9a-f-]{16,})", re.IGNORECASE)  # of a row in a database
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
 _LONGEST_STEM = 44  # so that paths in a task folder stay far below the 260 characters that Windows allows
+ROUTE_COMMENT = " # route"  # in a URL list, after a fragment that selects a page and looks like an anchor
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -39,19 +41,19 @@ def path_segments(url: str) -> Segments:
     parts = urlsplit(url)
     path = INDEX_FILE.sub("", parts.path)
     if route := parts.fragment.lstrip("!").partition("?")[0]:
-        path = path.rstrip("/") + route
+        path = f"{path.rstrip('/')}/{route.removeprefix('/')}"
     return tuple(unquote(path).split("/")[1:])
 
 
 def from_user(text: str) -> str:
     """The address that a person meant, cleaned. The scheme may be missing."""
-    typed = text.strip().strip(_WRAPPERS)
+    typed = text.removesuffix(ROUTE_COMMENT).strip().strip(_WRAPPERS)
     if not re.match(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))(?![^/]*@)", typed, re.IGNORECASE):
         typed = ("http://" if _LOCAL_HOST.match(typed) else "https://") + typed.removeprefix("//")
         host = re.split(r"[/?#]", typed)[2]
         if not re.search(r"[.:]\w|localhost", host, re.IGNORECASE):
             typed = ""
-    if not _has_broken_login(typed) and (url := clean(typed)):
+    if not _has_broken_login(typed) and (url := clean(typed, keep_fragment=text.endswith(ROUTE_COMMENT))):
         return url
     safe = shown(text.strip().strip(_WRAPPERS))
     if "@" in text and clean(safe):
@@ -60,8 +62,11 @@ def from_user(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def clean(url: str, private: tuple[str, ...] = ()) -> str | None:
-    """An http(s) address without credentials, tracking or `private` parameters, or a fragment that is no route."""
+def clean(url: str, private: tuple[str, ...] = (), keep_fragment: bool = False) -> str | None:
+    """An http(s) URL without credentials, tracking or `private` parameters, or a fragment that is no route.
+
+    `keep_fragment` is for a route that only a page's behaviour shows to be one, such as `#intro`.
+    """
     try:
         parts = urlsplit(url.strip())
         host, port = ascii_host(parts.hostname or "").encode("idna").decode(), parts.port
@@ -76,7 +81,14 @@ def clean(url: str, private: tuple[str, ...] = ()) -> str | None:
     if "/." in path:
         path = urlsplit(urljoin("http://host", "/." + path)).path
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _is_noise(pair, private))
-    return urlunsplit((parts.scheme, netloc, _escape(path), _escape(query), _escape(_route(parts.fragment))))
+    fragment = parts.fragment if keep_fragment else _route(parts.fragment)
+    return urlunsplit((parts.scheme, netloc, _escape(path), _escape(query), _escape(fragment)))
+
+
+def final_url(requested: str, answered: str, private: tuple[str, ...] = ()) -> str:
+    """The cleaned URL at which a request ended. A fragment that was requested as a route is still one."""
+    cleaned = clean(answered, private) or requested
+    return requested if "#" in requested and cleaned == clean(requested, private) else cleaned
 
 
 @lru_cache(maxsize=1 << 16)
@@ -116,6 +128,12 @@ def domain(url: str) -> str:
     return _public_suffixes()(url).top_domain_under_public_suffix or site(url)
 
 
+def share_domain(first: str, second: str) -> bool:
+    """Whether two hosts have one owner, as a site and its download server do."""
+    # Comparing the ends of their names first spares most runs the list of suffixes.
+    return site(first).split(".")[-2:] == site(second).split(".")[-2:] and domain(first) == domain(second)
+
+
 @cache
 def _public_suffixes() -> "TLDExtract":
     from tldextract import TLDExtract  # slow to import
@@ -125,8 +143,8 @@ def _public_suffixes() -> "TLDExtract":
 
 
 def is_route(fragment: str) -> bool:
-    """Whether a fragment selects a page of an app, as `#/guide` does, rather than a place on the page."""
-    return fragment.startswith(("/", "!/"))
+    """Whether a fragment selects a page of an app, as `#/guide` and `#!guide` do, rather than a place on the page."""
+    return fragment.startswith(("/", "!")) and fragment != "!"
 
 
 def matches(url: str, patterns: tuple[str, ...]) -> bool:
@@ -249,11 +267,12 @@ def _is_noise(pair: str, private: tuple[str, ...]) -> bool:
 
 
 def _route(fragment: str) -> str:
-    """The part of a fragment that selects a page; `?id=` and a second `#` only select a heading."""
+    """The part of a fragment that selects a page. A second `#`, and `?id=` with a word, only select a heading."""
     if not is_route(fragment):
         return ""
     path, _, query = fragment.partition("#")[0].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if pair and not _is_noise(pair, ("id", "anchor")))
+    pairs = (pair for pair in query.split("&") if pair)
+    kept = "&".join(pair for pair in pairs if _RECORD_ID.fullmatch(pair) or not _is_noise(pair, ("id", "anchor")))
     return f"{path}?{kept}" if kept else path
 
 

@@ -39,9 +39,7 @@ def test_an_unchanged_site_is_only_asked_and_gives_the_same_bytes(serve, tmp_pat
 def test_a_refresh_equals_a_fresh_build(serve, tmp_path):
     server = serve(validated(site()))
     build(server, tmp_path / "kept")
-    server.routes = validated(
-        site([*NAMES[:-1], "new"]) | {"/docs/p3": page("Rewritten"), "/docs/p15": page("Unlinked")}
-    )
+    server.routes = validated(site([*NAMES[:-1], "new"]) | {"/docs/p3": page("Rewritten")})
     del server.routes["/docs/p4"]
     refreshed, fresh = build(server, tmp_path / "kept"), build(server, tmp_path / "fresh")
     assert [refreshed.done[kind] for kind in ("added", "changed", "removed")] == [1, 1, 2]

@@ -21,11 +21,11 @@ def scope_of(path, menu=(), links=(), head="", lang="en", bar=""):
     document, profile = parse(html, SITE + path), Profiles.load().match(SITE + path, html)
     found = survey(document, profile)
     root = find_root(document, found, profile)
-    return ManualScope(document.url, root, Editions(document, found, profile, lang, root), Options())
+    return ManualScope(document.url, root, Editions(document.url, found, lang, root, set()), Options())
 
 
 def refusal(scope, path):
-    refused = scope.refusal(SITE + path)
+    refused = next(scope.refusals(SITE + path), None)
     return refused and refused.reason
 
 

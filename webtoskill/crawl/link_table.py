@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import parse_qs, unquote
 
 from webtoskill import urls
@@ -33,7 +34,7 @@ class LinkTable:
 
     def _in_document(self, address: str, fragment: str) -> tuple[str, str, str] | None:
         """The place in a source of several pages: the page with this very URL, else the first that has the id."""
-        if self.parts and (found := self.pages.get(urls.page_key(f"{address}#{fragment}"))):
+        if self._has_fragments and (found := self.pages.get(urls.page_key(f"{address}#{fragment}"))):
             return found[0], "", ""
         if not self.parts or not (first := self._page(address)) or first[0] not in self.parts:
             return None
@@ -48,6 +49,11 @@ class LinkTable:
             if name in anchors:
                 return url, name, anchors[name]
         return None
+
+    @cached_property
+    def _has_fragments(self) -> bool:
+        """Whether any page is saved under a fragment: a part of a document, or a route such as `#intro`."""
+        return any("#" in key for key in self.pages)
 
     def _page(self, address: str) -> tuple[str, dict[str, str]] | None:
         key = urls.page_key(url) if (url := urls.clean(address)) else ""

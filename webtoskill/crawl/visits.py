@@ -156,7 +156,7 @@ class Visitor:
             except UnreadablePage as problem:
                 if problem.reason is not Reason.NEEDS_BROWSER or not rendered:
                     raise
-        final_url = self.descriptions.page_of(urls.clean(response.url, profile.private_parameters) or url)
+        final_url = self.descriptions.page_of(urls.final_url(url, response.url, profile.private_parameters))
         is_plain_html = kind == HTML and not rendered
         sheets = await self.converter.sheets.of(str(content), response.url) if is_plain_html else ()
         return Resource(final_url, kind, content, rendered, sheets)

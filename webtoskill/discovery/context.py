@@ -1,9 +1,10 @@
 """What a route is given. The crawl supplies these parts, so discovery needs neither Scrapy nor a browser."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from webtoskill.discovery.refusals import Refused
 from webtoskill.items import Failed, Outcome, Page, Reading, Skipped
 from webtoskill.profiles import Profiles
 from webtoskill.store.crawl import Row
@@ -95,3 +96,4 @@ class Context:
     last_crawl: Sequence[Row]  # the index that this run refreshes; empty with --fresh
     site: SiteRecord  # where discovery leaves the hierarchy and its counts
     report: Reporter
+    left_out: dict[str, Refused] = field(default_factory=dict)  # by page key; the routes of one run share it

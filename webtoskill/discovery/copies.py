@@ -12,6 +12,7 @@ from webtoskill.text import words
 
 # The share of its words that a variant has in common with its original; the rest is a banner or a date.
 SAME_TEXT = 0.9
+SIMILAR_TEXT = 0.6  # the same for two versions of a page, which may differ in whole sections
 _LINK_TARGET = re.compile(r"\]\([^)\n]*\)")
 
 
@@ -20,12 +21,12 @@ def names_another(url: str, canonical: str) -> bool:
     return urls.page_key(url).removesuffix(".html") != urls.page_key(canonical).removesuffix(".html")
 
 
-def is_variant(page: Page, original: Page | None) -> bool:
+def is_variant(page: Page, original: Page | None, share: float = SAME_TEXT) -> bool:
     """Whether the page has the title and nearly the text of the original. Many sites name a wrong canonical page."""
     if not original or original.title != page.title:
         return False
     own = word_counts(page.markdown)
-    return (own & word_counts(original.markdown)).total() >= SAME_TEXT * own.total()
+    return (own & word_counts(original.markdown)).total() >= share * own.total()
 
 
 def is_print_edition(saved: Saved, results: Outcomes) -> bool:

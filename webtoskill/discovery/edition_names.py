@@ -16,6 +16,8 @@ _UNAMBIGUOUS_VERSION = re.compile(
     r"(?:v|ver|version|release)?[-_]?\d+(?:\.(?:\d+|x))+(?:[-.]?(?:alpha|beta|rc|dev)\.?\d*)?|v\d+"
 )
 _AMBIGUOUS_VERSION = re.compile(r"latest|stable|current|next|dev|devel|nightly|canary|beta|master|main|legacy|\d{1,2}")
+# A version under any parameter, also with a product's name: `2.1`, `v3`, `net-8.0`, `sql-server-ver16`, `vs2022`.
+_VERSION_VALUE = re.compile(r"([a-z][a-z_-]*)?\d+(\.(\d+|x))+|[a-z][a-z_-]*\d{1,4}", re.IGNORECASE)
 _ARCHIVE = re.compile(r"versions?|archived?|archives|releases?|old|previous|v", re.IGNORECASE)
 _LANGUAGE_SUFFIX = re.compile(r"\.([a-z]{2}(?:[-_][a-zA-Z]{2,4})?)\.x?html?$|\.html\.([a-z-]{2,5})$")
 # A language anywhere in a URL, with its region and encoding, as in `/ja_JP.UTF-8` or `-cn`.
@@ -58,6 +60,11 @@ def in_query(url: str) -> dict[Kind, str]:
     """The language and version that parameters such as `?lang=fr` select."""
     pairs = ((_PARAMETERS.get(name.lower()), value) for name, value in parse_qsl(urlsplit(url).query))
     return {named: value for named, value in pairs if named and kind(value) is named}
+
+
+def versions_in_query(url: str) -> dict[str, str]:
+    """The parameters whose value looks like a version. They may as well number chapters."""
+    return {name: value for name, value in parse_qsl(urlsplit(url).query) if _VERSION_VALUE.fullmatch(value)}
 
 
 def in_language(url: str, language: str, wanted: str) -> list[str]:

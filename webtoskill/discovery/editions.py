@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from enum import Enum
-from urllib.parse import quote
+from urllib.parse import quote, urlencode, urlsplit, urlunsplit
 
 from webtoskill import languages, urls
 from webtoskill.content.dom.document import Document
@@ -30,13 +30,16 @@ class Edition(Enum):
 
 
 class Editions:
-    def __init__(self, document: Document, survey: Survey, profile: Profile, language: str, root: Segments) -> None:
-        self._start, self._root = document.url, root
+    def __init__(self, start: str, survey: Survey, language: str, root: Segments, translations: set[str]) -> None:
+        self._start, self._root = start, root
         self.language = languages.primary(language)
         self._kinds_in_root = set(map(names.kind, root)) - {None}
         self._own_query = names.in_query(self._start)
+        self._own_versions = names.versions_in_query(start)  # by parameter
+        self._shared_versions = _versions_shared_with_links(start, survey.addresses)
+        self._other_versions: set[tuple[str, str]] = set()  # parameter and value
         self._menu_entries = Counter(self._folder(entry.url) for entry in set(survey.menu) if entry.url)
-        self._translations = _declared_translations(document, profile, self.language)
+        self._translations = translations
         self._decided = {self._folder(url): Edition.OTHER for url in self._translations if self._folder(url)}
         self._has_twin = defaultdict[Segments, dict[str, bool]](dict)  # by folder, then by URL
         self._file_twins = defaultdict[str, set[str]](set)  # by the language in their file names
@@ -59,6 +62,18 @@ class Editions:
             return True
         folder = self._folder(url)
         return Kind.LANGUAGE in map(names.kind, self._root + (folder if folder in self._own_folders else ()))
+
+    def in_own_version(self, url: str) -> str:
+        """Where the page would be in the start page's version, if its query may select another. Else ""."""
+        if "?" not in url or not (other := dict(self._foreign_versions(url))):
+            return ""
+        own = [(name, self._own_versions[name]) for name in other if name in self._own_versions]
+        parts = urlsplit(urls.clean(url, tuple(other)) or url)
+        return urlunsplit(parts._replace(query="&".join(filter(None, (parts.query, urlencode(own))))))
+
+    def rule_out_version(self, url: str) -> None:
+        """Notes that the URL's query has turned out to select another version."""
+        self._other_versions.update(self._foreign_versions(url))
 
     def decide(self, undecided: Iterable[str], known: Container[str]) -> None:
         """Judges undecided URLs by their twins: the `known` page keys that differ only in the edition's name."""
@@ -105,7 +120,16 @@ class Editions:
         return self._menu_entries[folder] < entries_of_a_chapter
 
     def _has_other_query(self, url: str) -> bool:
-        return "?" in url and any(self._own_query.get(kind) != value for kind, value in names.in_query(url).items())
+        if "?" not in url:
+            return False
+        if any(self._own_query.get(kind) != value for kind, value in names.in_query(url).items()):
+            return True
+        other = self._foreign_versions(url)
+        return any(name in self._shared_versions or (name, value) in self._other_versions for name, value in other)
+
+    def _foreign_versions(self, url: str) -> list[tuple[str, str]]:
+        """The parameters whose value looks like a version, and is not the start page's."""
+        return [item for item in names.versions_in_query(url).items() if item not in self._own_versions.items()]
 
     def _find_own_folders(self, linked: list[str]) -> set[Segments]:
         """The start page's edition. A landing page or language chooser stands for the one that it links most."""
@@ -123,9 +147,21 @@ class Editions:
         return max(counts, key=lambda code: (counts[code], languages.primary(code) == self.language), default="")
 
 
-def _declared_translations(document: Document, profile: Profile, language: str) -> set[str]:
+def _versions_shared_with_links(start: str, linked: list[str]) -> set[str]:
+    """The parameters that select the manual's version: different pages carry the start page's value, and few others."""
+    shared = set()
+    for name, own in names.versions_in_query(start).items():
+        values = [(urlsplit(url).path, value) for url in linked if (value := names.versions_in_query(url).get(name))]
+        same = {path for path, value in values if value == own}
+        others = {path for path, value in values if value != own}
+        if len(same | {urlsplit(start).path}) >= FEWEST_PAGES_TO_JUDGE and len(same) > len(others):
+            shared.add(name)
+    return shared
+
+
+def declared_translations(document: Document, profile: Profile, language: str) -> set[str]:
     """The URLs that the page links with the `hreflang` of another language."""
-    read_link = link_reader(document, profile)
+    read_link, language = link_reader(document, profile), languages.primary(language)
     found = {
         read_link(link.get("href", ""))
         for link in document.root.iter("link", "a")

@@ -3,24 +3,18 @@
 import re
 from urllib.parse import urlsplit
 
+from webtoskill import urls
 from webtoskill.items import Page
 from webtoskill.portable.headings import plain
 
-_FILE = re.compile(
-    r"\.(pdf|epub|mobi|chm|ps|docx?|xlsx?|pptx?|od[tsp]|rtf|zip|t?gz|bz2|xz|zst|tar|7z|rar|jar|war|whl|egg|deb|rpm|apk"
-    r"|dmg|pkg|exe|msi|iso|bin|png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|eps|mp[34]|m4[av]|mov|avi|webm|og[gv]|wav"
-    r"|woff2?|[ot]tf|eot|css|map|rss|atom|md|mdx|rst|adoc|txt|csv|tsv|ipynb|inv|asc|sig|patch|diff|wasm)$",
-    re.IGNORECASE,
-)
-# Pages are also named `node.js` or `package.json`, so only the answer tells about these.
-_MAYBE_FILE = re.compile(r"\.(json|ya?ml|toml|xml|[cm]?js|ts|py|rb|go|rs|java|c|h|cpp|sh|sql|conf|ini)$", re.IGNORECASE)
 _TOOL = re.compile(
     r"(/(genindex(-[^/]*)?|cdn-cgi/.*)|^[^/]*(/(accounts?|users?))?/(log|sign)-?out)(\.html?|/)?$|/_print/|[/=]Special:"
-    r"|^[^/]*(?!.*(error|status|code|http))(/.*)?/404(\.html?|/)?$"
+    r"|^[^/]*/(robots\.txt$|\.well-known/)"
     r"|[?&](action=(edit|history|raw|info|diff|print)|do=(edit|login|export\w*|revisions|diff|media|index|backlink)"
     r"|oldid=|diff=|print(able)?(=(1|y|yes|true))?(&|$)|replytocom=)",
     re.IGNORECASE,
 )
+_ERROR_PAGE = re.compile(r"(?!.*(error|status|code|http)).*/404(\.html?|/)?$", re.IGNORECASE)
 _SEARCH = re.compile(r"/(search|search[-_]results?|搜索)(\.\w+|/(index\.html)?)?$", re.IGNORECASE)
 _QUERY = re.compile(r"(^|&)(q|s|query|search|keywords?|wd)=", re.IGNORECASE)
 _ALL_IN_ONE = re.compile(
@@ -45,23 +39,17 @@ LONGEST_SEARCH_PROMPT = 300
 LONGEST_BARE_SEARCH_FORM = 30
 
 
-def is_file(url: str, start: str = "") -> bool:
-    """Whether the URL ends like a file. An ending that the `start` page has too, as in `intro.md`, does not count."""
-    parts = urlsplit(url)
-    found = None if parts.fragment else _FILE.search(parts.path)
-    return found is not None and not urlsplit(start).path.endswith(found[0])
-
-
-def may_be_file(url: str) -> bool:
-    return bool(_MAYBE_FILE.search(url))
-
-
 def is_tool(url: str) -> bool:
     """An editor, a history, a generated word index or a list of search results."""
     query = urlsplit(url).query
     return bool(
         _TOOL.search(url.split("/", 2)[2]) or (_QUERY.search(query) and (is_search_address(url) or query[:2] == "s="))
     )
+
+
+def is_error_page(url: str) -> bool:
+    """Whether it is named `404`, outside a chapter on errors or status codes."""
+    return "404" in url and bool(_ERROR_PAGE.match(urls.with_origin(url, "")))
 
 
 def is_file_listing(title: str) -> bool:

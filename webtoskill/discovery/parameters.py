@@ -45,4 +45,6 @@ def _parameters(url: str) -> dict[str, str]:
 
 
 def _without(url: str, names: set[str]) -> str:
-    return urls.page_key((urls.clean(url, tuple(sorted(names))) or url) if names and "?" in url else url)
+    return urls.page_key(
+        (urls.clean(url, tuple(sorted(names)), keep_fragment=True) or url) if names and "?" in url else url
+    )

@@ -14,13 +14,22 @@ class Refusal(Enum):
     UNDECIDED = "perhaps in another language or version of the manual"
     SKIPPED_FOLDER = "in /{}/"
     EXCLUDED = "excluded by --exclude"
+    NOT_INCLUDED = "not matched by --include"
     TOOL = "a tool of the site, such as an editor, a word index or a search"
+    ERROR_PAGE = "the site's error page"
     FILE = "not a web page"
+    DOCUMENT = "a document, not a web page"
     ROBOTS = "excluded by robots.txt"
+    # Known from the rest of the crawl.
+    SOURCE_TEXT = "the source text of {}"
+    LINKED_FROM_COPY = "linked only from a copy of another page"
+    ENDLESS = "one of an endless series, like {}"
+    PAGE_LIMIT = "past the limit on pages"
+    UNLINKED = "nothing has led to it in {} runs"
     # Known from the answer.
     REDIRECTS_AWAY = "redirects out of scope, to {}"
     DUPLICATE = "the same page as {}"
-    PRINT_EDITION = "it repeats the whole manual"
+    WHOLE_MANUAL = "it repeats the whole manual"
     NOT_FOUND = "the site has no such page: {}"
     FILE_LISTING = "the server's list of files"
     SEARCH_PAGE = "a search page"
@@ -34,3 +43,9 @@ class Refused(NamedTuple):
 
     def __str__(self) -> str:
         return self.reason.value.format(self.evidence)
+
+
+Hints = frozenset[Refusal]  # refusals that rest on a name alone, and that better evidence overrules
+NO_HINTS: Hints = frozenset()
+IN_MENU: Hints = frozenset({Refusal.FILE, Refusal.BLOG, Refusal.ERROR_PAGE})  # an entry of the manual's own menu
+AS_DOCUMENT: Hints = frozenset({Refusal.DOCUMENT, Refusal.OUT_OF_SCOPE, Refusal.BLOG, Refusal.UNDECIDED})

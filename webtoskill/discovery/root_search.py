@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from webtoskill import urls
 from webtoskill.content.dom.document import Document, parse
 from webtoskill.content.navigation.links import survey
+from webtoskill.discovery import endings
 from webtoskill.discovery.context import Context, Download, RobotsRules
-from webtoskill.discovery.non_pages import is_file, is_file_listing
+from webtoskill.discovery.non_pages import is_file_listing
 from webtoskill.discovery.root import OUTSIDE_MANUAL, find_root, is_named_root, style_sheets
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Survey
@@ -86,7 +87,7 @@ class RootSearch:
         """The front page of a manual right above pages with no menu or front page, such as source listings."""
         if self._page.survey.menu or not (parent := await self._read(urls.folder_url(self._origin, folder[:-1]))):
             return None
-        pages = {path_segments(url) for url in parent.survey.addresses if not is_file(url)}
+        pages = {path_segments(url) for url in parent.survey.addresses if not endings.is_file(url)}
         own = [link for link in pages if link[:-1] == folder[:-1] and "." in link[-1]]
         own = [link for link in own if not OUTSIDE_MANUAL.fullmatch(link[-1].partition(".")[0])]
         return parent if len(own) >= max(FEWEST_OWN_PAGES, len(pages) / 2) else None

@@ -1,13 +1,14 @@
 """Which URLs belong to a manual: those under its root, in its language and version, outside its blog."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from webtoskill import urls
-from webtoskill.discovery import non_pages
+from webtoskill.discovery import edition_names
 from webtoskill.discovery.editions import Edition, Editions
 from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.discovery.root import common_folder
 from webtoskill.urls import Segments, path_segments
 
 if TYPE_CHECKING:
@@ -21,10 +22,9 @@ class ManualScope:
         self.start, self.root, self.editions = start, root, editions
         self.origin = urls.origin(start)
         self.root_url = _root_url(start, root)
-        self.is_closed = False  # whether a table of contents has named all pages
+        self.is_closed = False  # whether a list has named all pages
         self._include, self._exclude = options.include, options.exclude
         self._contents: set[str] = set()  # page keys
-        self._waited: set[str] = set()  # URLs that are requested even if their edition is still undecided
 
     def close_with(self, contents: Iterable[str]) -> None:
         """Takes these pages as the whole manual, wherever on the site they are."""
@@ -32,59 +32,67 @@ class ManualScope:
         self.is_closed = True
 
     def request_url(self, link: str) -> str:
-        return urls.with_origin(link, self.origin)
+        return urls.with_origin(link, self.origin) if urls.site(link) == urls.site(self.start) else link
 
-    def refusal(self, url: str) -> Refused | None:
+    def refusals(self, url: str) -> Iterator[Refused]:
         if urls.matches(url, self._exclude):
-            return Refused(url, Refusal.EXCLUDED)
-        reason = self._why_outside(url)
-        if reason is Refusal.UNDECIDED and url in self._waited:
-            reason = None
-        if reason in (None, Refusal.UNDECIDED) and non_pages.is_tool(url):
-            reason = Refusal.TOOL
-        return Refused(url, reason, self.root_url) if reason else None
+            yield Refused(url, Refusal.EXCLUDED)
+        if self.is_closed:
+            if urls.page_key(url) not in self._contents:
+                yield Refused(url, Refusal.OUT_OF_SCOPE, "the list of the manual's pages")
+        elif not urls.matches(url, self._include):
+            yield from (Refused(url, reason, self.root_url) for reason in self._why_not_in_folder(url))
 
-    def wants(self, url: str) -> bool:
-        """Whether a page at this URL is one to save. With `--include`, others are read only for their links."""
-        if urls.site(url) != urls.site(self.start) or urls.matches(url, self._exclude):
+    def is_included(self, url: str) -> bool:
+        """Whether the user's patterns allow it. With `--include`, other pages are read only for their links."""
+        return not urls.matches(url, self._exclude) and (not self._include or urls.matches(url, self._include))
+
+    def holds(self, url: str) -> bool:
+        """Whether a page at this URL is one to save, judged by the URL alone."""
+        if urls.site(url) != urls.site(self.start) or not self.is_included(url):
             return False
-        if self._include:
-            return urls.matches(url, self._include)
-        return self.is_closed or self._why_not_in_folder(url) in (None, Refusal.UNDECIDED)
+        return self.is_closed or bool(self._include) or set(self._why_not_in_folder(url)) <= {Refusal.UNDECIDED}
 
     def is_undecided(self, url: str) -> bool:
-        return self._why_not_in_folder(url) is Refusal.UNDECIDED
+        return not self.is_closed and Refusal.UNDECIDED in self._why_not_in_folder(url)
 
-    def decide_editions(self, undecided: list[str], known: Container[str]) -> None:
-        """Judges these URLs by the `known` page keys. Those that stay undecided are let in, for their text to tell."""
-        self.editions.decide((url for url in undecided if not non_pages.is_file(url, self.start)), known)
-        self._waited.update(undecided)
+    def is_own_menu(self, page: str, menu: list[str]) -> bool:
+        """Whether a page's menu is the manual's. A blog's pages have one that mostly lists its posts."""
+        return not self._is_in_blog(page) or 2 * sum(map(self.holds, menu)) >= len(menu)
 
-    def _why_outside(self, url: str) -> Refusal | None:
-        if self.is_closed:
-            return None if urls.page_key(url) in self._contents else Refusal.OUT_OF_SCOPE
-        return None if urls.matches(url, self._include) else self._why_not_in_folder(url)
-
-    def _why_not_in_folder(self, url: str) -> Refusal | None:
-        path, depth = path_segments(url), len(self.root)
-        if path[:depth] != self.root:
-            return Refusal.OUT_OF_SCOPE
-        if (edition := self.editions.of(url)) is Edition.OTHER:
-            return Refusal.OTHER_EDITION
-        if self._is_in_blog(path):
-            return Refusal.BLOG
-        return Refusal.UNDECIDED if edition is Edition.UNDECIDED else None
-
-    def _is_in_blog(self, path: Segments) -> bool:
+    def _is_in_blog(self, url: str) -> bool:
         """`/docs/blog` alone may be a page about blogs, and whoever starts in the blog wants it."""
-        depth = len(self.root)
-        if len(path) == depth or not _BLOG.fullmatch(path[depth]) or (self.root and len(path) == depth + 1):
+        path, depth = path_segments(url), len(self.root)
+        if len(path) <= depth or not _BLOG.fullmatch(path[depth]) or (self.root and len(path) == depth + 1):
             return False
         return path_segments(self.start)[: depth + 1] != path[: depth + 1]
+
+    def _why_not_in_folder(self, url: str) -> Iterator[Refusal]:
+        path = path_segments(url)
+        if path[: len(self.root)] != self.root or urls.site(url) != urls.site(self.start):
+            if self._is_sibling_edition(path):
+                yield Refusal.OTHER_EDITION
+            yield Refusal.OUT_OF_SCOPE
+            return
+        if (edition := self.editions.of(url)) is Edition.OTHER:
+            yield Refusal.OTHER_EDITION
+        if self._is_in_blog(url):
+            yield Refusal.BLOG
+        if edition is Edition.UNDECIDED:
+            yield Refusal.UNDECIDED
+
+    def _is_sibling_edition(self, path: Segments) -> bool:
+        """Whether the path leaves the root as `/docs/v1/` leaves `/docs/v2/`."""
+        depth = len(common_folder([self.root, path]))
+        if depth >= min(len(self.root), len(path) - 1):
+            return False
+        kind = edition_names.kind(self.root[depth])
+        return kind is not None and kind is edition_names.kind(path[depth])
 
 
 def _root_url(start: str, root: Segments) -> str:
     if "#" not in start:
         return urls.folder_url(urls.origin(start), root)
-    app = start.partition("#")[0] + "#/"
+    page, _, route = start.partition("#")
+    app = page + ("#!/" if route.startswith("!") else "#/")
     return app + "".join(f"{name}/" for name in root[len(path_segments(app)) - 1 :])

@@ -39,16 +39,20 @@ class Index(Pipeline):
             key, digest = urls.page_key(row["url"]), digests[row["url"]]
             last = session.last_crawl.rows.get(key)
             trail = session.site.trails.get(session.site.aliases.get(urls.page_key(saved.url), key), [])
+            # A page that failed, or that nothing leads to, has no place in today's menus.
+            keeps_place = last and (saved.stale or key in session.site.unlinked_runs)
             row.update(
                 {
                     "keywords": kept,
-                    "trail": last.get("trail", []) if last and saved.stale else session.site.trails.get(key, trail),
+                    "trail": last.get("trail", []) if last and keeps_place else session.site.trails.get(key, trail),
                     "date": last["date"] if last and last.get("digest") == digest else today,
                     "digest": digest,
                     "heading_ids": saved.page.heading_ids,
                     "images": list(dict.fromkeys(images[url] for url in saved.page.images if url in images)),
                 }
             )
+            if runs := session.site.unlinked_runs.get(key):
+                row["unlinked_runs"] = runs
         _nest_parts(pages, rows)
         session.staging.write(session.plan.crawl.index.name, "".join(map(files.json_line, rows)))
         return rows

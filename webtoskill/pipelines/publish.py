@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 
 from webtoskill import urls
 from webtoskill.content.self_check import unusual_removals
+from webtoskill.crawl import coverage
 from webtoskill.crawl.guard import usual_failure
 from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.link_table import LinkTable, parts_by_source
@@ -145,6 +146,8 @@ def _totals(session: Session, crawler: Crawler, result: Result, changed: Changes
         "images_failed": len(wanted_images) - len(result.images),
         "robots_excluded": site.robots_excluded,
         "other_files": site.other_files,
+        "dead_links": len(coverage.dead_links(site, result.outcomes)),
+        "gaps": list(coverage.gaps(site, result.outcomes)),
         "limits": site.limits,
         "refused_hosts": sorted(report.refused_hosts),
         "debug": session.plan.options.debug,

@@ -41,6 +41,7 @@ class Row(TypedDict):
     images: NotRequired[list[str]]
     partial: NotRequired[bool]
     stale: NotRequired[bool]
+    unlinked_runs: NotRequired[int]  # accepted runs in a row in which nothing led to the page
 
 
 class RunDone(TypedDict):
@@ -66,6 +67,8 @@ class RunDone(TypedDict):
     images_failed: NotRequired[int]
     robots_excluded: NotRequired[int]
     other_files: NotRequired[int]  # links to files that are not pages
+    dead_links: NotRequired[int]  # those of the failed that the site links and does not have
+    gaps: NotRequired[list[str]]  # one sentence for each kind of thing that is known to be missing
     limits: NotRequired[list[str]]  # one sentence for each limit that was reached
     refused_hosts: NotRequired[list[str]]
     debug: NotRequired[bool]

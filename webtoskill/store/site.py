@@ -14,3 +14,8 @@ class SiteRecord:
     limits: list[str] = field(default_factory=list)
     robots_excluded: int = 0
     other_files: int = 0
+    file_kinds: dict[str, int] = field(default_factory=dict)  # of the other files, by ending or media type
+    dead_links: list[str] = field(default_factory=list)  # listed URLs that the site links and does not have
+    listed_but_missing: list[str] = field(default_factory=list)  # named by a sitemap or the like, and not saved
+    few_rendered_pages: int = 0  # the size of a manual that scripts draw, if it is suspiciously small
+    unlinked_runs: dict[str, int] = field(default_factory=dict)  # by page key, as in the index

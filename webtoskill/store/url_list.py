@@ -26,14 +26,14 @@ def read_as_typed(path: Path) -> list[str]:
             urls.from_user(address)
         except WebToSkillError as error:
             raise WebToSkillError(f"{path}, line {number}: {error}") from None
-        found.append(address)
+        found.append(address + urls.ROUTE_COMMENT * line.rstrip().endswith(urls.ROUTE_COMMENT))
     if not found:
         raise WebToSkillError(f"{path} lists no addresses; put one on each line.")
     return found
 
 
 def dump(addresses: Iterable[str]) -> str:
-    return "".join(f"{url}\n" for url in addresses)
+    return "".join(f"{url}{urls.ROUTE_COMMENT * ('#' in url and urls.clean(url) != url)}\n" for url in addresses)
 
 
 def write(path: Path, addresses: Iterable[str]) -> None:

@@ -92,7 +92,7 @@ def test_what_is_not_a_page_stays_off_the_list(serve, tmp_path):
         "search?q=x",
         "print.html",
         "soft",
-        "a.pdf",
+        "a.png",
         "b.zip",
         "export",
         "lib/print.html",

@@ -1,11 +1,12 @@
-"""Sitemaps and `llms.txt` that were built for another place than the one they are served from."""
+"""Sitemaps, `llms.txt` and the indexes of generators."""
 
 import gzip
+import threading
 
 import pytest
 
-from support.crawls import manual, prepare
-from support.server import page
+from support.crawls import manual, prepare, skill
+from support.server import Reply, page
 
 
 def sitemap(base, *names):
@@ -37,3 +38,59 @@ def test_the_list_of_another_part_of_the_site_is_not_moved(serve, tmp_path):
     server = serve(manual("a.html") | {"/sitemap.xml": sitemap("https://example.com/shop/", "", "cart", "shoes")})
     prepare(server, tmp_path)
     assert not [path for path in server.paths if "shoes" in path]
+
+
+def test_a_sitemap_that_robots_txt_names_on_another_host_is_read(serve, tmp_path):
+    server = serve(manual("a.html") | {"/docs/unlinked.html": page("Unlinked"), "/docs/other.html": page("Other")})
+    store = serve({"/sitemap.xml": sitemap(server.url("/docs/"), "unlinked.html")})
+    server.routes["/sitemap.xml"] = sitemap(server.url("/docs/"), "other.html")
+    server.routes["/robots.txt"] = f"Sitemap: {store.url('/sitemap.xml')}"
+    found = skill(server, tmp_path, "--allow-host", store.origin.removeprefix("http://"))
+    assert set(found.paths) == {f"/docs/{name}" for name in ("", "a.html", "other.html", "unlinked.html")}
+
+
+def test_a_generators_index_finds_pages_also_in_a_part_of_the_manual(serve, tmp_path):
+    head = '<meta name="generator" content="mkdocs-1.6"><script>var base_url = ".";</script>'
+    routes = manual("a", "api/") | {
+        "/docs/api/": page("API", head=head),
+        "/docs/api/search/search_index.json": '{"docs": [{"location": ""}, {"location": "hidden/#part"}]}',
+        "/docs/api/hidden/": page("Hidden"),
+    }
+    assert "/docs/api/hidden/" in skill(serve(routes), tmp_path, "--render", "never").paths
+
+
+@pytest.mark.parametrize("start", ["/sitemap.xml", "/maps/all", "/llms.txt"])
+def test_a_list_as_the_start_url_stands_for_what_it_lists(serve, tmp_path, start):
+    routes = manual("a", "b", "not-listed") | {
+        "/help/c": page("C"),
+        "/sitemap.xml": sitemap("https://example.com/", "docs/b", "docs/a", "help/c"),
+        "/maps/all": Reply(
+            "<sitemapindex><loc>/sitemap.xml</loc></sitemapindex>", headers={"Content-Type": "text/xml"}
+        ),
+        "/llms.txt": "# Acme\n\n- [B](/docs/b.md)\n- [A](docs/a)\n- [C](/help/c)\n- [Code](https://example.org/x)",
+    }
+    found = skill(serve(routes), tmp_path, start=start)
+    assert set(found.paths) == {"/docs/a", "/docs/b", "/help/c"}
+    assert found.done["failed"] == 0
+
+
+def test_an_empty_list_as_the_start_url_is_a_plain_error(serve, tmp_path):
+    found = skill(serve({"/sitemap.xml": "<urlset/>"}), tmp_path, start="/sitemap.xml", status=1)
+    assert "lists no pages" in found.stderr
+
+
+def test_lists_are_asked_for_together_and_before_the_pages_end(serve, tmp_path):
+    lists = ["/docs/llms.txt", "/llms.txt", "/docs/sitemap.xml", "/sitemap.xml"]
+    all_here = threading.Barrier(len(lists) + 1)
+
+    def once_all_are_here(reply):
+        def answer(handler):
+            all_here.wait(timeout=20)
+            return reply
+
+        return answer
+
+    routes = manual("a") | dict.fromkeys(lists, once_all_are_here(Reply(status=404)))
+    routes["/docs/a"] = once_all_are_here(routes["/docs/a"])
+    assert skill(serve(routes), tmp_path, "--parallel", "8").paths == ["/docs/", "/docs/a"]
+    assert not all_here.broken

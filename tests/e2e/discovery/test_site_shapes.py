@@ -93,7 +93,9 @@ def test_a_copy_may_lead_to_pages_of_its_own(serve, tmp_path):
 
 def test_pages_named_like_tools_or_files(serve, tmp_path):
     names = ["intro.md", "next.md", "api/logout", "errors/404"]
-    found = prepare(serve(manual(*names, "404.html")), tmp_path, "/docs/intro.md")
+    routes = manual(*names) | {"/docs/404.html": page("Lost?")}
+    routes["/docs/next.md"] = page("Next", '<p>Wrong addresses show <a href="404.html">a page of ours</a>.</p>')
+    found = prepare(serve(routes), tmp_path, "/docs/intro.md")
     assert sorted(found.listed) == sorted(f"/docs/{name}" for name in ["", *names])
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from webtoskill.cli.display.progress import say
-from webtoskill.cli.display.summary import counted, show_notes
+from webtoskill.cli.display.summary import show_notes
+from webtoskill.crawl.coverage import counted
 from webtoskill.crawl.result import Result
 from webtoskill.discovery.refusals import Refusal
 from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute

@@ -6,12 +6,12 @@ import click
 
 from webtoskill import urls
 from webtoskill.cli.display.progress import say
+from webtoskill.crawl.coverage import counted, dead_links, gaps
 from webtoskill.crawl.result import Result
 from webtoskill.items import Duplicate, Failed, Saved
 from webtoskill.plan import Plan
 from webtoskill.portable.text import clip, printable
 from webtoskill.store.changes import Changes, by_kind
-from webtoskill.store.site import SiteRecord
 
 EXAMPLES = 5
 NAMED_CHANGES = 3  # of each kind
@@ -19,15 +19,13 @@ LONGEST_TITLE = 80
 MOST_HOSTS = 20
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def show_summary(plan: Plan, result: Result) -> None:
     done = result.done
     assert done
+    dead = {item.url for item in dead_links(result.site, result.outcomes)}
+    failed = [item for item in result.outcomes if isinstance(item, Failed) and item.url not in dead]
     say(
-        f"Saved {counted(done['succeeded'], 'page')} and {counted(done['images'], 'image')}; {done['failed']} failed, "
+        f"Saved {counted(done['succeeded'], 'page')} and {counted(done['images'], 'image')}; {len(failed)} failed, "
         f"{done['skipped_pages_after_timeout_stop']} skipped, {counted(done['duplicate_final_urls'], 'duplicate')}."
     )
     if result.changes and result.changes["is_refresh"]:
@@ -37,7 +35,8 @@ def show_summary(plan: Plan, result: Result) -> None:
     if done["stopped_by_consecutive_timeouts"]:
         say(f"The crawl stopped after {done['max_consecutive_timeouts']} timeouts in a row; run it again later.")
     saved = [page for page in result.outcomes if isinstance(page, Saved)]
-    _show_pages(plan, "Failed", [f"{item.url}: {item}" for item in result.outcomes if isinstance(item, Failed)])
+    _show_pages(plan, "Failed", [f"{item.url}: {item}" for item in failed])
+    _show_pages(plan, "Dead links, to pages that the site does not have", sorted(dead))
     repeats = [f"{item.url}: {item.detail}" for item in result.outcomes if isinstance(item, Duplicate) and item.detail]
     _show_pages(plan, "Left out", repeats)
     _show_pages(plan, "Stale, kept from the last run", [f"{page.url}: {page.stale}" for page in saved if page.stale])
@@ -50,6 +49,9 @@ def show_summary(plan: Plan, result: Result) -> None:
         say(f"`webtoskill explain URL --task-dir {plan.task.path}` shows what is gone; --keep CSS keeps it.")
     if plan.options.selector or plan.options.profile:
         _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
+    unlinked = [page.final_url for page in saved if urls.page_key(page.final_url) in result.site.unlinked_runs]
+    _show_pages(plan, "No longer linked or listed, kept for now", unlinked)
+    _show_pages(plan, "Listed by the site but not saved", result.site.listed_but_missing)
     if done["images_failed"]:
         say(f"{counted(done['images_failed'], 'image')} could not be saved; the web address is linked instead.")
     if plan.task and result.waited_on_network:
@@ -79,7 +81,7 @@ def show_notes(result: Result) -> None:
     """What any command has to say about its run."""
     if refused := result.refused_hosts:
         say(f"Refused as not public: {', '.join(refused[:MOST_HOSTS])}; allow one with --allow-host.")
-    for note in (*_discovery_notes(result.site), *result.warnings):
+    for note in (*_coverage_notes(result), *result.warnings):
         say(note)
 
 
@@ -102,12 +104,11 @@ def show_tree(plan: Plan, result: Result) -> None:
     show_listing(plan, result)
 
 
-def _discovery_notes(site: SiteRecord) -> Iterator[str]:
-    if site.robots_excluded:
-        yield f"robots.txt excludes {counted(site.robots_excluded, 'page')}."
-    if site.other_files:
-        yield f"Left out {counted(site.other_files, 'link')} to other kinds of file."
-    yield from site.limits
+def _coverage_notes(result: Result) -> Iterator[str]:
+    if excluded := result.site.robots_excluded:
+        yield f"robots.txt excludes {counted(excluded, 'page')}."
+    yield from gaps(result.site, result.outcomes)
+    yield from result.site.limits
 
 
 def _show_pages(plan: Plan, heading: str, lines: list[str]) -> None:

@@ -11,6 +11,7 @@ from webtoskill.content.dom.tree import Element, first, link_size, prose_size, r
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
+ROUTE_MARK = "data-route"  # set by the browser on a link such as `#intro`, if a click on it shows another page
 FEWEST_ENTRIES = 2  # beside the previous, next and parent pages
 # A box with fewer links than this and more text than that is a note in the margin, although it is named "sidebar".
 MANY_ENTRIES = 20
@@ -50,8 +51,8 @@ def find_menu(
     for boxes in (named, _likely_boxes(document.body)):
         best, best_links = None, tuple[str, ...]()
         for box in boxes:
-            hrefs = (link.get("href", "#") for link in box.iter("a"))
-            links = tuple(filter(None, map(read_link, filter(_leaves_page, hrefs))))
+            hrefs = (link.get("href", "#") for link in box.iter("a") if _leaves_page(link))
+            links = tuple(filter(None, map(read_link, hrefs)))
             is_text = 0 < len(links) < MANY_ENTRIES and prose_size(box) > max(2 * link_size(box), SHORTEST_TEXT)
             if len(set(links)) > len(set(best_links)) and not is_text:
                 best, best_links = box, links
@@ -65,8 +66,9 @@ def find_menu(
     return []
 
 
-def _leaves_page(href: str) -> bool:
-    return not href.startswith("#") or urls.is_route(href[1:])
+def _leaves_page(link: Element) -> bool:
+    href = link.get("href", "#")
+    return not href.startswith("#") or urls.is_route(href[1:]) or link.get(ROUTE_MARK) is not None
 
 
 def _likely_boxes(body: Element) -> Iterator[Element]:
@@ -125,7 +127,7 @@ def _nodes(element: Element, read_link: Callable[[str], str], depth: int) -> lis
 def _leaf(element: Element, read_link: Callable[[str], str]) -> list[_Node]:
     """The entry for a link or a label. A link to another site or to a heading gives none."""
     href, label = element.get("href", "#"), text_of(element)[:LONGEST_LABEL]
-    if url := read_link(href) if _leaves_page(href) else "":
+    if url := read_link(href) if _leaves_page(element) else "":
         return [_Node(url, label)]
     is_label = element.tag != "a" or href == "#" or href.startswith("javascript:")
     return [_Node("", label)] if label and is_label else []

@@ -1,119 +1,119 @@
-"""The lists that a site publishes of itself: sitemaps and `llms.txt`."""
+"""Reads sitemaps: XML, plain text or gzip, and indexes of further sitemaps."""
 
+import asyncio
 import html
 import re
 import zlib
-from collections import Counter, deque
-from collections.abc import Awaitable, Callable, Container, Iterable
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from webtoskill import urls
-from webtoskill.discovery.root import common_folder
-from webtoskill.urls import path_segments
-
-Get = Callable[[str], Awaitable[bytes]]  # gives b"" for a file that is not there
+from webtoskill.discovery.lists.downloads import ListDownloads
+from webtoskill.urls import Segments
 
 MOST_SITEMAPS = 200
-LARGEST_SITEMAP = 50 << 20
+LARGEST_SITEMAP = 50 << 20  # the protocol's own limit, unpacked
 # Not an XML parser: one bad entry or a cut-off end must not cost the others.
 _LOCATION = re.compile(r"<(?:(?!image|video)\w+:)?loc\s*>\s*(?:<!\[CDATA\[)?([^<]*?)(?:\]\]>\s*)?<")
-_MARKDOWN_LINK = re.compile(r"\]\(\s*<?([^\s)>]+)|^[-*\s]*(https?://\S+)", re.MULTILINE)
-_TWIN = re.compile(r"((?<=/)index(\.html)?)?\.mdx?$")
-_IS_HTML = re.compile(r"\s*<(!doctype html|html|head|body)", re.IGNORECASE)
+_ROOT_ELEMENT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)\b[^>]*?(/?)>")
 
 
-def places(origin: str, root: tuple[str, ...], name: str) -> list[str]:
-    """Where a file of this name may be: at the manual's root and in each folder above."""
-    return [urls.folder_url(origin, root[:end]) + name for end in range(len(root), -1, -1)]
+@dataclass(frozen=True)
+class Sitemap:
+    entries: list[str]  # cleaned URLs
+    is_index: bool
+    is_whole: bool
 
 
-async def sitemap_pages(
-    origin: str, root: tuple[str, ...], named: Iterable[str], get: Get, reached_limit: Callable[[str], None]
-) -> list[str]:
-    """Every address in the site's sitemaps, moved to `origin`, since many are built for a placeholder host."""
-    pages: list[str] = []
-    seen: set[str] = set()
-    usual = [*named, *places(origin, root, "sitemap.xml")]
-    rare = [*places(origin, root, "sitemap.xml.gz")[:1], f"{origin}/sitemap_index.xml", f"{origin}/sitemap-index.xml"]
-    for queue in (deque(usual), deque(rare)):
-        while queue and len(seen) < MOST_SITEMAPS:
-            if not (url := urls.clean(queue.popleft())) or (moved := urls.with_origin(url, origin)) in seen:
-                continue
-            seen.add(moved)
-            body = await get(moved) or (await get(url) if moved != url and _is_sibling(url, origin) else b"")
-            text, is_whole = _unpacked(body)
-            if not is_whole:
-                reached_limit(f"A sitemap is larger than {LARGEST_SITEMAP >> 20} MB; only its start was read.")
-            entries = map(urls.resolver(moved), _entries(text))
-            if "sitemapindex" in text[:2000]:
-                queue += entries
-            else:
-                pages += (urls.with_origin(page, origin) for page in map(urls.clean, entries) if page)
-        if queue:
-            reached_limit(f"The site has more than {MOST_SITEMAPS} sitemaps; the others were not read.")
-        if any(page.startswith(urls.folder_url(origin, root)) for page in pages):
-            break
+def parse(body: bytes, url: str) -> Sitemap | None:
+    """None if the body is no sitemap."""
+    text, is_whole = _unpacked(body)
+    if root := _ROOT_ELEMENT.search(text):
+        # html.unescape alone would also read a bare `&copy=` as a character.
+        written = [re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), url) for url in _LOCATION.findall(text)]
+        is_whole &= bool(root[2]) or f"{root[1]}>" in text[root.end() :]
+    else:
+        written = [] if text.lstrip().startswith("<") else re.findall(r"^\s*(https?://.*)", text, re.MULTILINE)
+        if not written:
+            return None
+    entries = filter(None, map(urls.clean, map(urls.resolver(url), written)))
+    return Sitemap(list(entries), bool(root and root[1] == "sitemapindex"), is_whole)
+
+
+class SitemapReader:
+    def __init__(self, origin: str, downloads: ListDownloads) -> None:
+        self._origin, self._downloads = origin, downloads
+        self._seen: set[str] = set()
+
+    async def of_manual(self, root: Segments, named: Iterable[str] = ()) -> list[str]:
+        """The pages in the sitemaps that robots.txt has `named`, and in those at the manual's root and above it."""
+        folders = [urls.folder_url(self._origin, root[:end]) for end in range(len(root), -1, -1)]
+        usual = [f"{folder}sitemap.xml" for folder in folders]
+        pages = on_origin(await self.pages(named, usual), self._origin)
+        if not any(page.startswith(folders[0]) for page in pages):
+            rare = [f"{usual[0]}.gz", f"{self._origin}/sitemap_index.xml", f"{self._origin}/sitemap-index.xml"]
+            pages += on_origin(await self.pages((), rare), self._origin)
+        return pages
+
+    async def pages(self, named: Iterable[str], guessed: Iterable[str] = ()) -> list[list[str]]:
+        """The entries of each sitemap, through all indexes. Those of one level are downloaded together."""
+        found: list[list[str]] = []
+        level = dict.fromkeys(filter(None, map(urls.clean, named)), True)  # URL -> whether the site names it
+        level |= {url: False for url in guessed if url not in level}
+        while level := self._within_limit(level):
+            read = await asyncio.gather(*(self._read(url, is_named) for url, is_named in level.items()))
+            sitemaps = [sitemap for both in read for sitemap in both]
+            found += (sitemap.entries for sitemap in sitemaps if not sitemap.is_index)
+            level = {url: True for sitemap in sitemaps if sitemap.is_index for url in sitemap.entries}
+        return found
+
+    def _within_limit(self, level: dict[str, bool]) -> dict[str, bool]:
+        new = [url for url in level if url not in self._seen]
+        taken = new[: MOST_SITEMAPS - len(self._seen)]
+        if len(taken) < len(new):
+            self._downloads.note_problem(f"The site has more than {MOST_SITEMAPS} sitemaps; the others were not read.")
+        self._seen.update(taken)
+        return {url: level[url] for url in taken}
+
+    async def _read(self, url: str, is_named: bool) -> list[Sitemap]:
+        """A URL on another host is tried on the site's own first, since many sites are built for a placeholder host."""
+        own_url = urls.with_origin(url, self._origin)
+        if urls.site(url) == urls.site(own_url):
+            return await self._download(own_url, is_named)
+        own = await self._download(own_url, is_named=False)
+        is_built_for_that_host = any(urls.site(entry) == urls.site(url) for copy in own for entry in copy.entries)
+        return own if is_built_for_that_host else own + await self._download(url, is_named=not own)
+
+    async def _download(self, url: str, is_named: bool) -> list[Sitemap]:
+        """The sitemap at the URL, or nothing."""
+        if not (download := await self._downloads.get(url)):
+            return []
+        sitemap = parse(download.body, url)
+        if sitemap and not sitemap.is_whole:
+            limit = f"{LARGEST_SITEMAP >> 20} MB"
+            self._downloads.note_problem(f"The sitemap {url} is cut short or over {limit}, so pages may be missing.")
+        elif not sitemap:
+            self._downloads.note_unreadable(download, is_named)
+        return [sitemap] if sitemap else []
+
+
+def on_origin(sitemaps: list[list[str]], origin: str) -> list[str]:
+    """The entries for this site. A sitemap that has none was built for a placeholder host, and all of its count."""
+    site, pages = urls.site(f"{origin}/"), list[str]()
+    for entries in sitemaps:
+        own = [url for url in entries if urls.site(url) == site]
+        pages += (urls.with_origin(url, origin) for url in own or entries)
     return pages
-
-
-def rebased(listed: list[str], root: str, known: Container[str]) -> list[str]:
-    """A list that was built for another folder, moved to `root` if that makes it name pages that are `known`."""
-
-    def matches(addresses: list[str]) -> int:
-        return sum(urls.page_key(url) in known for url in addresses)
-
-    if len(listed) < 2 or matches(listed):
-        return listed
-    folder = common_folder(path_segments(url)[:-1] for url in listed)
-    moves = ([root + url.split("/", 3 + depth)[-1] for url in listed] for depth in range(len(folder) + 1))
-    best = max(moves, key=matches)
-    return best if matches(best) > 1 else listed
-
-
-async def llms_pages(origin: str, root: tuple[str, ...], suffix: str, get: Get) -> list[str]:
-    """The pages behind the links of `llms.txt`, which often name their Markdown twins. Pages end in `suffix`."""
-    pages: list[str] = []
-    candidates = places(origin, root, "llms.txt")
-    queue = list(dict.fromkeys([candidates[0], candidates[-1]]))
-    for url in queue:
-        text = (await get(url)).decode("utf-8-sig", "replace")
-        for link in [] if _IS_HTML.match(text) else _own_links(text, url):
-            if not link.endswith("/llms.txt"):
-                page = _TWIN.sub("", link)
-                pages.append(page if page == link or page.endswith(("/", suffix)) else page + suffix)
-            elif (
-                link.startswith(candidates[0].removesuffix("llms.txt"))
-                and link not in queue
-                and len(queue) < MOST_SITEMAPS
-            ):
-                queue.append(link)
-    return pages
-
-
-def _own_links(text: str, url: str) -> list[str]:
-    """If none leads to the file's own site, it was built for the host that it names most."""
-    written = (urls.clean(urls.resolver(url)(found[1] or found[2])) for found in _MARKDOWN_LINK.finditer(text))
-    links = [link for link in written if link]
-    sites = Counter(map(urls.site, links))
-    own = max(sites, key=lambda site: (site == urls.site(url), sites[site]), default="")
-    return [urls.with_origin(link, urls.origin(url)) for link in links if urls.site(link) == own]
 
 
 def _unpacked(body: bytes) -> tuple[str, bool]:
+    """The text, and whether that is all of it."""
+    is_whole = True
     if body.startswith(b"\x1f\x8b"):
+        unpacker = zlib.decompressobj(wbits=31)
         try:
-            body = zlib.decompressobj(wbits=31).decompress(body, LARGEST_SITEMAP + 1)
+            body = unpacker.decompress(body, LARGEST_SITEMAP)
         except zlib.error:
             body = b""
-    return body.decode("utf-8-sig", "replace"), len(body) <= LARGEST_SITEMAP
-
-
-def _entries(text: str) -> list[str]:
-    if not text.lstrip().startswith("<"):
-        return [line for line in map(str.strip, text.splitlines()) if line.startswith("http")]
-    # html.unescape alone would also read a bare `&copy=` as a character.
-    return [re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), url).strip() for url in _LOCATION.findall(text)]
-
-
-def _is_sibling(url: str, origin: str) -> bool:
-    """Whether both hosts are under one domain, as a site and its CDN are."""
-    return urls.domain(url) == urls.domain(origin) and urls.site(url) != urls.site(origin + "/")
+        is_whole = unpacker.eof
+    return body.decode("utf-8-sig", "replace"), is_whole

@@ -1,6 +1,6 @@
 """A route that goes breadth first from a start page, to a given depth and number of pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import Self
@@ -8,14 +8,17 @@ from urllib.parse import urlsplit, urlunsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.document import parse
-from webtoskill.discovery.context import Context
+from webtoskill.discovery import endings
+from webtoskill.discovery.context import Context, Download
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.link_texts import link_texts
-from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.discovery.refusals import NO_HINTS, Refusal, Refused
 from webtoskill.discovery.routes.base import Route
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Outcome, Reason, Saved, Skipped, Visit
 from webtoskill.urls import Segments, path_segments
+
+_ANY_ENDING = frozenset({Refusal.FILE})
 
 
 @dataclass(eq=False)
@@ -33,8 +36,9 @@ class FolderScope:
     def request_url(self, link: str) -> str:
         return link
 
-    def refusal(self, url: str) -> Refused | None:
-        return None if self.holds(url) else self.outside(url)
+    def refusals(self, url: str) -> Iterator[Refused]:
+        if not self.holds(url):
+            yield self.outside(url)
 
     def outside(self, url: str) -> Refused:
         return Refused(url, Refusal.OUT_OF_SCOPE, urls.folder_url(self.origin, self.folder))
@@ -62,11 +66,12 @@ class BreadthFirstRoute(Route):
         self._depth, self._first_scope = depth, scope
         self._counted: set[str] = set()  # towards the page limit: saved, or still on their way
         self._redirects: dict[str, str] = {}  # a URL -> the URL on another host that it redirects to
+        self._has_dotted_names = False  # whether a URL that ends like a file has been a page
         self.nodes: dict[str, Node] = {}
         self.has_links = False  # to pages in scope
 
     def attach(self, context: Context) -> Self:
-        self._context, self._frontier = context, Frontier(context)
+        self._context, self._frontier = context, Frontier()
         self._add(Node(context.start_urls[0], self._first_scope))
         return self
 
@@ -150,7 +155,7 @@ class BreadthFirstRoute(Route):
         new = {url: text for url, text in found.items() if url not in node.links}
         node.links |= new
         targets = map(node.scope.request_url, new)
-        return any(urls.page_key(url) not in self._frontier and not node.scope.refusal(url) for url in targets)
+        return any(urls.page_key(url) not in self._frontier and not any(node.scope.refusals(url)) for url in targets)
 
     async def refill(self) -> bool:
         """Queues the next level."""
@@ -190,14 +195,30 @@ class BreadthFirstRoute(Route):
 
     async def _children(self, parent: Node) -> list[Node]:
         scope, links, parent.links = parent.scope, parent.links, {}
-        await self._frontier.load_robots(scope.origin)
+        if scope.origin not in self._frontier.robots:
+            self._frontier.robots[scope.origin] = await self._context.robots(scope.origin)
+        named_like_files = await self._pages_named_like_files(links, scope)
         children = [
             Node(url, scope, text, parent, parent.depth + 1)
             for link, text in links.items()
-            for url in self._frontier.admit([link], scope)
+            for url in self._frontier.admit([link], scope, _ANY_ENDING if link in named_like_files else NO_HINTS)
         ]
         self.has_links |= bool(children)
         return children
+
+    async def _pages_named_like_files(self, links: Iterable[str], scope: FolderScope) -> set[str]:
+        """Asks about endings such as `.map`. Once one of those was a page, it asks about `.zip` and the rest too."""
+        pages = set()
+        for link in sorted(filter(endings.is_other_file, links), key=endings.is_also_a_name, reverse=True):
+            url = scope.request_url(link)
+            is_new = urls.page_key(url) not in self._frontier and urls.page_key(url) not in self._frontier.refused
+            is_likely = self._has_dotted_names or endings.is_also_a_name(url)
+            if is_new and is_likely and not self._is_full and not self._frontier.check(url, scope, _ANY_ENDING):
+                answer = await self._context.download.page(url)
+                if isinstance(answer, Download) and answer.is_html:
+                    pages.add(link)
+                    self._has_dotted_names = True
+        return pages
 
     def _second_url(self, node: Node, outcome: Outcome) -> str:
         """Where else to look for the node's page, or ""."""
@@ -239,7 +260,7 @@ class BreadthFirstRoute(Route):
         target = outcome.final_url if isinstance(outcome, Saved) else self._redirects.get(node.url)
         if not node.depth or not target or target == node.url:
             return None
-        refused = self._frontier.check(node.scope.request_url(target), node.scope)
+        refused = self._frontier.check(node.scope.request_url(target), node.scope, _ANY_ENDING)
         if refused and refused.reason is Refusal.OUT_OF_SCOPE:
             return Refused(node.url, Refusal.REDIRECTS_AWAY, target)
         return refused and refused._replace(url=node.url)

@@ -3,19 +3,25 @@
 from collections.abc import Iterable
 
 from webtoskill import urls
+from webtoskill.discovery import endings
+from webtoskill.discovery.account import Account
 from webtoskill.discovery.context import Context
+from webtoskill.discovery.files import FileSamples, repeats_of_pages
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.hierarchy import Hierarchy
+from webtoskill.discovery.lists.downloads import ListDownloads
 from webtoskill.discovery.lists.site_lists import SiteLists
 from webtoskill.discovery.parameters import IdleParameters
-from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.discovery.refusals import AS_DOCUMENT, IN_MENU, NO_HINTS, Hints, Refusal, Refused
 from webtoskill.discovery.routes.base import Route
 from webtoskill.discovery.selection import Selection
 from webtoskill.discovery.soft_404 import CatchAll
 from webtoskill.discovery.start_page import find_manual
 from webtoskill.discovery.traps import Traps, shape_of
+from webtoskill.discovery.unlinked import admit_unlinked
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, Survey, Visit
+from webtoskill.readers.detect import may_be_description
 
 # A server that answers every path with one page makes each of its relative links a new URL.
 MOST_LINKS_OF_COPIES = 100
@@ -25,16 +31,18 @@ class ManualRoute(Route):
     def __init__(self, context: Context, start: str) -> None:
         super().__init__([start])
         self._context, self._report, self._start = context, context.report, start
-        self._frontier, self._lists = Frontier(context), SiteLists(context)
+        self._frontier, self._downloads = Frontier(), ListDownloads(context)
+        self._lists: SiteLists | None = None  # None where the manual has a complete list of its pages
         self._hierarchy, self._traps, self._parameters = Hierarchy(), Traps(), IdleParameters()
+        self._account, self._files = Account(context, self._frontier), FileSamples()
         self._suspects: list[str] = []  # URLs that seem to be part of a trap
         self._links_of_copies: dict[str, None] = {}  # the same text in another folder may link to other pages
         self._not_included: list[str] = []  # pages that may lead to those that `--include` names
         self._has_links = False  # to a page to save
+        self._may_lack_links = False  # whether a page came without links that it may have
         self._in_flight: set[str] = set()
         self._visited: dict[str, None] = {}
         self._passes = 0
-        self._all_arrived = True
 
     def next(self) -> str | None:
         results = self._context.results
@@ -45,6 +53,7 @@ class ManualRoute(Route):
                 self._suspects.append(url)
             elif urls.page_key(first := self._parameters.first_spelling(url)) != urls.page_key(url):
                 results.alias(url, first)
+                self._frontier.refuse(Refused(url, Refusal.DUPLICATE, first))
             elif url == self._start or url not in results.outcomes:  # else an earlier start URL's manual has it
                 self._in_flight.add(url)
                 return url
@@ -58,13 +67,16 @@ class ManualRoute(Route):
         self._in_flight.discard(url)
         if not self._visited:
             await self._begin(visit)
+        elif len(self._visited) == 1 and url != self._start:
+            await self._look_for_catch_all()
         self._visited[url] = None
         self.menu_grew = False
+        if url == self._start and self._manual.start_is_list:
+            return None
         match outcome:
             case Saved():
                 return outcome if self._take_page(visit, outcome) else None
             case Failed():
-                self._all_arrived &= not outcome.may_pass
                 has_new_links = outcome.has_no_text and self.take_links(visit) and not visit.survey.menu
                 return outcome if self._selection.reports(outcome, has_new_links) else None
             case Duplicate():
@@ -73,15 +85,22 @@ class ManualRoute(Route):
         return outcome
 
     def take_links(self, visit: Visit) -> bool:
-        if not isinstance(page := visit.outcome, Saved):
-            self._hierarchy.add(visit.final_url or page.url, Survey(menu=visit.survey.menu))
-            return bool(self._follow(visit.survey.addresses))
-        self._hierarchy.add(page.final_url, visit.survey)
-        from_menu = self._follow(entry.url for entry in visit.survey.menu)
-        found = from_menu + self._follow(visit.survey.links)
-        if found:
-            self._traps.visited(page.url, page.page.markdown, found)
-        self.menu_grew = bool(from_menu)
+        page, survey = visit.outcome, visit.survey
+        if page.url in self._selection.documents_outside:
+            return False
+        url = page.final_url if isinstance(page, Saved) else visit.final_url or page.url
+        self._hierarchy.add(url, survey if isinstance(page, Saved) else Survey(menu=survey.menu))
+        menu = [entry.url for entry in survey.menu if entry.url]
+        from_menu = self._follow(menu, IN_MENU if self._scope.is_own_menu(url, menu) else NO_HINTS)
+        found = from_menu + self._follow(survey.links)
+        self._follow(link for link in survey.documents_elsewhere if urls.share_domain(link, url))
+        self._account.note_page(url, survey)
+        if self._lists:
+            self._lists.look_for_inventory(visit)
+        if isinstance(page, Saved):
+            self.menu_grew = bool(from_menu)
+            if found:
+                self._traps.visited(page.url, page.page.markdown, found)
         return bool(found)
 
     async def refill(self) -> bool:
@@ -91,50 +110,40 @@ class ManualRoute(Route):
                 self._report.reached_limit(f"The limit of {limit} pages was reached; raise --max-pages for the rest.")
             return False
         self._passes += 1
-        if self._passes == 1 and not self._scope.is_closed:
-            await self._follow_lists()
+        if self._lists:
+            self._follow_listed(await self._lists.take(self._frontier))
+            if self._passes == 1:
+                self._follow_guesses()
         await self._judge_suspects()
         self.queue += self._selection.other_spellings()
         # Each of these needs to know every page that the steps before it lead to.
-        for step in (
-            self._follow_undecided,
-            self._follow_not_included,
-            self._revisit_postponed,
-            self._follow_last_crawl,
-        ):
+        for step in (self._follow_undecided, self._follow_not_included, self._revisit_postponed, self._follow_files):
             if not self.queue:
                 step()
+        if not self.queue and self._context.last_crawl:
+            unlinked = admit_unlinked(self._context, self._frontier, self._scope, await self._saw_whole_site())
+            self._selection.unlinked.update(map(urls.page_key, unlinked))
+            self.queue += filter(self._scope.is_included, unlinked)
         return bool(self.queue)
 
     def leftovers(self) -> Iterable[Outcome]:
-        site, excluded = self._context.site, len(self._frontier.refused_for(Refusal.ROBOTS))
-        site.other_files += len(self._frontier.refused_for(Refusal.FILE))
-        site.robots_excluded += excluded
+        held = list(self._selection.leftovers())
+        for url in self.queue:
+            self._frontier.refuse(Refused(url, Refusal.PAGE_LIMIT))
+        for url in filter(self._is_new, self._links_of_copies):
+            self._frontier.refuse(self._frontier.check(url, self._scope) or Refused(url, Refusal.LINKED_FROM_COPY))
+        for sentence in sorted(self._downloads.problems):
+            self._report.reached_limit(sentence)
+        self._account.close(self._start, held)
         self._report.log(
             "discovery.done", "prepare", visited=len(self._visited), passes=self._passes, converged=self._has_converged
         )
-        if excluded and not self._has_links:
-            raise WebToSkillError(
-                f"The site's robots.txt excludes all {excluded} pages that were found; "
-                "if the site is yours, pass --ignore-robots."
-            )
-        options = self._context.options
-        if options.include and not self._has_links and not self._scope.wants(self._scope.start):
-            self._report.warn(
-                f"No page matches --include {' '.join(options.include)}, so only the start page was taken."
-            )
-        is_narrowed = any((self._scope.is_closed, self.queue, options.include, options.exclude))
-        if self._platform.always_has_many_pages and not is_narrowed and len(self._context.results.all(Saved)) < 2:
-            raise WebToSkillError(
-                f"Only the start page of {self._start} was found, not its table of contents; "
-                "check that the book is public, or list its pages' addresses."
-            )
-        return self._selection.leftovers()
+        self._check_result()
+        return held
 
     def arranged(self) -> list[str]:
         results, site = self._context.results, self._context.site
-        outcomes = (results.outcomes.get(url) for url in self._visited)
-        pages = {urls.page_key(page.final_url): page for page in outcomes if isinstance(page, Saved)}
+        pages = {urls.page_key(page.final_url): page for page in self._saved()}
         titles = {key: page.page.title for key, page in pages.items()}
         start, root = urls.page_key(self._scope.start), urls.page_key(self._scope.root_url)
         trails = self._hierarchy.trails(root if root in pages else start, titles, results.aliases)
@@ -142,34 +151,47 @@ class ManualRoute(Route):
         site.labels |= {key: label for key, label in self._hierarchy.labels.items() if label and key in pages}
         return [self._start, *(pages[key].url for key in trails), *self._visited]
 
+    def close(self) -> None:
+        self._downloads.cancel()
+        if self._lists:
+            self._lists.cancel()
+
     @property
     def _has_converged(self) -> bool:
         return not (self.queue or self._context.site.limits or self._context.results.all(Skipped))
 
+    def _saved(self) -> list[Saved]:
+        outcomes = map(self._context.results.outcomes.get, self._visited)
+        return [outcome for outcome in outcomes if isinstance(outcome, Saved)]
+
     async def _begin(self, visit: Visit) -> None:
-        manual = await find_manual(self._context, visit, self._lists)
-        self._scope, self._platform = manual.scope, manual.platform
-        self._robots = await self._frontier.load_robots(self._scope.origin)
+        self._manual = manual = await find_manual(self._context, visit, self._downloads)
+        self._scope, self._start_outcome = manual.scope, visit.outcome
+        robots = self._frontier.robots[self._scope.origin] = await self._context.robots(self._scope.origin)
         self._selection = Selection(self._context, self._start, self._scope, self._frontier)
         self._frontier.mark(self._start)
         self._frontier.mark(self._scope.start)
-        if contents := manual.contents:
-            if contents.is_ordered:
-                self._hierarchy.add(self._scope.start, Survey(menu=contents.menu))
-            self._follow(entry.url for entry in contents.menu)
-        elif (answer := await self._lists.read_llms_txt(self._scope, visit.survey.addresses)) and isinstance(
-            visit.outcome, Saved
-        ):
-            self._selection.catch_all = await CatchAll.of(self._context, answer, visit.outcome)
+        if not (contents := manual.contents):
+            self._lists = SiteLists(self._downloads, self._scope, visit, robots.sitemaps)
+            return
+        if contents.is_ordered:
+            self._hierarchy.add(self._scope.start, Survey(menu=contents.menu))
+        self._follow((entry.url for entry in contents.menu), IN_MENU)
+        self._selection.unlinked.update(map(urls.page_key, manual.guessed))
 
-    def _follow(self, links: Iterable[str]) -> list[str]:
+    async def _look_for_catch_all(self) -> None:
+        answer = await self._lists.page_for_missing_file() if self._lists else None
+        if answer and isinstance(self._start_outcome, Saved):
+            self._selection.catch_all = await CatchAll.of(self._context, answer, self._start_outcome)
+
+    def _follow(self, links: Iterable[str], despite: Hints = NO_HINTS) -> list[str]:
         """Queues the links that lead to new pages to save, and returns their URLs."""
-        return self._enqueue(self._frontier.admit(links, self._scope))
-
-    def _enqueue(self, admitted: list[str]) -> list[str]:
-        if include := self._context.options.include:
-            self._not_included += (url for url in admitted if not urls.matches(url, include))
-            admitted = [url for url in admitted if urls.matches(url, include)]
+        admitted = self._frontier.admit(links, self._scope, despite)
+        if self._context.options.include:
+            for url in (url for url in admitted if not self._scope.is_included(url)):
+                self._not_included.append(url)
+                self._frontier.refuse(Refused(url, Refusal.NOT_INCLUDED))
+            admitted = list(filter(self._scope.is_included, admitted))
         self.queue += admitted
         self._has_links |= bool(admitted)
         return admitted
@@ -181,14 +203,16 @@ class ManualRoute(Route):
             return False
         self._frontier.mark(page.final_url)
         self._parameters.note_page(page.url)
+        self._may_lack_links |= bool(page.stale) and not visit.survey.addresses
         self.take_links(visit)
         if page.url == self._start:
             return True
-        if not self._scope.wants(page.final_url):
+        if not selection.wants(page):
+            self._frontier.refuse(Refused(page.url, Refusal.NOT_INCLUDED))
             return False
         original = selection.original_of(page, visit.survey.canonical)
         if selection.postpones(page, original):
-            selection.unlinked.update(self._follow([original]))
+            selection.unlinked.update(map(urls.page_key, self._follow([original])))
             return False
         return not selection.is_copy(page, original)
 
@@ -200,18 +224,24 @@ class ManualRoute(Route):
             self.take_links(visit)
         elif not self._passes and url.partition("?")[0] != original.partition("?")[0]:
             self._links_of_copies |= dict.fromkeys(visit.survey.addresses)
-        self._selection.leave_out(Refused(url, Refusal.DUPLICATE, original))
+        self._frontier.refuse(Refused(url, Refusal.DUPLICATE, original))
 
-    async def _follow_lists(self) -> None:
-        """Queues what no page of the manual links to: listed pages, the links of copies, and the root."""
-        scope = self._scope
-        listed = await self._lists.pages(scope, self._robots.sitemaps, self._frontier)
-        self._traps.trust(map(scope.request_url, listed))
-        behind_copies = [url for url in self._links_of_copies if self._is_new(url) and scope.wants(url)]
-        candidates = filter(self._is_new, [*listed, *behind_copies[:MOST_LINKS_OF_COPIES]])
-        self._selection.unlinked.update(self._follow(candidates))
-        if self._robots.allows(scope.root_url) and self._is_new(scope.root_url) and self._follow([scope.root_url]):
-            self._selection.guessed_root = scope.root_url
+    def _follow_listed(self, listed: list[str]) -> None:
+        """Queues the pages of the manual that its lists name and no page links to."""
+        pages = list(filter(self._scope.holds, listed))
+        self._traps.trust(pages)
+        self._account.note_listed(pages)
+        new = list(filter(self._is_new, pages))
+        self._selection.unlinked.update(key for key in map(urls.page_key, new) if key not in self._frontier.refused)
+        self._follow(new, frozenset({Refusal.FILE}))
+
+    def _follow_guesses(self) -> None:
+        """Queues the links of copies, and the manual's root if nothing links to it."""
+        behind_copies = [url for url in self._links_of_copies if self._is_new(url) and self._scope.holds(url)]
+        self._selection.unlinked.update(map(urls.page_key, self._follow(behind_copies[:MOST_LINKS_OF_COPIES])))
+        root = self._scope.root_url
+        if self._is_new(root) and not self._frontier.check(root, self._scope) and self._follow([root]):
+            self._selection.guessed_root = root
 
     def _is_new(self, url: str) -> bool:
         """Lists often spell with `.html` what links spell without, or the other way round."""
@@ -223,20 +253,22 @@ class ManualRoute(Route):
         for url in suspects:
             await self._traps.look_for_end(url, self._is_gone)
             if self._traps.is_endless(url):
-                self._report.reached_limit(
-                    f"Addresses like {shape_of(url)[:200]} seem endless; the rest were left out."
-                )
+                shape = shape_of(url)[:200]
+                self._frontier.refuse(Refused(url, Refusal.ENDLESS, shape))
+                self._report.reached_limit(f"Addresses like {shape} seem endless; the rest were left out.")
             else:
                 self.queue.append(url)
 
     async def _is_gone(self, url: str) -> bool:
-        answer = await self._context.download.file(url) if self._robots.allows(url) else None
+        answer = None if self._frontier.check(url, self._scope) else await self._context.download.file(url)
         return isinstance(answer, Failed) and answer.is_gone
 
     def _follow_undecided(self) -> None:
-        undecided = self._frontier.refused_for(Refusal.UNDECIDED)
-        self._scope.decide_editions(undecided, self._frontier)
-        self._enqueue(self._frontier.judge_again(undecided, self._scope))
+        """Those that their twins do not show to be another edition are requested, for their text to tell."""
+        undecided = self._frontier.never_admitted(Refusal.UNDECIDED)
+        pages = (url for url in undecided if not endings.is_file(url))
+        self._scope.editions.decide(pages, self._frontier)
+        self._follow(undecided, frozenset({Refusal.UNDECIDED}))
 
     def _follow_not_included(self) -> None:
         """Goes through pages that `--include` leaves out, as long as none that it names has been found."""
@@ -247,10 +279,47 @@ class ManualRoute(Route):
     def _revisit_postponed(self) -> None:
         self.queue += self._selection.release_postponed()
 
-    def _follow_last_crawl(self) -> None:
-        """A page is removed only when it has left a site that was seen whole."""
-        if self._scope.is_closed or (self._all_arrived and self._lists.all_arrived and self._has_converged):
+    def _follow_files(self) -> None:
+        """Queues the documents, and some of the other links that end like files."""
+        frontier, saved = self._frontier, self._saved()
+        images = {urls.clean(url) for page in saved for url in page.page.images if not url.startswith("data:")}
+        files = [url for url in frontier.never_admitted(Refusal.FILE) if url not in images]
+        if not self._context.options.include:
+            files = self._files.pick(files, (page.url for page in saved))
+        self._follow(files, frozenset({Refusal.FILE, Refusal.UNDECIDED}))
+
+        outside = [] if self._manual.start_is_list else frontier.never_admitted(Refusal.OUT_OF_SCOPE, Refusal.BLOG)
+        outside = [url for url in outside if endings.is_document(url) or may_be_description(url)]
+        documents = frontier.never_admitted(Refusal.DOCUMENT) + outside
+        for refused in repeats_of_pages(documents, self._selection.html_pages(), self._scope.root_url):
+            frontier.refuse(refused)
+        documents = [url for url in documents if frontier.refused[urls.page_key(url)].reason in AS_DOCUMENT]
+        self._selection.documents_outside.update(set(self._follow(documents, AS_DOCUMENT)).intersection(outside))
+
+    async def _saw_whole_site(self) -> bool:
+        """Whether this run would have found any link to a page, and any entry for it in a list."""
+        if self._may_lack_links or not self._has_converged:
+            return False
+        return await self._lists.were_read_whole() if self._lists else not self._downloads.any_failed
+
+    def _check_result(self) -> None:
+        """Raises or warns if the manual came out as only its start page, and there is a known cause."""
+        options, excluded = self._context.options, self._frontier.refused_for(Refusal.ROBOTS)
+        if excluded and not self._has_links:
+            raise WebToSkillError(
+                f"The site's robots.txt excludes all {len(excluded)} pages that were found; "
+                "if the site is yours, pass --ignore-robots."
+            )
+        if options.include and not self._has_links and not self._scope.holds(self._scope.start):
+            self._report.warn(
+                f"No page matches --include {' '.join(options.include)}, so only the start page was taken."
+            )
+        if any((self._scope.is_closed, self.queue, options.include, options.exclude)):
             return
-        known = (row["url"] for row in self._context.last_crawl)
-        site = urls.site(self._scope.start)
-        self._selection.unlinked.update(self._follow(url for url in known if urls.site(url) == site))
+        saved = self._saved()
+        if self._manual.platform.always_has_many_pages and len(self._context.results.all(Saved)) < 2:
+            raise WebToSkillError(
+                f"Only the start page of {self._start} was found, not its table of contents; "
+                "check that the book is public, or list its pages' addresses."
+            )
+        self._account.check_size(saved)

@@ -1,6 +1,7 @@
 """The route of `mirror`: everything under the start page's path, except folders that seldom hold documentation."""
 
 import re
+from collections.abc import Iterator
 
 from webtoskill import urls
 from webtoskill.discovery.refusals import Refusal, Refused
@@ -17,12 +18,12 @@ class MirrorScope(FolderScope):
     def request_url(self, link: str) -> str:
         return urls.with_origin(link, self.origin) if urls.site(link) == urls.site(self.start) else link
 
-    def refusal(self, url: str) -> Refused | None:
-        if not self.holds(url):
-            return self.outside(url)
+    def refusals(self, url: str) -> Iterator[Refused]:
+        yield from super().refusals(url)
         skipped = SKIPPED_FOLDERS.difference(map(str.lower, path_segments(self.start)))
-        name = next((name for name in path_segments(url) if name.lower() in skipped), None)
-        return Refused(url, Refusal.SKIPPED_FOLDER, name) if name else None
+        yield from (
+            Refused(url, Refusal.SKIPPED_FOLDER, name) for name in path_segments(url) if name.lower() in skipped
+        )
 
 
 class MirrorRoute(BreadthFirstRoute):

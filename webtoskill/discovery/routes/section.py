@@ -1,5 +1,6 @@
 """The route of `docs`: the links that the user picks in a section, in one language or two."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -45,12 +46,11 @@ class SectionScope(FolderScope):
     def request_url(self, link: str) -> str:
         return with_pagination_only(link)
 
-    def refusal(self, url: str) -> Refused | None:
+    def refusals(self, url: str) -> Iterator[Refused]:
         """Another language's pages are outside, even where its folder lies inside this one."""
-        if not self.holds(url):
-            return self.outside(url)
         languages = self._site_languages.of(url)
-        return self.outside(url) if languages and primary(self.language) not in languages else None
+        if not self.holds(url) or (languages and primary(self.language) not in languages):
+            yield self.outside(url)
 
 
 class SectionRoute(BreadthFirstRoute):

@@ -22,6 +22,7 @@ _COUNTED = {
     "stale": "Kept from an earlier crawl because they failed this time",
     "lost_words": "Pages whose Markdown lacks some words of the live page",
     "unusual_removals": "Pages from which unusually much was removed as boilerplate",
+    "dead_links": "Dead links, to pages that the site itself does not have",
     "robots_excluded": "Pages that robots.txt excluded",
     "repeated_documents": "Documents left out because they only repeat the HTML pages",
     "images_failed": "Images that could not be saved",
@@ -37,9 +38,10 @@ class SkillRow(Row, total=False):
 
 def coverage_note(done: Event) -> list[str]:
     """What the crawl did and did not get. Nothing here depends on the time or on an earlier run."""
+    dead = done.get("dead_links", 0)
     note = [
-        f"Of {done['requested']} pages requested: {done['succeeded']} succeeded, {done['failed']} failed, "
-        f"{done['duplicate_final_urls']} redirect duplicates, "
+        f"Of {done['requested'] - dead} pages requested: {done['succeeded']} succeeded, "
+        f"{done['failed'] - dead} failed, {done['duplicate_final_urls']} redirect duplicates, "
         f"{done['skipped_pages_after_timeout_stop']} skipped after timeouts."
     ]
     if done.get("debug"):
@@ -47,7 +49,7 @@ def coverage_note(done: Event) -> list[str]:
     note += [f"{label}: {done[count]}." for count, label in _COUNTED.items() if done.get(count)]
     if unread := done.get("unread_documents"):
         note.append(f"Documents that could not be read ({len(unread)}): {clip_bytes('; '.join(unread), 600)}.")
-    return note + [clip_bytes(limit, 200) for limit in done.get("limits", [])[:5]]
+    return note + [clip_bytes(sentence, 200) for sentence in (*done.get("gaps", []), *done.get("limits", [])[:5])]
 
 
 def skill_md(metadata: Metadata, rows: list[SkillRow], coverage: list[str]) -> str:
