@@ -18,7 +18,7 @@ _MARKUP = re.compile(
 def code_blocks(lines: list[str]) -> list[tuple[int, int]]:
     """The first line and the end line of each fenced block, the fences included."""
     blocks, opened, first = [], "", 0
-    for index in [index for index, line in enumerate(lines) if "```" in line or "~~~" in line]:
+    for index in [index for index, line in enumerate(lines) if line and ("```" in line or "~~~" in line)]:
         if not (fence := _FENCE.match(lines[index])):
             continue
         if not opened:
@@ -31,16 +31,21 @@ def code_blocks(lines: list[str]) -> list[tuple[int, int]]:
 
 def code_lines(lines: list[str]) -> Iterator[bool]:
     """For each line, whether it belongs to a fenced block, the fences included."""
-    flags = [False] * len(lines)
-    for first, end in code_blocks(lines):
+    return iter(code_flags(len(lines), code_blocks(lines)))
+
+
+def code_flags(count: int, blocks: list[tuple[int, int]]) -> list[bool]:
+    """For each of `count` lines, whether it is in one of the `blocks`."""
+    flags = [False] * count
+    for first, end in blocks:
         flags[first:end] = [True] * (end - first)
-    return iter(flags)
+    return flags
 
 
-def prose_lines_with(part: str, lines: list[str]) -> list[int]:
-    """The index of each line outside fenced blocks that contains `part`."""
-    is_code = list(code_lines(lines))
-    return [index for index, line in enumerate(lines) if part in line and not is_code[index]]
+def prose_lines_with(part: str, lines: list[str], is_code: list[bool] | None = None) -> list[int]:
+    """The index of each line outside fenced blocks that contains `part`. `is_code` saves finding the blocks again."""
+    is_code = is_code or list(code_lines(lines))
+    return [index for index, line in enumerate(lines) if line and part in line and not is_code[index]]
 
 
 def plain(inline: str) -> str:
@@ -48,10 +53,12 @@ def plain(inline: str) -> str:
     return _MARKUP.sub(lambda found: found[1] or found[3] or "", inline).strip()
 
 
-def headings(lines: list[str], nested: bool = False) -> Iterator[tuple[int, int, str, str]]:
+def headings(
+    lines: list[str], nested: bool = False, is_code: list[bool] | None = None
+) -> Iterator[tuple[int, int, str, str]]:
     """The line index, level, text and fragment of each heading; with `nested`, also of those in lists and quotes."""
     used: dict[str, int] = {}
-    for index in prose_lines_with("# ", lines):
+    for index in prose_lines_with("# ", lines, is_code):
         if heading := _HEADING.match(lines[index]):
             text = plain(heading[2])
             slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")

@@ -86,7 +86,11 @@ def is_safe_path(path: str) -> bool:
 
 def json_line(record: Mapping[str, object]) -> str:
     """One line of the index or the log. Titles and messages come from sites, so every text is made printable."""
-    return json.dumps(_printable(record), ensure_ascii=False) + "\n"
+    line = json.dumps(record, ensure_ascii=False)
+    # Walking the record is slow. JSON writes a control either escaped or as it is, and nearly every line has none.
+    if not line.isprintable() or re.search(r"\\[bfru]", line):
+        line = json.dumps(_printable(record), ensure_ascii=False)
+    return line + "\n"
 
 
 def _printable(value: object) -> object:

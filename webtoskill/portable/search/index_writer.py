@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import count, repeat
 from typing import Any
@@ -12,7 +11,6 @@ from typing import Any
 from .indexing import IndexedPage
 from .languages import language_names, languages, scripts_of
 from .library import INDEX_VERSION
-from .name_syntax import name_key, name_parts
 from .tokens import TOKENIZER
 
 # Tables and columns are only ever added, so that earlier releases can search a newer skill of the same format.
@@ -38,7 +36,12 @@ class IndexWriter:
 
     def __init__(self, database: sqlite3.Connection, rows: Sequence[Mapping[str, Any]]) -> None:
         self._database = database
-        self._pages = self._passages = 0
+        self._passages = 0
+        # The small tables are written in one go at the end, which is quicker.
+        self._pages: list[tuple[object, ...]] = []
+        self._spans: list[tuple[int, int]] = []
+        self._source_passages: list[tuple[int]] = []
+        self._definitions: list[tuple[object, ...]] = []
         database.executescript(_SCHEMA)
         codes = languages(rows)
         facts = json.dumps(language_names(codes)), json.dumps(scripts_of(codes))
@@ -46,26 +49,25 @@ class IndexWriter:
         database.execute("INSERT INTO passages(passages, rank) VALUES ('hashsize', ?)", [_TERM_BUFFER])
 
     def add(self, page: IndexedPage) -> None:
-        number, first, insert = self._pages, self._passages, self._database.executemany
-        self._pages, self._passages = number + 1, first + len(page.spans)
-        starts = [start for start, _ in page.spans]
-        traits = (page.link_share, page.is_history, page.is_listing, page.is_index)
-        insert("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", [(number, first, len(starts), *traits)])
-        insert("INSERT INTO spans VALUES (?, ?, ?)", [(first + at, *span) for at, span in enumerate(page.spans)])
-        insert("INSERT INTO source_passages VALUES (?)", [(first + at,) for at in page.source_passages])
+        number, first = len(self._pages), self._passages
+        self._passages += len(page.spans)
+        self._pages.append(
+            (number, first, len(page.spans), page.link_share, page.is_history, page.is_listing, page.is_index)
+        )
+        insert = self._database.executemany
         insert(
             "INSERT INTO passages(rowid, title, headings, body) VALUES (?, ?, ?, ?)",
             zip(count(first), repeat(page.title), page.heading_paths, page.bodies),
         )
-        insert(
-            "INSERT OR IGNORE INTO definitions VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [
-                (number, line, name_key(name_parts(name)[-1]), name, int(kind), anchor, first + position)
-                for name, line, kind, anchor in page.definitions
-                if (position := bisect_right(starts, line) - 1) >= 0
-            ],
-        )
+        self._spans += page.spans
+        self._source_passages += [(first + position,) for position in page.source_passages]
+        self._definitions += [(number, *definition, first) for definition in page.definitions]
 
     def finish(self) -> None:
+        insert = self._database.executemany
+        insert("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", self._pages)
+        insert("INSERT INTO spans VALUES (?, ?, ?)", ((number, *span) for number, span in enumerate(self._spans)))
+        insert("INSERT INTO source_passages VALUES (?)", self._source_passages)
+        insert("INSERT OR IGNORE INTO definitions VALUES (?, ?, ?, ?, ?, ?, ? + ?)", self._definitions)
         self._database.execute("CREATE INDEX definitions_by_key ON definitions(key)")
         self._database.commit()

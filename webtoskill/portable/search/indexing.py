@@ -9,12 +9,14 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from ..headings import code_blocks, headings
+from ..headings import code_blocks, code_flags, headings
 from . import page_kinds
-from .definitions import Definition, definitions
+from .definitions import definitions
+from .name_syntax import name_key, name_parts
 from .tokens import tokens
 
 PASSAGE_BYTES = 600  # a passage ends at the first blank line after this, and anywhere after twice this
+LONGEST_NAME = 200
 _LINK_ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
 
 
@@ -24,7 +26,7 @@ class IndexedPage(NamedTuple):
     heading_paths: list[str]  # of each passage
     bodies: list[str]  # of each passage
     source_passages: list[int]  # positions of the passages inside a "view source" block
-    definitions: list[Definition]
+    definitions: list[tuple[int, str, str, int, str, int]]  # line, key, name, kind, anchor and position of the passage
     link_share: float
     is_index: bool
     is_history: bool
@@ -33,10 +35,11 @@ class IndexedPage(NamedTuple):
 
 def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedPage:
     """`snapshot` is the page's HTML, which has the ids of its terms; it may be empty."""
-    lines = markdown.split("\n")
-    unlinked = _LINK_ADDRESS.sub("]", markdown)
-    text_lines = unlinked.split("\n")
-    outline, code = list(headings(lines)), code_blocks(lines)
+    unlinked = _LINK_ADDRESS.sub("]()", markdown)
+    lines = unlinked.split("\n")
+    code = code_blocks(lines)
+    is_code = code_flags(len(lines), code)
+    outline = list(headings(lines, is_code=is_code))
     sources = list(page_kinds.source_blocks(lines, code))
     offsets = [0, *accumulate(map(len, unlinked.encode(errors="replace").split(b"\n")))]
 
@@ -45,7 +48,7 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
     for first, end, path in _sections(outline, _body_start(lines), len(lines)):
         # A folded source block shares no passage with the text around it.
         edges = [first, *(line for block in sources if first <= block[0] < end for line in block), end]
-        cut = [span for part in zip(edges, edges[1:]) for span in _passages(text_lines, offsets, *part)]
+        cut = [span for part in zip(edges, edges[1:]) for span in _passages(lines, offsets, *part)]
         spans += cut
         paths += [tokens(path)] * len(cut)
     if paths:  # what the row says of the whole page is indexed once, with the first passage
@@ -57,13 +60,17 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
         title=tokens(f"{row['title'][:300]} {url_path[-100:]}"),
         spans=spans,
         heading_paths=paths,
-        bodies=[tokens("\n".join(text_lines[first:end])) for first, end in spans],
+        bodies=[tokens("\n".join(lines[first:end])) for first, end in spans],
         source_passages=[
             position
             for first, end in sources
             for position in range(bisect_right(starts, first - 1), bisect_right(starts, end - 1))
         ],
-        definitions=definitions(row, lines, outline, snapshot),
+        definitions=[
+            (line, name_key(name_parts(name)[-1]), name, int(kind), anchor, bisect_right(starts, line) - 1)
+            for name, line, kind, anchor in definitions(row, unlinked, outline, is_code, snapshot)
+            if len(name) <= LONGEST_NAME and starts and line >= starts[0]
+        ],
         link_share=page_kinds.link_share(markdown.count("]("), offsets[-1]),
         is_index=page_kinds.is_index(unlinked),
         is_history=page_kinds.is_history(row["title"], [text for _, _, text, _ in outline]),
@@ -72,7 +79,7 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
 
 
 def is_listing_index_or_history(row: Mapping[str, Any], markdown: str) -> bool:
-    unlinked = _LINK_ADDRESS.sub("]", markdown)
+    unlinked = _LINK_ADDRESS.sub("]()", markdown)
     lines = unlinked.split("\n")
     return (
         page_kinds.is_index(unlinked)

@@ -68,7 +68,7 @@ def _language(row: Mapping[str, Any]) -> str:
     declared = row.get("language", "").lower().replace("_", "-")
     declared = "zh-hant" if re.match(r"zh-(tw|hk|hant)", declared) else re.sub("[^a-z].*", "", declared)[:3]
     text = " ".join([row["title"], row["description"], *row["keywords"]])[:600]
-    letters = script_counts(text)
+    letters = {} if text.isascii() else script_counts(text)
     for script, codes in _BY_SCRIPT.items():
         if letters.get(script, 0) > SCRIPT_SHARE * sum(letters.values()):
             return declared if declared in codes else codes[0]

@@ -28,6 +28,8 @@ def looks_like_code(text: str) -> bool:
 
 def name_parts(name: str) -> list[str]:
     """A name's qualifiers and then its own part: `os.path.join` has three, and `GET /users/{id}` has two."""
+    if name.replace(".", "_").isidentifier():  # the usual case, and far quicker
+        return [*filter(None, name.split("."))] or [name]
     if endpoint := ENDPOINT.fullmatch(name):
         return [endpoint[1].upper(), *name_parts(endpoint[2])]
     if name.startswith("/"):

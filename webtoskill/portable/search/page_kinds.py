@@ -18,7 +18,7 @@ _HISTORY = re.compile(HISTORY, re.IGNORECASE)
 _LISTING = re.compile(LISTING, re.IGNORECASE)
 # "2.1.0", "Version 2.1", "[2.1.0] - 2024-05-01", "Widget v2.1 (May 2024)"; not the section number in "2.1 Setup".
 _RELEASE = re.compile(r"(?:[^\W\d]+ )?\[?v?\d+\.\d+[\w.+-]*\]?(?: *[(（].*|[ :–—-]+\d{4}.*)?", re.IGNORECASE)
-_LINK_ITEM = re.compile(r"\n *(?:-|\d+\.) \[[^\]\n]*\](?:, \[[^\]\n]*\])*(?=\n)")
+_LINK_ITEM = re.compile(r"\n *(?:-|\d+\.) \[[^\]\n]*\]\(\)(?:, \[[^\]\n]*\]\(\))*(?=\n)")
 _VIEW_SOURCE = re.compile(
     r"\W*(?:(?:view|show|expand|toggle) (?:the )?source(?: code)?|source(?: code)?(?: in \S+)?"
     r"|(?:查看|显示)?源代?码(?:位于:? ?\S+)?)\W*",
@@ -32,13 +32,13 @@ def link_share(links: int, size: int) -> float:
 
 
 def is_index(unlinked: str) -> bool:
-    """Whether the page is mostly list items that are links alone. `unlinked` is its Markdown without addresses."""
+    """Whether the page is mostly list items that are links alone. The links in `unlinked` have no addresses."""
     return sum(map(len, _LINK_ITEM.findall(unlinked))) > INDEX_SHARE * len(unlinked)
 
 
 def is_history(title: str, headings: list[str]) -> bool:
     """Whether the page is called a changelog, or has a heading for each of several releases."""
-    releases = sum(len(text) < 100 and bool(_RELEASE.fullmatch(text)) for text in headings)
+    releases = sum("." in text[:40] and bool(_RELEASE.fullmatch(text)) for text in headings)
     return bool(_HISTORY.search(title)) or releases >= max(FEWEST_RELEASES, len(headings) / 5)
 
 

@@ -14,18 +14,17 @@ _REPEAT_MARK = "\u3005"
 # Compiling this takes as long as a query, so ASCII text is never matched against it.
 UNSPACED_RUN = f"[{_THAI_AND_LAO}{_REPEAT_MARK}{CJK}]+"
 
+# Dashes and accents make most pages non-ASCII. These are all bytes but those that start the UTF-8 of Thai, CJK,
+# full-width letters and ligatures, which are what needs the slow path.
+_OTHER_BYTES = bytes([*range(0xE0), 0xE1, 0xE2, *range(0xF0, 0x100)])
 _CAMEL_CASE_PART = re.compile(r"[A-Z](?<=[a-z0-9A-Z][A-Z])[a-z]{2,}")
 
 
 def spaced(text: str) -> str:
     """`text` with a space around each character of an unspaced script, and with full-width letters made plain."""
-    if text.isascii():
+    if text.isascii() or not text.encode(errors="replace").translate(None, _OTHER_BYTES):
         return text
-    text = unicodedata.normalize("NFKC", text)
-    # Dashes and curly quotes make most English pages non-ASCII; their UTF-8 starts with other bytes than CJK's.
-    if not re.search(b"[\xe0\xe3-\xed]", text.encode(errors="replace")):
-        return text
-    return re.sub(UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", text)
+    return re.sub(UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
 
 
 def tokens(text: str) -> str:

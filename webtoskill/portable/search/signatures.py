@@ -1,0 +1,53 @@
+"""Reads the name out of a signature, a term or a heading, in any programming language."""
+
+from __future__ import annotations
+
+import re
+
+from .name_syntax import ENDPOINT, looks_like_code
+
+_SIMPLE = re.compile(r"(?!func )([A-Za-z_](?:[\w.]*\w)?)(?:$| ?\()")
+_FLAG = re.compile(r"(?<![^\s,|/])--?\w[\w.-]*")
+_GO_RECEIVER = re.compile(r"^func \((?:\w+ )?\*?(\w+)[^)]*\) ")
+_AFTER_NAME = re.compile(r"\(|[?!]?(?:: |:$| ?=)|：| [–—-] |(?<![.\s])<|\[")
+_ARGUMENTS = re.compile(r"(?:<[^(]*>)?\(")
+_NAME = re.compile(r"[*&]*([.$@:]{0,2}[A-Za-z_][\w.:#<>*$/-]*)[?!]?")
+_DECLARATION = re.compile(
+    r"class|exception|interface|struct|enum\w*|trait|type\w*|const\w*|var\w*|property|function|macro|module|namespace",
+    re.IGNORECASE,
+)
+
+
+def declared_names(text: str, anchor: str = "") -> list[str]:
+    """The names that a signature, a term or a heading declares. Prose declares none."""
+    if simple := _SIMPLE.match(text):  # most are, and the rest of this function is slow
+        return [simple[1]]
+    if endpoint := ENDPOINT.match(text):
+        return [f"{endpoint[1].upper()} {endpoint[2]}"]
+    if text.startswith("-"):
+        return _FLAG.findall(text.replace("[no-]", ""))
+    if text.startswith("func ("):
+        text = _GO_RECEIVER.sub(r"\1.", text)
+    after = _AFTER_NAME.search(text)
+    head = text[: after.start()] if after else text
+    words = head.split()
+    if len(words) > 1 and all(word.endswith(",") for word in words[:-1]):
+        words = [word.rstrip(",") for word in words]
+    elif len(words) == 3 and words[0] == "The" and looks_like_code(words[1]):  # "The max_size option"
+        words = words[1:2]
+    elif len(words) > 1:
+        is_call = bool(_ARGUMENTS.match(text, len(head.rstrip())))
+        words = words[-1:] if is_call or _is_declaration(words, anchor) else _translated_name(words)
+    return [name[1].rstrip(".:") for name in map(_NAME.fullmatch, words) if name]
+
+
+def _is_declaration(words: list[str], anchor: str) -> bool:
+    """Whether the words before the last only say what it is, as in `class Queue` or `int max_size`."""
+    if anchor.endswith(f".{words[-1].lstrip('*&')}"):
+        return True
+    return len(words) <= 3 and (looks_like_code(words[-1]) or bool(_DECLARATION.fullmatch(words[0])))
+
+
+def _translated_name(words: list[str]) -> list[str]:
+    """The name in a heading such as "Button 按钮"."""
+    return words[:1] if len(words) == 2 and not words[1].isascii() else []
