@@ -81,6 +81,7 @@ def test_a_query_in_another_script_is_told_the_language(english, chinese):
 
 def test_names_and_translated_rewordings_need_no_such_advice(english, chinese):
     assert "message" not in chinese("max_size")
+    assert "message" not in english("heartbeat in µs")
     assert "message" not in english("心跳超时", "heartbeat timeout")
 
 

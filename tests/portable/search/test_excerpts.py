@@ -64,6 +64,19 @@ def test_a_table_of_contents_is_never_quoted(ask):
     assert "topic" not in ask.best("walrus topic")["passage"]
 
 
+def test_rows_and_lines_of_links_are_contents_too():
+    lines = [
+        "[A](a-1.md) · [B](b-2.md#x)",
+        "",
+        "| [C](c-3.md) | [D](d-4.md) |",
+        "",
+        "[E](https://e.test/)",
+        "",
+        "- [F](f-5.md) is good",
+    ]
+    assert [block.text.split() for block in Page(lines).blocks(0, len(lines))] == [["E", "-", "F", "is", "good"]]
+
+
 def test_a_definitions_paragraph_is_quoted_under_its_name():
     lines = ["# API", "", "## Files", "", "- [`open(path)`](#open)", "", "  Opens it. " * 20, "", "  Raises OSError."]
     last = list(Page(lines).blocks(0, len(lines)))[-1]

@@ -14,6 +14,7 @@ from webtoskill.outputs.skill.metadata import MOST_GROUPS, TopicGroup, one_line
 from webtoskill.outputs.skill.sites import Site
 from webtoskill.portable.text import clip
 from webtoskill.store.crawl import Row
+from webtoskill.text import split_title
 
 SMALLEST_SHARE = 0.01  # of the site, for a group of its own when there are too many
 LONGEST_SUBJECT = 40  # bytes; a longer title is a sentence, which has no place in a description
@@ -24,7 +25,7 @@ _NUMBERING = re.compile(
     r"|(?:\d+|[IVX]+(?=\.)|[A-Z](?=\.))(?:\.\d+)*[.、](?!\d)|\d+(?:\.\d+)+\s)\s*",
     re.IGNORECASE,
 )
-_SUBTITLE = re.compile(r" [—–-] .*|[:：<].*|\(\d\)$")
+_SUBTITLE = re.compile(r"[:：<].*|\(\d\)$")  # also type parameters, and a manual page's section
 # The kinds of section that any manual has.
 _GENERIC = re.compile(
     r"(?:(?:the|user'?s?|developer|api|internals?|modules?|reference|manual|guides?|tutorials?|how-?tos?|getting"
@@ -87,7 +88,8 @@ def _group(title: str, pages: list[Row], rows: list[Row], phrases: dict[str, str
 def _short_titles(pages: Sequence[Row], rows: Sequence[Row]) -> list[str]:
     """The titles of these pages and of their sections without subtitles, by how much stands under each."""
     ending = _shared_ending(rows)
-    titles = (_SUBTITLE.sub("", title.removesuffix(ending)).strip() for title, _ in _sizes(pages).most_common())
+    whole = (title.removesuffix(ending) for title, _ in _sizes(pages).most_common())
+    titles = (_SUBTITLE.sub("", split_title(title)[0]).strip() for title in whole)
     short = (title for title in titles if 0 < len(title.encode()) <= LONGEST_SUBJECT)
     return list(dict.fromkeys(title for title in short if not is_about_the_manual(title) and not is_notice(title)))
 

@@ -88,7 +88,8 @@ class Coverage:
 
 def _is_foreign(query: Query, scripts: list[str]) -> bool:
     """Whether the query is in a script that the manual is not. Names and code are Latin in every language."""
-    used = script_counts(query.text).keys()
+    # A single letter, such as π or µ, is a symbol.
+    used = {script for script, count in script_counts(query.text).items() if count > 1 or script == "CJK"}
     if others := used - {"LATIN"}:
         return not others <= set(scripts)
     plain_words = [word for word in re.split(r"[\s|]+", query.text.rstrip("?.")) if word.isalpha()]

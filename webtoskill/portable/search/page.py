@@ -24,8 +24,9 @@ _LINK = re.compile(
     r"\\.|(`+)[^`]+\1|(!?)\[((?:\\.|`[^`]*`|!\[[^\]]*\]\([^)]*\)|[^\[\]\\`])*)\]\((<[^<>]*>|[^()\s]*)(?: \"[^\"]*\")?\)"
 )
 _ITEM_OR_ROW = re.compile(r"[ >]*(?:\||[-*+] |\d+[.)] )")
-# A list item made only of links to pages of the manual, as in a table of contents or an index.
-_CONTENTS_ENTRY = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) (?:\[(?:(?!\]\().)*\]\((?:[\w.-]+\.md|#)[^)]*\)[, ]*)+$")
+# A list item, a row or a line made only of links to pages of the manual, as in a table of contents or an index.
+_CONTENTS_ENTRY = re.compile(r"[ >]*(?:[-*+|] |\d+[.)] )?(?:\[(?:(?!\]\().)*\]\((?:[\w.-]+\.md|#)[^)]*\)[,|· ]*)+$")
+_MAY_BE_ENTRY = re.compile(r"[ >]*[-*+|\d[]")
 _STEP = re.compile(r"\d+[.)] ")
 
 
@@ -106,7 +107,7 @@ class Page:
                 else:
                     yield from self._text_blocks(number, min(end, code[1]))
                 start = number = code[1]
-            elif _ITEM_OR_ROW.match(self.lines[number]) and self._is_contents_entry(number):
+            elif _MAY_BE_ENTRY.match(self.lines[number]) and self._is_contents_entry(number):
                 yield from self._text_blocks(start, number)
                 start = number = number + 1
             else:
@@ -126,13 +127,13 @@ class Page:
                 yield number
 
     def _is_contents_entry(self, line: int) -> bool:
-        """A list item made of links to the manual, or a short label among such items. A term with text is neither."""
+        """A line made of links to the manual, or a short label among such items. A term with text is neither."""
         text, following = self.lines[line], self.next_text(line + 1)
         below = self.lines[following] if following < len(self.lines) else ""
         is_parent = indent_of(below) > indent_of(text)
         if _CONTENTS_ENTRY.match(text):
             return not is_parent or bool(_ITEM_OR_ROW.match(below))
-        is_label = len(text) <= SHORT_LEAD and bool(_CONTENTS_ENTRY.match(below))
+        is_label = len(text) <= SHORT_LEAD and "|" not in text and bool(_CONTENTS_ENTRY.match(below))
         return is_label and (is_parent or bool(_CONTENTS_ENTRY.match(self.lines[line - 1])))
 
     def _text_blocks(self, first: int, end: int) -> Iterator[Block]:

@@ -146,6 +146,8 @@ class _Reply:
     def _owner(self, candidate: Candidate) -> Result | None:
         """The result for the block's section, else the one for its page."""
         own = [result for result in self.results if result.number == candidate.page]
+        if own[1:] and not own[0].lacks(candidate.block):  # its definition has the block already
+            return None
         return next(
             (result for result in own if candidate.block.first in (result.lines or ())), own[0] if own else None
         )

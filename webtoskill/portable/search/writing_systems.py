@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
+
+_SAME_SCRIPT = {"HIRAGANA": "KANA", "KATAKANA": "KANA", "KATAKANA-HIRAGANA": "KANA", "IDEOGRAPHIC": "CJK"}
 
 
 def script_counts(text: str) -> dict[str, int]:
     """How many letters each script has in `text`. Scripts have Unicode's names, such as LATIN and CJK, and KANA."""
-    if text.isascii():
-        return {"LATIN": letters} if (letters := sum(map(str.isalpha, text))) else {}
-    counts: dict[str, int] = {}
-    for letter in filter(str.isalpha, text):
-        script = "LATIN" if letter.isascii() else unicodedata.name(letter, "CJK").partition(" ")[0]
-        script = "KANA" if script.startswith(("HIRAGANA", "KATAKANA")) else script
+    counts = {"LATIN": len(re.sub("[^A-Za-z]+", "", text))}
+    for letter in filter(str.isalpha, re.sub(r"[\x00-\x7f]+", "", text)):
+        script = unicodedata.name(letter, "CJK").partition(" ")[0]
+        script = _SAME_SCRIPT.get(script, script)
         counts[script] = counts.get(script, 0) + 1
-    return counts
+    return {script: count for script, count in counts.items() if count}
