@@ -11,9 +11,9 @@ from urllib.parse import unquote
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.addresses import basic_auth
-from webtoskill.portable.url_secrets import looks_random
 from webtoskill.profiles import Profiles
 from webtoskill.query_secrets import QuerySecrets, spellings
+from webtoskill.url_secrets import looks_random
 
 # For scheduled jobs, whose arguments scrapyd shows to everyone.
 LOGINS_VARIABLE = "WEBTOSKILL_LOGINS"

@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from webtoskill import urls
-from webtoskill.portable.url_secrets import is_secret, secret_pairs, without_pairs
+from webtoskill.url_secrets import is_secret, secret_pairs, without_pairs
 
 # Tells apart given URLs that differ only in their secrets, as two share links do. It is never sent.
 LINK_NUMBER = "webtoskill-link"

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from webtoskill.errors import WebToSkillError
 from webtoskill.portable.host_names import ascii_host
-from webtoskill.portable.url_secrets import without_secrets
+from webtoskill.url_secrets import without_secrets
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract

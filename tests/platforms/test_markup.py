@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from webtoskill.content.clean.template import Template
 from webtoskill.platforms.base import StartPage, UnreadablePage, platform_for
+from webtoskill.platforms.yuque import lake
 from webtoskill.profiles import Profiles
 from webtoskill.readers import Resource
 from webtoskill.readers.html import read
@@ -207,6 +208,13 @@ def test_an_article_about_wechats_markup_is_ordinary():
 def test_feishu_blocks(blocks, markdown):
     html = f'<title>T - 飞书云文档</title><div class="docx-page-main"><div data-block-type="page">{blocks}</div></div><script></script>'
     assert body_of(FEISHU, html) == markdown
+
+
+@pytest.mark.parametrize(("cells", "is_table"), [(20, True), (21, False)])
+def test_a_sheet_of_scattered_notes_is_no_table(cells, is_table):
+    diagonal = {str(n): {str(n): {"v": f"note {n}"}} for n in range(cells)}
+    html = lake.sheets(json.dumps({"sheet": [{"name": "S", "data": diagonal}]}))
+    assert ("<table>" in html, html.count("note ")) == (is_table, cells)
 
 
 def test_what_is_not_saved_is_named():

@@ -73,6 +73,8 @@ def test_a_list_means_the_same_however_it_is_saved(read, text):
         ('url = "A.example/"', 5, "line 1 has the same task folder"),
         (f'url = "b.example/{"x" * 130_000}"', 5, "that a job can carry"),
         ('url = "https://me:secret@b.example"', 6, "WEBTOSKILL_LOGINS"),
+        ('url = "https://b.example/?token=secret"', 6, "WEBTOSKILL_LOGINS"),
+        ('header = "Cookie: a=secret"', 6, "WEBTOSKILL_HEADERS"),
         ('url = "me:secret/ x@b.example"', 6, "WEBTOSKILL_LOGINS"),
     ],
     ids=lambda value: str(value)[-20:],

@@ -18,13 +18,13 @@ from webtoskill.access import Access
 from webtoskill.network import tls
 from webtoskill.portable.connections import MAX_HEAD_BYTES, ProxyLoginNeeded
 from webtoskill.portable.interception import joined_cookies
-from webtoskill.portable.url_secrets import without_pairs
 from webtoskill.query_secrets import with_pairs
+from webtoskill.url_secrets import without_pairs
 
 # Twisted drops the connection at a header line over 16 KiB, such as a long Content-Security-Policy. It has no setting.
 HTTPClientParser.MAX_LENGTH = MAX_HEAD_BYTES
 _REDIRECT_SECRETS = "_redirect_secrets"  # in `meta`: the secrets that a redirect's own Location had
-_WRONG_SIGNATURE = (400, 401, 403)
+_REFUSALS = (400, 401, 403)
 
 
 class HttpHandler(HTTP11DownloadHandler):
@@ -41,16 +41,9 @@ class HttpHandler(HTTP11DownloadHandler):
         access = self.access
         if not (access.headers or access.query.pairs):
             return await self.fetch(request)
-        if (pairs := request.meta.pop(_REDIRECT_SECRETS, None)) is not None:
-            return await self._fetch_as(with_pairs(request.url, pairs), request)
-        if given := access.query.as_given(request.url):
-            return await self._fetch_as(given, request)
-        # A token usually opens the whole origin, whereas a signature for one page is refused on any other.
-        guess = with_pairs(request.url, access.query.of_origin(request.url))
-        response = await self._fetch_as(guess, request)
-        if guess != request.url and response.status in _WRONG_SIGNATURE:
-            return await self._fetch_as(request.url, request)
-        return response
+        first, *others = self._urls_to_try(request)
+        response = await self._fetch_as(first, request)
+        return await self._fetch_as(others[0], request) if others and response.status in _REFUSALS else response
 
     async def fetch(self, request: Request) -> Response:
         """Downloads exactly this request."""
@@ -84,6 +77,20 @@ class HttpHandler(HTTP11DownloadHandler):
         # the pause. Only HTTP/1.0 needs that: it closes every connection unannounced.
         self._pool.retryAutomatically = response.protocol == "HTTP/1.0"
         return response
+
+    def _urls_to_try(self, request: Request) -> list[str]:
+        """The URL with the secrets that it most likely needs, and perhaps another in case the site refuses that."""
+        url, secrets = request.url, self.access.query
+        with_origins = with_pairs(url, secrets.of_origin(url))
+        if (passed_on := request.meta.pop(_REDIRECT_SECRETS, None)) is not None:
+            # A site that trades a token for a cookie would redirect for ever if the token came back.
+            choices = [with_pairs(url, passed_on), with_origins]
+        elif given := secrets.as_given(url):
+            choices = [given]
+        else:
+            # A token usually opens the whole origin, whereas a signature for one page is refused on any other.
+            choices = [with_origins, url]
+        return list(dict.fromkeys(choices))
 
     async def _fetch_as(self, url: str, request: Request) -> Response:
         """Sends the request to `url` with the user's headers, and returns a response that shows neither."""

@@ -12,7 +12,9 @@ import re
 import ssl
 import sys
 from base64 import b64decode
+from collections.abc import Iterable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 TRUSTED_FOR_TLS = b"CP,,"  # as an authority, and as a server's own self-signed certificate
@@ -55,6 +57,18 @@ def user_certificates(*more_folders: str) -> list[bytes]:
     """Those in SSL_CERT_FILE, in the folders of SSL_CERT_DIR and in `more_folders`, each once, as DER."""
     folders = filter(None, [*os.environ.get("SSL_CERT_DIR", "").split(os.pathsep), *more_folders])
     files = [Path(os.environ.get("SSL_CERT_FILE", "")), *(file for name in folders for file in Path(name).rglob("*"))]
+    return _certificates_in(dict.fromkeys(Path(os.path.realpath(file)) for file in files))
+
+
+def _public_authorities() -> set[bytes]:
+    """Mozilla's, as far as they are at hand. Chromium brings its own, and adding 150 would take most of a second."""
+    files = list(Path("/usr/share/ca-certificates/mozilla").glob("*.crt"))
+    if (certifi := find_spec("certifi")) and certifi.origin:
+        files.append(Path(certifi.origin).with_name("cacert.pem"))
+    return set(_certificates_in(files))
+
+
+def _certificates_in(files: Iterable[Path]) -> list[bytes]:
     found: dict[bytes, None] = {}
     for file in files:
         with suppress(OSError, ValueError):  # OpenSSL also passes over what it cannot read
@@ -64,10 +78,11 @@ def user_certificates(*more_folders: str) -> list[bytes]:
 
 def browser_environment(scratch: Path) -> dict[str, str]:
     environment = dict(os.environ)
-    if sys.platform == "linux" and (certificates := user_certificates(*SYSTEM_ADDITIONS)):
+    certificates = user_certificates(*SYSTEM_ADDITIONS) if sys.platform == "linux" else []
+    if certificates and (private := sorted(set(certificates) - _public_authorities())):
         # Without NSS the browser trusts less, and a page that needs more fails with a certificate error.
         with suppress(OSError):
-            _write_database(scratch / ".pki" / "nssdb", certificates)
+            _write_database(scratch / ".pki" / "nssdb", private)
             environment["HOME"] = str(scratch)
     return environment
 

@@ -30,7 +30,6 @@ from .gateway import Gateway
 from .interception import Command, Interceptor
 from .lean_html import lean_html
 from .text import clip
-from .url_secrets import without_secrets
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -211,8 +210,13 @@ def _report(page: Fetched, max_characters: int) -> str:
         check_html(text.encode(errors="replace"))
         text = lean_html(text)
     cut = f"\n<!-- cut at {max_characters} of {len(text)} characters; raise --max-chars for more -->"
-    notice = f"<!-- {clip(without_secrets(page.url), 500)}: {page.how} -->"
+    notice = f"<!-- {clip(_shown(page.url), 500)}: {page.how} -->"
     return f"{notice}\n{text[:max_characters]}{cut * (len(text) > max_characters)}"
+
+
+def _shown(url: str) -> str:
+    """The URL without the values of its query, which may hold a token."""
+    return re.sub(r"([?&][^?&=#]*=)[^&#]*", r"\1…", url)
 
 
 def _split_login(typed: str) -> tuple[str, tuple[str, str] | None]:
@@ -253,7 +257,7 @@ def main() -> int:
     if isinstance(result, Exception):
         handshake = getattr(result, "reason", None)
         cause = str(TlsError.of_handshake(handshake) if isinstance(handshake, ssl.SSLError) else result).rstrip(".")
-        print(f"Cannot fetch {without_secrets(url)}: {cause}. Use the skill's saved copy instead.", file=sys.stderr)
+        print(f"Cannot fetch {_shown(url)}: {cause}. Use the skill's saved copy instead.", file=sys.stderr)
         return 1
     sys.stdout.buffer.write(f"{result}\n".encode(errors="replace"))
     return 0

@@ -75,6 +75,19 @@ def test_a_failure_is_one_line(fetch, serve, way, path, cause):
 
 
 @both_ways
+def test_it_runs_no_bot_check_and_shows_no_token(fetch, serve, way):
+    solve = "<script>location = '/solved'</script>"
+    anubis = page("Wait", solve, head='<script id="anubis_challenge" type="application/json">{}</script>')
+    site = serve({"/a": anubis, "/b": Reply(page("Wait", solve), 403, {"cf-mitigated": "challenge"})})
+    for path in ("/a", "/b"):
+        said = fetch(way, site.url(f"{path}?token=hush"), status=1).stderr
+        assert "bot check" in said
+        assert "hush" not in said
+    assert site.paths == ["/a?token=hush", "/b?token=hush"]
+    assert {seen.headers["accept-language"] for seen in site.seen} == {"mul"}
+
+
+@both_ways
 def test_it_ends_in_time(fetch, serve, way):
     assert (
         "Cannot fetch" in fetch(way, serve({"/": Reply(delay=60)}).url(), "--timeout", 1, status=1, timeout=30).stderr

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from support.commands import webtoskill
+from support.commands import PROJECT, run, webtoskill
 from support.replicas import png
 from support.server import Reply, page, redirect
 
@@ -108,6 +108,20 @@ def test_a_site_that_trades_the_token_for_a_cookie(serve, tmp_path):
 
     done = webtoskill("skill", serve({"/docs/": trade}).url(f"/docs/?token={SECRET}"), cwd=tmp_path)
     assert_kept_secret(done, tmp_path, serve({}))
+
+
+def test_a_redirect_that_drops_the_token_by_accident(serve, tmp_path):
+    site = serve({"/docs": redirect("/docs/", 301), "/docs/": private(page("Inside"))})
+    assert "Inside" in webtoskill("extract", site.url(f"/docs?token={SECRET}"), cwd=tmp_path).stdout
+
+
+def test_the_spiders_log_shows_no_secret(serve, tmp_path):
+    site, other = manual(serve, f"?token={SECRET}")
+    site.routes["/docs/third"] = page("Large", "<p>word</p>" * 2000)
+    settings = ["-s", "LOG_LEVEL=DEBUG", "-s", "DOWNLOAD_MAXSIZE=10000", "-a", f"task_dir={tmp_path}"]
+    done = run("scrapy", "crawl", "pages", "-a", f"url={site.url(f'/docs/?token={SECRET}')}", *settings, cwd=PROJECT)
+    assert "max size" in done.stderr
+    assert_kept_secret(done, tmp_path, other)
 
 
 @pytest.mark.parametrize("command", ["skill", "docs", "extract"])

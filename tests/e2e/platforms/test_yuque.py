@@ -72,7 +72,7 @@ def replica(host):
         **{f"{host}/api/docs/{slug}": endpoint for slug in DOCUMENTS},
         f"{host}/team/book": html("手册 · 语雀", app_data(data)),
         f"{host}/team/book/locked": html("输入密码 · 语雀", app_data({"matchCondition": {"needVerifyTargetId": 9}})),
-        "cdn.nlark.com/yuque/0/a.png": picture("referer", f"http://{host}/team/book/"),
+        "cdn.nlark.com/yuque/0/a.png": picture("referer", f"http://{host}/"),
     }
 
 
@@ -131,7 +131,7 @@ CARDS = {
 def test_the_rendered_page_stands_in_for_the_endpoint(skill, has_contents):
     slugs = [f"p{number}" for number in range(5)]
     data = app_data({"book": {"id": 7, "toc": [{"type": "DOC", "title": slug, "url": slug} for slug in slugs]}})
-    routes = {"*": Reply(status=404), "cdn.nlark.com/yuque/0/a.png": picture("referer", "/team/book/")}
+    routes = {"*": Reply(status=404), "cdn.nlark.com/yuque/0/a.png": picture("referer", "yuque.com")}
     for slug in slugs:
         values = in_script([slugs, slug, f"<ne-p><ne-text>{slug} 的正文</ne-text></ne-p>{ELEMENTS}", CARDS])
         routes[f"www.yuque.com/team/book/{slug}"] = html(

@@ -8,12 +8,14 @@ from urllib.parse import unquote
 
 from webtoskill.platforms.embedded import flattened, from_json, nodes_at, text_at, value_at
 
-LARGEST_SHEET = 20 << 20
+LARGEST_SHEET = 20 << 20  # bytes, inflated
+SPARSEST_TABLE = 20  # places in the grid for each cell; a sparser sheet is scattered notes
 _CARD = re.compile(r"<card\s([^<>]*)>(?:\s*</card>)?")
 _ATTRIBUTE = re.compile(r'\b(name|value)="([^"]*)"')
 
 
 def document(lake: str) -> str:
+    """Lake HTML with each card, which holds its content as JSON, replaced by ordinary markup."""
     return _CARD.sub(_card, lake)
 
 
@@ -51,7 +53,7 @@ def sheets(content: str) -> str:
 def _table(data: object) -> str:
     cells = {(y, x): _cell(value_at(cell, "v")) for y, row in _numbered(data) for x, cell in _numbered(row)}
     rows, columns = (sorted({place[axis] for place, text in cells.items() if text}) for axis in (0, 1))
-    if len(rows) * len(columns) > 20 * len(cells):  # scattered notes, not a table
+    if len(rows) * len(columns) > SPARSEST_TABLE * len(cells):
         return "".join(f"<p>{cells[place]}</p>" for place in sorted(cells))
     lines = (
         "".join(f"<{tag}>{cells.get((y, x), '')}</{tag}>" for x in columns)

@@ -1,7 +1,5 @@
 """Tells the tokens and signatures in a URL's query from the parameters that name its page."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import unquote
 
