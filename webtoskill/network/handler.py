@@ -24,6 +24,7 @@ from webtoskill.url_secrets import without_pairs
 # Twisted drops the connection at a header line over 16 KiB, such as a long Content-Security-Policy. It has no setting.
 HTTPClientParser.MAX_LENGTH = MAX_HEAD_BYTES
 _REDIRECT_SECRETS = "_redirect_secrets"  # in `meta`: the secrets that a redirect's own Location had
+_LOGGERS_OF_URLS = (HTTP11DownloadHandler.__module__, "scrapy-playwright")
 _REFUSALS = (400, 401, 403)
 
 
@@ -31,7 +32,8 @@ class HttpHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._tls = self._contextFactory = tls.TlsPolicy()  # type: ignore[assignment]
-        logging.getLogger(HTTP11DownloadHandler.__module__).addFilter(self._redact_record)
+        for name in _LOGGERS_OF_URLS:
+            logging.getLogger(name).addFilter(self._redact_record)
 
     @cached_property
     def access(self) -> Access:
@@ -56,7 +58,8 @@ class HttpHandler(HTTP11DownloadHandler):
         return await self._download(request)
 
     async def close(self) -> None:
-        logging.getLogger(HTTP11DownloadHandler.__module__).removeFilter(self._redact_record)
+        for name in _LOGGERS_OF_URLS:
+            logging.getLogger(name).removeFilter(self._redact_record)
         await super().close()
 
     async def _download(self, request: Request) -> Response:
@@ -116,7 +119,7 @@ class HttpHandler(HTTP11DownloadHandler):
         return response.replace(url=self.access.redact_text(without_pairs(response.url, added)))
 
     def _redact_record(self, record: logging.LogRecord) -> bool:
-        """Scrapy's warnings about a download name its URL."""
+        """These libraries log a request's URL as it was sent."""
         record.msg, record.args = self.access.redact_text(record.getMessage()), ()
         return True
 
