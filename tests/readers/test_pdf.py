@@ -303,3 +303,48 @@ def test_no_layout_loses_or_repeats_a_word(seed):
     (part,) = read_pdf(data, URL)
     shown = "".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data))
     assert Counter(re.findall(r"[wx]", part.page.markdown)) == Counter(re.findall(r"[wx]", shown))
+
+
+@pytest.mark.parametrize(("gap", "blocks"), [(30, 1), (36, 2)])
+def test_a_wide_gap_parts_two_blocks_of_code(gap, blocks):
+    assert (
+        markdown(text("a()", 200, font="code") + text("b()", 200 + gap, font="code") + BODY).count("```") == 2 * blocks
+    )
+
+
+@pytest.mark.parametrize(("gap", "is_table"), [(6, False), (12, True)])
+def test_a_wide_gap_parts_cells(gap, is_table):
+    page = "".join(text("nnnn", y) + text("value", y, x=92 + gap) for y in (200, 212))
+    assert ("|" in markdown(page + BODY)) is is_table
+
+
+@pytest.mark.parametrize(("gap", "tables"), [(30, 1), (40, 2)])
+def test_a_wide_gap_parts_tables(gap, tables):
+    page = "".join(row(y, "rate", "litres") for y in (200, 212, 212 + gap, 224 + gap))
+    assert markdown(page + BODY).count("| --- | --- |") == tables
+
+
+@pytest.mark.parametrize(("y", "count"), [(160, 0), (190, 4)])
+def test_a_header_stands_in_the_margin(y, count):
+    assert markdown(*[text("Acme", y) + BODY] * 4).count("Acme") == count
+
+
+@pytest.mark.parametrize(("strokes", "is_figure"), [(2, False), (3, True)])
+def test_a_drawing_has_several_shapes(strokes, is_figure):
+    assert ("![" in markdown("".join(rule(100, 200 + n, 200, 300) for n in range(strokes)) + BODY)) is is_figure
+
+
+@pytest.mark.parametrize(("ticks", "is_figure"), [(8, False), (12, True)])
+def test_a_chart_has_many_rules_and_little_text(ticks, is_figure):
+    chart = rule(100, 300, 300, 300) + "".join(rule(100 + 15 * n, 200, 100 + 15 * n, 300) for n in range(ticks))
+    assert ("![" in markdown(chart + BODY)) is is_figure
+
+
+@pytest.mark.parametrize(("count", "is_figure"), [(1, True), (6, False)])
+def test_a_picture_behind_much_text_is_a_background(count, is_figure):
+    assert ("![" in markdown(image(60, 190, 320, 100) + lines(PROSE[:1] * count, 210) + BODY)) is is_figure
+
+
+@pytest.mark.parametrize(("height", "missing"), [(400, 0), (600, 1)])
+def test_a_scan_covers_most_of_its_page(height, missing):
+    assert len(read_pdf(pdf(BODY, image(0, 0, 612, height)), URL)[0].page.missing) == missing

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from support import crawls
+from support import crawls, in_process
 from support.commands import json_lines, webtoskill
 from support.documents import docx, image, lines, paragraph, pdf, text
 from support.server import Reply, Server, page
@@ -127,13 +127,13 @@ def test_a_refresh_reports_changed_chapters_and_keeps_them_when_the_file_breaks(
     site = Server(routes())
     paths = ["/docs/", "/docs/handbook.pdf", "/docs/notes.md", "/docs/prices"]
     try:
-        crawls.crawl_list(site, tmp_path, paths)
+        in_process.crawl_list(site, tmp_path, paths)
         site.routes["/docs/handbook.pdf"] = handbook("Drain it in autumn.")
-        changed = crawls.crawl_list(site, tmp_path, paths)
+        changed = in_process.crawl_list(site, tmp_path, paths)
         assert [event["url"] for event in changed.events("change.changed")] == [site.url(path) for path in CHAPTERS]
         files, rows = changed.files(), changed.rows
         site.routes["/docs/handbook.pdf"] = handbook()[:5000]
-        broken = crawls.crawl_list(site, tmp_path, paths)
+        broken = in_process.crawl_list(site, tmp_path, paths)
     finally:
         site.stop()
     assert (broken.done["stale"], broken.done["removed"]) == (4, 0)
@@ -167,3 +167,31 @@ def test_extract_gives_a_document_as_one_file(site, tmp_path, is_file):
     assert outline[:4] == ["# Handbook", "## Pumps", "### Care of Pumps", "## Valves"]
     (figure,) = tmp_path.glob("*/*.png")
     assert f"({figure.relative_to(tmp_path)})" in report["markdown"]
+
+
+def linking_site():
+    embed = '<embed src="/files/prices.docx"><a href="notes.md">Notes</a> <a href="/private/plan.pdf">Plan</a>'
+    return routes() | {
+        "/docs/": page("Workshop", GUIDE + LINKS + embed),
+        "/files/prices.docx": docx(paragraph("Prices", "H1"), paragraph("A pump costs ten.")),
+        "/robots.txt": "User-agent: *\nDisallow: /private/\n",
+    }
+
+
+def test_a_manual_brings_the_documents_that_it_links_and_embeds(serve, tmp_path):
+    site = serve(linking_site())
+    crawl = in_process.build(site, tmp_path)
+    assert set(crawl.paths) == {"/docs/", "/docs/handbook.pdf", *CHAPTERS, "/files/prices.docx", "/docs/notes.md"}
+    assert "/private/plan.pdf" not in site.paths
+    assert site.paths.count("/docs/handbook.pdf") == 1
+    assert f"could not be read (1): {site.origin}/docs/scan.pdf: scanned" in crawl.skill_md()
+    assert "only repeat the HTML pages: 1" in crawl.skill_md()
+    files = crawl.files()
+    again = in_process.build(site, tmp_path)
+    assert ([again.done[name] for name in ("added", "changed", "removed")], again.files()) == ([0, 0, 0], files)
+
+
+def test_exclude_leaves_out_every_pdf_unasked(serve, tmp_path):
+    site = serve(linking_site())
+    assert "/files/prices.docx" in in_process.build(site, tmp_path, exclude=("*.pdf",)).paths
+    assert not [path for path in site.paths if path.endswith(".pdf")]
