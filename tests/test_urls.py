@@ -79,3 +79,22 @@ def test_a_wrong_line_is_named(tmp_path, line):
     (tmp_path / "list").write_text(f"a.io\n\n{line}\n")
     with pytest.raises(WebToSkillError, match="line 3"):
         url_list.read(tmp_path / "list")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("docs.acme.com.cn", "files.acme.com.cn", True),
+        ("acme.com.cn", "other.com.cn", False),
+        ("acme.github.io", "other.github.io", False),
+        ("127.0.0.1:8000", "127.0.0.1:9000", False),
+    ],
+)
+def test_hosts_of_one_owner(first, second, expected):
+    assert urls.share_domain(f"https://{first}/", f"https://{second}/") is expected
+
+
+def test_a_route_that_looks_like_an_anchor_survives_the_list(tmp_path):
+    listed = ["https://a.io/#intro", "https://a.io/#/setup", "https://a.io/"]
+    (tmp_path / "list").write_text(url_list.dump(listed))
+    assert url_list.read(tmp_path / "list") == listed

@@ -69,8 +69,8 @@ def build(server, task, settings=None, start="/docs/", **options):
     return run_plan(plan, server, settings)
 
 
-def prepare(server, folder, settings=None):
-    plan = Plan.prepare([server.url("/docs/")], folder / "url-list.txt", Options(render="never"))
+def prepare(server, folder, settings=None, start="/docs/"):
+    plan = Plan.prepare([server.url(start)], folder / "url-list.txt", Options(render="never"))
     return run_plan(plan, server, settings)
 
 

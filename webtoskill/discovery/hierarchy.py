@@ -89,5 +89,5 @@ class Hierarchy:
             return folder
         # A page that is known from one neighbour's "next" link is not below that neighbour.
         referrer = self._referrer.get(key, start)
-        is_contents = in_menu is None and referrer in pages and len(self._links[referrer]) > MOST_PAGER_LINKS
+        is_contents = in_menu is None and referrer in pages and len(self._links.get(referrer, ())) > MOST_PAGER_LINKS
         return referrer if is_contents and not self._up else start

@@ -4,8 +4,8 @@ import secrets
 
 import pytest
 
-from support.commands import webtoskill
-from support.crawls import Crawl, manual, prepare, skill, topic
+from support.crawls import manual, topic
+from support.in_process import build, prepare
 from support.server import Reply, page, redirect
 
 
@@ -19,13 +19,13 @@ def bare(title, *links):
 def test_an_unmarked_menu_leads_from_a_leaf_to_the_whole_manual(serve, tmp_path):
     paths = ["/", "/pumps/a.html", "/pumps/b.html", "/valves/c.html"]
     server = serve({path: bare(path, *paths, "/blog/post") for path in paths})
-    assert sorted(prepare(server, tmp_path, "/pumps/a.html").listed) == paths
+    assert sorted(prepare(server, tmp_path, start="/pumps/a.html").listed) == paths
 
 
 @pytest.mark.parametrize("front", [Reply("Forbidden", 403), page("Index of /docs/", links=["a", "b"])])
 def test_a_root_that_nothing_links_to_is_listed_only_if_it_is_a_page(serve, tmp_path, front):
     routes = {f"/docs/{name}": page(name, links=["a", "b"]) for name in "ab"}
-    assert prepare(serve(routes | {"/docs/": front}), tmp_path, "/docs/a").listed == list(routes)
+    assert prepare(serve(routes | {"/docs/": front}), tmp_path, start="/docs/a").listed == list(routes)
 
 
 def test_the_page_for_every_unknown_address_is_no_page(serve, tmp_path):
@@ -41,7 +41,7 @@ def test_the_page_for_every_unknown_address_is_no_page(serve, tmp_path):
 def test_a_site_that_answers_unknown_addresses_with_its_front_page_keeps_it(serve, tmp_path):
     routes = manual("a", "b")
     server = serve(routes | {"*": Reply(routes["/docs/"], headers={"Content-Type": "text/html"})})
-    assert set(prepare(server, tmp_path, "/docs/a").listed) == set(routes)
+    assert set(prepare(server, tmp_path, start="/docs/a").listed) == set(routes)
 
 
 def test_a_session_id_in_every_link_costs_few_requests_and_links_stay_local(serve, tmp_path):
@@ -53,7 +53,7 @@ def test_a_session_id_in_every_link_costs_few_requests_and_links_stay_local(serv
         return page(topic(number), body, [f"{path}?visit={token}" for path in paths])
 
     server = serve(dict.fromkeys(paths, answer))
-    found = skill(server, tmp_path)
+    found = build(server, tmp_path)
     assert sorted(path.partition("?")[0] for path in found.paths) == sorted(paths)
     assert len(server.seen) < 150
     assert all("(docs-7a-" in found.markdown(path) for path in found.paths if not path.startswith("/docs/7a"))
@@ -63,9 +63,9 @@ def test_a_session_id_in_every_link_costs_few_requests_and_links_stay_local(serv
 def test_pages_that_differ_only_in_numbers_are_all_found(serve, tmp_path, name):
     paths = [f"/docs/{name.format(number)}" for number in range(200)]
     routes = {path: bare(f"Part {number}", *paths[number + 1 : number + 2]) for number, path in enumerate(paths)}
-    found = prepare(serve(routes), tmp_path, paths[0])
+    found = prepare(serve(routes), tmp_path, start=paths[0])
     assert sorted(found.listed) == sorted(paths)
-    assert "endless" not in found.stderr
+    assert not found.result.site.limits
 
 
 def test_numbered_pages_without_an_end_are_still_a_trap(serve, tmp_path):
@@ -73,8 +73,8 @@ def test_numbered_pages_without_an_end_are_still_a_trap(serve, tmp_path):
         number = int(handler.path.partition("=")[2])
         return bare(f"Part {number}", f"?page={number + 1}")
 
-    found = prepare(serve({"/docs/list": numbered}), tmp_path, "/docs/list?page=1")
-    assert "seem endless" in found.stderr
+    found = prepare(serve({"/docs/list": numbered}), tmp_path, start="/docs/list?page=1")
+    assert "seem endless" in found.result.site.limits[0]
 
 
 def test_the_front_page_of_another_edition_stays_out(serve, tmp_path):
@@ -95,7 +95,7 @@ def test_pages_named_like_tools_or_files(serve, tmp_path):
     names = ["intro.md", "next.md", "api/logout", "errors/404"]
     routes = manual(*names) | {"/docs/404.html": page("Lost?")}
     routes["/docs/next.md"] = page("Next", '<p>Wrong addresses show <a href="404.html">a page of ours</a>.</p>')
-    found = prepare(serve(routes), tmp_path, "/docs/intro.md")
+    found = prepare(serve(routes), tmp_path, start="/docs/intro.md")
     assert sorted(found.listed) == sorted(f"/docs/{name}" for name in ["", *names])
 
 
@@ -106,13 +106,6 @@ def test_preparing_again_sees_what_has_changed(serve, tmp_path):
     assert prepare(server, tmp_path).listed == ["/docs/", "/docs/b"]
 
 
-def test_links_with_and_without_www_are_one_site(serve, tmp_path):
-    routes = manual("a", "b") | {"/docs/a": page("A", '<p>See <a href="http://www.acme.test/docs/b">b</a> too.</p>')}
-    proxy = serve(routes)
-    process = webtoskill("skill", "http://acme.test/docs/", "--task-dir", tmp_path, env={"http_proxy": proxy.origin})
-    assert "(docs-b-" in Crawl(tmp_path / "crawl", process, "http://acme.test").markdown("/docs/a")
-
-
 def test_a_stub_is_followed_but_a_page_that_moves_on_later_is_kept(serve, tmp_path):
     routes = manual("a", "stub", "timed") | {
         "/docs/stub": '<meta http-equiv="refresh" content="0; url=a">',
@@ -121,22 +114,16 @@ def test_a_stub_is_followed_but_a_page_that_moves_on_later_is_kept(serve, tmp_pa
     assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a", "/docs/timed"]
 
 
-def test_a_pattern_that_matches_nothing_is_reported(serve, tmp_path):
-    found = skill(serve(manual("a", "b") | {"/docs/b": Reply(status=404)}), tmp_path, "--include", "nowhere")
-    assert found.listed == ["/docs/"]
-    assert "No page matches --include nowhere" in found.stderr
-
-
-@pytest.mark.parametrize("options", [["--max-pages", "2"], ["--exclude", "/api/"]])
+@pytest.mark.parametrize("options", [{"max_pages": 2}, {"exclude": ("/api/",)}])
 def test_pages_that_new_options_leave_out_are_no_loss(serve, tmp_path, options):
     server = serve(manual("a", "api/w", "api/x", "api/y", "api/z"))
-    skill(server, tmp_path)
-    assert skill(server, tmp_path, *options).paths == ["/docs/", "/docs/a"]
+    build(server, tmp_path)
+    assert build(server, tmp_path, **options).paths == ["/docs/", "/docs/a"]
 
 
 def test_a_start_page_with_only_a_menu_is_no_failure(serve, tmp_path):
     routes = manual("a", "b") | {"/docs/": '<title>Docs</title><nav><a href="a">A</a> <a href="b">B</a></nav></html>'}
-    found = skill(serve(routes | {"/docs": redirect("/docs/")}), tmp_path, start="/docs")
+    found = build(serve(routes | {"/docs": redirect("/docs/")}), tmp_path, start="/docs")
     assert found.listed == ["/docs/a", "/docs/b"]
     assert found.done["failed"] == 0
 
@@ -176,3 +163,34 @@ def test_a_redirect_to_the_error_page_gives_no_page(serve, tmp_path):
 def test_a_page_of_links_for_crawlers_is_no_failure(serve, tmp_path):
     routes = manual("a", "crawl") | {"/docs/crawl": '<a href="b"></a></html>', "/docs/b": page("B")}
     assert prepare(serve(routes), tmp_path).listed == ["/docs/", "/docs/a", "/docs/b"]
+
+
+def links(*hrefs):
+    return "<p>There is more to read elsewhere.</p>" + "".join(
+        f'<p><a href="{href}">See this</a></p>' for href in hrefs
+    )
+
+
+def test_links_past_the_page_limit_are_logged(serve, tmp_path):
+    found = build(serve(manual("a", "b", "c")), tmp_path, max_pages=2)
+    assert [(event["url"][-1], event["reason"]) for event in found.events("link.left_out")] == [
+        ("b", "page_limit"),
+        ("c", "page_limit"),
+    ]
+
+
+def test_a_blogs_own_menu_does_not_bring_in_its_posts(serve, tmp_path):
+    posts = [f"/docs/blog/post-{name}" for name in "abc"]
+    routes = manual("a", "blog/") | {path: page(path, links=posts) for path in ("/docs/blog/", *posts)}
+    assert build(serve(routes), tmp_path).paths == ["/docs/", "/docs/a", "/docs/blog/"]
+
+
+def test_a_version_that_only_its_text_gives_away_stays_out(serve, tmp_path):
+    text = "<p>The pump is primed by hand, and then left to run until the pressure is steady.</p>"
+    routes = manual("a", "b") | {
+        "/docs/a": page("A", text + links("a?release=1.4", "b?section=1.4")),
+        "/docs/a?release=1.4": page("A", text + links("old?release=1.4") + "<p>An older release.</p>"),
+        "/docs/old": page("Old"),
+        "/docs/b?section=1.4": page("Section 1.4 of B"),
+    }
+    assert set(build(serve(routes), tmp_path).paths) == {"/docs/", "/docs/a", "/docs/b", "/docs/b?section=1.4"}

@@ -5,7 +5,8 @@ import threading
 
 import pytest
 
-from support.crawls import manual, prepare, skill
+from support.crawls import manual
+from support.in_process import build, prepare
 from support.server import Reply, page
 
 
@@ -45,7 +46,7 @@ def test_a_sitemap_that_robots_txt_names_on_another_host_is_read(serve, tmp_path
     store = serve({"/sitemap.xml": sitemap(server.url("/docs/"), "unlinked.html")})
     server.routes["/sitemap.xml"] = sitemap(server.url("/docs/"), "other.html")
     server.routes["/robots.txt"] = f"Sitemap: {store.url('/sitemap.xml')}"
-    found = skill(server, tmp_path, "--allow-host", store.origin.removeprefix("http://"))
+    found = build(server, tmp_path, allow_host=(store.origin.removeprefix("http://"),))
     assert set(found.paths) == {f"/docs/{name}" for name in ("", "a.html", "other.html", "unlinked.html")}
 
 
@@ -56,7 +57,7 @@ def test_a_generators_index_finds_pages_also_in_a_part_of_the_manual(serve, tmp_
         "/docs/api/search/search_index.json": '{"docs": [{"location": ""}, {"location": "hidden/#part"}]}',
         "/docs/api/hidden/": page("Hidden"),
     }
-    assert "/docs/api/hidden/" in skill(serve(routes), tmp_path, "--render", "never").paths
+    assert "/docs/api/hidden/" in build(serve(routes), tmp_path).paths
 
 
 @pytest.mark.parametrize("start", ["/sitemap.xml", "/maps/all", "/llms.txt"])
@@ -69,13 +70,13 @@ def test_a_list_as_the_start_url_stands_for_what_it_lists(serve, tmp_path, start
         ),
         "/llms.txt": "# Acme\n\n- [B](/docs/b.md)\n- [A](docs/a)\n- [C](/help/c)\n- [Code](https://example.org/x)",
     }
-    found = skill(serve(routes), tmp_path, start=start)
+    found = build(serve(routes), tmp_path, start=start)
     assert set(found.paths) == {"/docs/a", "/docs/b", "/help/c"}
     assert found.done["failed"] == 0
 
 
 def test_an_empty_list_as_the_start_url_is_a_plain_error(serve, tmp_path):
-    found = skill(serve({"/sitemap.xml": "<urlset/>"}), tmp_path, start="/sitemap.xml", status=1)
+    found = build(serve({"/sitemap.xml": "<urlset/>"}), tmp_path, start="/sitemap.xml")
     assert "lists no pages" in found.stderr
 
 
@@ -92,5 +93,5 @@ def test_lists_are_asked_for_together_and_before_the_pages_end(serve, tmp_path):
 
     routes = manual("a") | dict.fromkeys(lists, once_all_are_here(Reply(status=404)))
     routes["/docs/a"] = once_all_are_here(routes["/docs/a"])
-    assert skill(serve(routes), tmp_path, "--parallel", "8").paths == ["/docs/", "/docs/a"]
+    assert build(serve(routes), tmp_path, {"CONCURRENT_REQUESTS": 8}).paths == ["/docs/", "/docs/a"]
     assert not all_here.broken

@@ -90,28 +90,3 @@ def test_the_summary_and_the_skill_say_what_is_missing(site, found):
         assert "Dead links" in text
         assert "lists name 1 page that could not be saved" in text
         assert "11 links to other kinds of file (10 × .png, 1 × .zip)" in text
-
-
-def test_links_past_the_page_limit_are_logged(serve, tmp_path):
-    found = skill(serve(manual("a", "b", "c")), tmp_path, "--max-pages", "2")
-    assert [(event["url"][-1], event["reason"]) for event in found.events("link.left_out")] == [
-        ("b", "page_limit"),
-        ("c", "page_limit"),
-    ]
-
-
-def test_a_blogs_own_menu_does_not_bring_in_its_posts(serve, tmp_path):
-    posts = [f"/docs/blog/post-{name}" for name in "abc"]
-    routes = manual("a", "blog/") | {path: page(path, links=posts) for path in ("/docs/blog/", *posts)}
-    assert skill(serve(routes), tmp_path).paths == ["/docs/", "/docs/a", "/docs/blog/"]
-
-
-def test_a_version_that_only_its_text_gives_away_stays_out(serve, tmp_path):
-    text = "<p>The pump is primed by hand, and then left to run until the pressure is steady.</p>"
-    routes = manual("a", "b") | {
-        "/docs/a": page("A", text + links("a?release=1.4", "b?section=1.4")),
-        "/docs/a?release=1.4": page("A", text + links("old?release=1.4") + "<p>An older release.</p>"),
-        "/docs/old": page("Old"),
-        "/docs/b?section=1.4": page("Section 1.4 of B"),
-    }
-    assert set(skill(serve(routes), tmp_path).paths) == {"/docs/", "/docs/a", "/docs/b", "/docs/b?section=1.4"}
