@@ -29,7 +29,7 @@ BOOK = {
 
 
 @pytest.mark.parametrize("start", ["/book/pumps/seals/a.html", "/book/pumps/"])
-def test_links_up_lead_to_the_top(serve, tmp_path, start=start):
+def test_links_up_lead_to_the_top(serve, tmp_path, start):
     assert set(prepare(serve(BOOK), tmp_path, start=start).listed) == set(BOOK)
 
 

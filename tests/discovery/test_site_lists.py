@@ -80,9 +80,12 @@ def test_an_empty_list_as_the_start_url_is_a_plain_error(serve, tmp_path):
     assert "lists no pages" in found.stderr
 
 
-def test_lists_are_asked_for_together_and_before_the_pages_end(serve, tmp_path):
-    lists = ["/docs/llms.txt", "/llms.txt", "/docs/sitemap.xml", "/sitemap.xml"]
-    all_here = threading.Barrier(len(lists) + 1)
+@pytest.mark.parametrize(
+    "together",
+    [["/docs/", "/robots.txt"], ["/docs/a", "/docs/llms.txt", "/llms.txt", "/docs/sitemap.xml", "/sitemap.xml"]],
+)
+def test_independent_requests_share_a_round_trip(serve, tmp_path, together):
+    all_here = threading.Barrier(len(together))
 
     def once_all_are_here(reply):
         def answer(handler):
@@ -91,7 +94,7 @@ def test_lists_are_asked_for_together_and_before_the_pages_end(serve, tmp_path):
 
         return answer
 
-    routes = manual("a") | dict.fromkeys(lists, once_all_are_here(Reply(status=404)))
-    routes["/docs/a"] = once_all_are_here(routes["/docs/a"])
-    assert build(serve(routes), tmp_path, {"CONCURRENT_REQUESTS": 8}).paths == ["/docs/", "/docs/a"]
+    routes = manual("a")
+    routes |= {path: once_all_are_here(routes.get(path, Reply(status=404))) for path in together}
+    assert build(serve(routes), tmp_path, parallel=8).paths == ["/docs/", "/docs/a"]
     assert not all_here.broken

@@ -8,6 +8,8 @@ from webtoskill.discovery import endings
 from webtoskill.discovery.context import Context
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.discovery.start_page import Manual
+from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Outcome, Saved, Skipped, Survey
 
 HANDFUL = 5  # pages; a manual that scripts draw seldom has so few, unless its menu was not understood
@@ -29,10 +31,27 @@ class Account:
     def note_listed(self, pages: list[str]) -> None:
         self._listed |= {urls.page_key(url): url for url in pages}
 
-    def check_size(self, saved: list[Saved]) -> None:
-        rendered = sum(page.fetched_by == "browser" for page in saved)
-        if len(saved) <= HANDFUL and 2 * rendered > len(saved):
-            self._site.few_rendered_pages += len(saved)
+    def check(self, manual: Manual, saved: list[Saved], has_links: bool, is_cut_short: bool) -> None:
+        """Raises, warns or notes it if the manual came out suspiciously small. `has_links` means to pages to save."""
+        options, scope = self._context.options, manual.scope
+        if (excluded := self._frontier.refused_for(Refusal.ROBOTS)) and not has_links:
+            raise WebToSkillError(
+                f"The site's robots.txt excludes all {len(excluded)} pages that were found; "
+                "if the site is yours, pass --ignore-robots."
+            )
+        if options.include and not has_links and not scope.holds(scope.start):
+            patterns = " ".join(options.include)
+            self._context.report.warn(f"No page matches --include {patterns}, so only the start page was taken.")
+        if any((scope.is_closed, is_cut_short, options.include, options.exclude)):
+            return
+        if manual.platform.always_has_many_pages and len(self._context.results.all(Saved)) < 2:
+            raise WebToSkillError(
+                f"Only the start page of {scope.start} was found, not its table of contents; "
+                "check that the book is public, or list its pages' addresses."
+            )
+        pages = [page for source in saved for page in source.pages]
+        if len(pages) <= HANDFUL and 2 * sum(page.fetched_by == "browser" for page in pages) > len(pages):
+            self._site.few_rendered_pages += len(pages)
 
     def close(self, start: str, held: list[Failed]) -> None:
         """Adds this manual to the site record. `held` are the failures that are not among the results yet."""

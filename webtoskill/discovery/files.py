@@ -6,7 +6,10 @@ from collections.abc import Iterable, Mapping
 
 from webtoskill import urls
 from webtoskill.discovery import endings
+from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import Refusal, Refused
+from webtoskill.items import Saved
+from webtoskill.readers.detect import may_be_description
 
 # Links with one ending in one place are requested until this many were all files. The rest are then taken for files.
 MOST_FILES_ASKED = 2
@@ -24,10 +27,13 @@ class FileSamples:
     def __init__(self) -> None:
         self._asked = defaultdict[tuple[str, str], list[str]](list)  # by place and ending
 
+    def pick_among(self, links: list[str], saved: list[Saved]) -> list[str]:
+        """Like `pick`. A link to a picture that a page shows is known to be a file."""
+        images = {urls.clean(url) for page in saved for url in page.page.images if not url.startswith("data:")}
+        return self.pick([url for url in links if url not in images], (page.url for page in saved))
+
     def pick(self, links: list[str], pages: Iterable[str]) -> list[str]:
         """The links to request next, given the URLs that have turned out to be pages so far."""
-        if not links:
-            return []
         pages = set(pages)
         folders = {folder for url in pages for folder in _folders_of(url)}
         with_bare_pages = {_folders_of(url)[-1] for url in pages if not endings.of(url)}
@@ -48,14 +54,18 @@ class FileSamples:
         return picked
 
 
-def repeats_of_pages(links: list[str], pages: Mapping[str, str], root_url: str) -> list[Refused]:
+def documents_outside(frontier: Frontier) -> list[str]:
+    """The links out of the manual that may lead to a document or an API description."""
+    links = frontier.never_admitted(Refusal.OUT_OF_SCOPE, Refusal.BLOG)
+    return [url for url in links if endings.is_document(url) or may_be_description(urls.with_origin(url, ""))]
+
+
+def repeats_of_pages(links: list[str], pages: Mapping[str, str], root_url: str) -> dict[str, Refused]:
     """The links to Markdown or text that only repeats HTML pages, which are given as page key -> URL.
 
     Such a file lies beside its page (`intro.md`), or in a folder that mirrors the manual (`_sources/intro.rst.txt`).
     """
     texts = [url for url in links if endings.is_text(url)]
-    if not texts:
-        return []
     by_stem = {_stem(key): url for key, url in pages.items() if not endings.is_text(url)}
     root = urls.page_key(root_url)
     found = {url: Refused(url, Refusal.WHOLE_MANUAL) for url in texts if _WHOLE_MANUAL.search(url)}
@@ -70,7 +80,7 @@ def repeats_of_pages(links: list[str], pages: Mapping[str, str], root_url: str) 
                 mirrored.append(("/".join(names[:cut]), Refused(url, Refusal.SOURCE_TEXT, page)))
     counts = Counter(folder for folder, _ in mirrored)
     found |= {refused.url: refused for folder, refused in mirrored if counts[folder] >= FEWEST_MIRRORED_SOURCES}
-    return list(found.values())
+    return found
 
 
 def _stem(key: str) -> str:

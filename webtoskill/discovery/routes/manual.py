@@ -1,12 +1,13 @@
 """The route through a whole manual: its menus and links first, then what the site's own lists add."""
 
+import asyncio
 from collections.abc import Iterable
 
 from webtoskill import urls
 from webtoskill.discovery import endings
 from webtoskill.discovery.account import Account
-from webtoskill.discovery.context import Context
-from webtoskill.discovery.files import FileSamples, repeats_of_pages
+from webtoskill.discovery.context import Context, RobotsRules
+from webtoskill.discovery.files import FileSamples, documents_outside, repeats_of_pages
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.hierarchy import Hierarchy
 from webtoskill.discovery.lists.downloads import ListDownloads
@@ -19,9 +20,7 @@ from webtoskill.discovery.soft_404 import CatchAll
 from webtoskill.discovery.start_page import find_manual
 from webtoskill.discovery.traps import Traps, shape_of
 from webtoskill.discovery.unlinked import admit_unlinked
-from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, Survey, Visit
-from webtoskill.readers.detect import may_be_description
 
 # A server that answers every path with one page makes each of its relative links a new URL.
 MOST_LINKS_OF_COPIES = 100
@@ -43,6 +42,7 @@ class ManualRoute(Route):
         self._in_flight: set[str] = set()
         self._visited: dict[str, None] = {}
         self._passes = 0
+        self._early_robots: asyncio.Future[RobotsRules] | None = None
 
     def next(self) -> str | None:
         results = self._context.results
@@ -56,6 +56,8 @@ class ManualRoute(Route):
                 self._frontier.refuse(Refused(url, Refusal.DUPLICATE, first))
             elif url == self._start or url not in results.outcomes:  # else an earlier start URL's manual has it
                 self._in_flight.add(url)
+                if not self._visited and self._context.options.parallel > 1:  # saves a round trip
+                    self._early_robots = asyncio.ensure_future(self._context.robots(urls.origin(url)))
                 return url
         return None
 
@@ -138,7 +140,7 @@ class ManualRoute(Route):
         self._report.log(
             "discovery.done", "prepare", visited=len(self._visited), passes=self._passes, converged=self._has_converged
         )
-        self._check_result()
+        self._account.check(self._manual, self._saved(), self._has_links, is_cut_short=bool(self.queue))
         return held
 
     def arranged(self) -> list[str]:
@@ -153,6 +155,8 @@ class ManualRoute(Route):
 
     def close(self) -> None:
         self._downloads.cancel()
+        if self._early_robots:
+            self._early_robots.cancel()
         if self._lists:
             self._lists.cancel()
 
@@ -281,45 +285,20 @@ class ManualRoute(Route):
 
     def _follow_files(self) -> None:
         """Queues the documents, and some of the other links that end like files."""
-        frontier, saved = self._frontier, self._saved()
-        images = {urls.clean(url) for page in saved for url in page.page.images if not url.startswith("data:")}
-        files = [url for url in frontier.never_admitted(Refusal.FILE) if url not in images]
-        if not self._context.options.include:
-            files = self._files.pick(files, (page.url for page in saved))
-        self._follow(files, frozenset({Refusal.FILE, Refusal.UNDECIDED}))
-
-        outside = [] if self._manual.start_is_list else frontier.never_admitted(Refusal.OUT_OF_SCOPE, Refusal.BLOG)
-        outside = [url for url in outside if endings.is_document(url) or may_be_description(url)]
-        documents = frontier.never_admitted(Refusal.DOCUMENT) + outside
-        for refused in repeats_of_pages(documents, self._selection.html_pages(), self._scope.root_url):
-            frontier.refuse(refused)
-        documents = [url for url in documents if frontier.refused[urls.page_key(url)].reason in AS_DOCUMENT]
-        self._selection.documents_outside.update(set(self._follow(documents, AS_DOCUMENT)).intersection(outside))
+        frontier = self._frontier
+        if files := frontier.never_admitted(Refusal.FILE):
+            picked = files if self._context.options.include else self._files.pick_among(files, self._saved())
+            self._follow(picked, frozenset({Refusal.FILE, Refusal.UNDECIDED}))
+        outside = [] if self._manual.start_is_list else documents_outside(frontier)
+        if documents := frontier.never_admitted(Refusal.DOCUMENT) + outside:
+            repeats = repeats_of_pages(documents, self._selection.html_pages(), self._scope.root_url)
+            for refused in repeats.values():
+                frontier.refuse(refused)
+            followed = self._follow((url for url in documents if url not in repeats), AS_DOCUMENT)
+            self._selection.documents_outside.update(set(followed).intersection(outside))
 
     async def _saw_whole_site(self) -> bool:
         """Whether this run would have found any link to a page, and any entry for it in a list."""
         if self._may_lack_links or not self._has_converged:
             return False
         return await self._lists.were_read_whole() if self._lists else not self._downloads.any_failed
-
-    def _check_result(self) -> None:
-        """Raises or warns if the manual came out as only its start page, and there is a known cause."""
-        options, excluded = self._context.options, self._frontier.refused_for(Refusal.ROBOTS)
-        if excluded and not self._has_links:
-            raise WebToSkillError(
-                f"The site's robots.txt excludes all {len(excluded)} pages that were found; "
-                "if the site is yours, pass --ignore-robots."
-            )
-        if options.include and not self._has_links and not self._scope.holds(self._scope.start):
-            self._report.warn(
-                f"No page matches --include {' '.join(options.include)}, so only the start page was taken."
-            )
-        if any((self._scope.is_closed, self.queue, options.include, options.exclude)):
-            return
-        saved = self._saved()
-        if self._manual.platform.always_has_many_pages and len(self._context.results.all(Saved)) < 2:
-            raise WebToSkillError(
-                f"Only the start page of {self._start} was found, not its table of contents; "
-                "check that the book is public, or list its pages' addresses."
-            )
-        self._account.check_size(saved)

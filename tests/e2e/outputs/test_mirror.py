@@ -150,3 +150,12 @@ def test_a_file_that_an_agent_would_load_is_renamed(serve):
     (OUT / "agents-page.md").rename(OUT / "agents.md")
     mirror(site.url())
     assert pages() == ["agents-page.md"]
+
+
+def test_a_page_named_like_a_file_is_saved_and_makes_other_such_names_worth_asking(serve):
+    names = ["_.zip", "Array.map", "logo.png"]
+    pages = {f"/docs/{name}": Reply(page(name), headers={"Content-Type": "text/html"}) for name in names[:2]}
+    site = serve(pages | {"/docs/": page("Start", links=names), "/docs/logo.png": b"picture"})
+    done = mirror(site.url("/docs/"))
+    assert "3 fetched, 0 failed, 1 skipped" in done.stdout
+    assert site.paths.count("/docs/Array.map") == 1
