@@ -5,9 +5,9 @@ import re
 from lxml import etree
 
 from webtoskill.content import decisions
-from webtoskill.content.dom.tree import Element, holds, raw_text
+from webtoskill.content.dom.tree import Element, holds, raw_text, style_of
 from webtoskill.content.elements.code import syntax
-from webtoskill.content.elements.code.hints import Part, part_of, style_of
+from webtoskill.content.elements.code.hints import Part, part_of
 from webtoskill.content.elements.code.lines import shown_text
 
 RULE = "line-numbers"
@@ -48,7 +48,7 @@ def is_block_of_numbers(pre: Element) -> bool:
     code = None if following is None else next(following.iter("pre"), None)
     if row is None or code is None:
         return False
-    is_row = re.search(r"(flex|grid)(?![-\w])(?!.*col)", f"{row.get('class')} {style_of(row)}")
+    is_row = re.search(r"(flex|grid)(?![-\w])(?!.*col)", f"{row.get('class')} {style_of(row).get('display')}")
     return is_marked_gutter(pre) or is_marked_gutter(column) or bool(is_row and numbers_lines(pre, shown_text(code)))
 
 
@@ -92,7 +92,7 @@ def _remove_line_openers(block: Element, first: Element) -> None:
     openers = {int(line[1]): line[2] for line in lines if line}
     if len(openers) < max(len(lines), 2) or not _counts_up([int(texts[index]) for index in openers]):
         return
-    is_painted = bool(_GUTTER_COLOUR.search(style_of(first)))
+    is_painted = bool(_GUTTER_COLOUR.search(first.get("style", "")))
     # Numbers that belong to the text are followed by a space, a sign or one and the same unit.
     starts = {rest[:1] for rest in openers.values() if rest}
     if is_painted or first.tag == "div" or (len(starts) > 1 and any(map(str.isalpha, starts))):

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from webtoskill.content.dom.roles import spelled_out
-from webtoskill.content.dom.tree import Element
+from webtoskill.content.dom.tree import Element, style_of
 
 LINE_TAGS = frozenset({"div", "p", "li", "tr"})
 
@@ -32,7 +32,6 @@ _NAMES = {
     Part.LINE: r"(.*-)?line",
 }
 _PATTERNS = [(part, re.compile(pattern)) for part, pattern in _NAMES.items()]
-_INLINE_STYLE = re.compile(r"display:\s*inline")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -50,11 +49,10 @@ def part_of(element: Element) -> Part | None:
     return part_named(element.get("class"))
 
 
-def style_of(element: Element) -> str:
-    """The element's own style, and the computed one where a browser recorded it."""
-    return f"{element.get('style', '')};{element.get('data-computed-style', '')}"
+def keeps_spaces(element: Element) -> bool:
+    return style_of(element).get("white-space") == "pre"
 
 
 def is_block_line(element: Element) -> bool:
     """Whether its tag starts a new line, and no style says otherwise."""
-    return element.tag in LINE_TAGS and not _INLINE_STYLE.search(style_of(element))
+    return element.tag in LINE_TAGS and not style_of(element).get("display", "").startswith("inline")

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from webtoskill.content.dom.tree import Element, raw_text
+from webtoskill.content.dom.tree import Element, raw_text, style_of
 from webtoskill.content.elements.code.hints import LINE_TAGS, Part, is_block_line, part_of
 
 
@@ -75,7 +75,7 @@ def _is_line_span(element: Element) -> bool:
         return not element.tail and any(other is not None and other.tag == "code" for other in neighbours)
     if part_of(element) is Part.LINE or element.get("data-line") is not None:
         return True
-    return element.tag == "span" and "display:block" in element.get("data-computed-style", "")
+    return element.tag == "span" and style_of(element).get("display") == "block"
 
 
 def _is_blank_line(empty: Element) -> bool:

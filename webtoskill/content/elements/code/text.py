@@ -6,7 +6,7 @@ from lxml import etree
 
 from webtoskill.content import decisions
 from webtoskill.content.dom.actions import is_action
-from webtoskill.content.dom.tree import Element, holds, raw_text, text_of, within
+from webtoskill.content.dom.tree import Element, holds, raw_text, style_of, text_of, within
 from webtoskill.content.elements.code import gutters, syntax
 from webtoskill.content.elements.code.hints import LINE_TAGS, Part, part_named, part_of
 from webtoskill.content.elements.code.lines import shown_text
@@ -55,7 +55,7 @@ def _has_line_elements(block: Element) -> bool:
     if len(block.findall("code")) > 1:
         return True
     first = next(block.iter("span"), None)
-    return first is not None and (first.get("data-line") is not None or "data-computed-style" in first.attrib)
+    return first is not None and (first.get("data-line") is not None or style_of(first).get("display") == "block")
 
 
 def _remove_named_parts(block: Element) -> None:

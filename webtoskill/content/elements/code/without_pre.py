@@ -4,12 +4,11 @@ import re
 from itertools import islice
 
 from webtoskill.content import decisions
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, raw_text, within
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, raw_text, style_of, within
 from webtoskill.content.elements.code import blocks, editors, gutters, languages, syntax
-from webtoskill.content.elements.code.hints import LINE_TAGS, Part, part_of, style_of
+from webtoskill.content.elements.code.hints import LINE_TAGS, Part, keeps_spaces, part_of
 from webtoskill.content.elements.code.lines import collapse_spaces
 
-_KEEPS_SPACES = re.compile(r"white-space:\s*pre(?!-line)")
 _DIVISIONS = ("div", "figure", "section", "main", "article", "body")
 _DIAGRAM_SOURCES = ("data-source", "data-code", "data-original-code", "data-chart", "data-content")
 
@@ -51,10 +50,10 @@ def _prepare_box(box: Element) -> bool:
         return _prepare_diagram(box)
     if holds(box, "svg", "p", "img", "table", "ul", "dl"):
         return False
-    if holds(box, "br") and not _KEEPS_SPACES.search(style_of(box)):
+    if holds(box, "br") and not keeps_spaces(box):
         collapse_spaces(box)
         return True
-    if any(part_of(part) is Part.LINE for part in box.iterdescendants("div")) or "monospace" in style_of(box):
+    if any(part_of(part) is Part.LINE for part in box.iterdescendants("div")) or "font-family" in style_of(box):
         return True
     return "\n" in raw_text(box).strip() and not holds(box, "div")
 
@@ -94,7 +93,7 @@ def _is_block(code: Element) -> bool:
     is_alone = len(parent) == 1 and not ((parent.text or "") + (code.tail or "")).strip()
     if is_alone and len(code.findall("br")) > 1:
         is_free = parent.tag in ("p", "div", "blockquote") and not within(code, "table")
-        if is_free and not _KEEPS_SPACES.search(style_of(code)):
+        if is_free and not keeps_spaces(code):
             collapse_spaces(code)
         return is_free
     if is_alone and parent.tag == "div" and languages.of(list(islice(code.iterancestors(), 2))):
@@ -108,6 +107,6 @@ def _keeps_line_breaks(code: Element, is_alone: bool) -> bool:
     text = raw_text(code).strip()
     if "\n" not in text or holds(code, "br"):
         return False
-    if _KEEPS_SPACES.search(style_of(code)) or re.search(r"\blang(uage)?-", code.get("class", "")):
+    if keeps_spaces(code) or re.search(r"\blang(uage)?-", code.get("class", "")):
         return True
     return is_alone and syntax.reads_as_code(text.split("\n"))
