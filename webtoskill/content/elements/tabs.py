@@ -33,7 +33,9 @@ def unfold(root: Element, found: Survey) -> None:
         _unfold_loose(holder, labels, by_id)
     for row in dict.fromkeys(button.getparent() for button in root.iter("button")):
         if row is not None and len(row) > 1 and all(child.tag == "button" for child in row):
-            _unfold_button_row(row)
+            _unfold_row(row, may_be_code=True)
+    for row in _rows_above(found[Role.HIDDEN]):
+        _unfold_row(row, may_be_code=False)
     for panel in found[Role.PANEL]:
         _label_from_attribute(panel)
 
@@ -103,16 +105,29 @@ def _unfold_loose(holder: Element, labels: list[Element], by_id: dict[str, Eleme
             label.tag, label.tail = "strong", " " + (label.tail or "")
 
 
-def _unfold_button_row(holder: Element) -> None:
-    """Unfolds a row of plain buttons, if as many boxes follow it: all code, or all but one hidden."""
-    if not all(text_of(button) and not is_action(button) for button in holder):
+def _rows_above(hidden: list[Element]) -> list[Element]:
+    """The rows of short, alike boxes that stand just before hidden blocks and their siblings."""
+    rows = []
+    for group in dict.fromkeys(panel.getparent() for panel in hidden if panel.tag in ("div", "section", "pre")):
+        for row in (group[0], group.getprevious()) if group is not None else ():
+            while row is not None and len(row) == 1:
+                row = row[0]
+            if row is not None and len({child.tag for child in row}) == 1 and row[0].tag in ("div", "span", "li"):
+                rows.append(row)
+    return [row for row in dict.fromkeys(rows) if _holds_only(row, list(row)) and not holds(row, "p", "a", "img")]
+
+
+def _unfold_row(holder: Element, may_be_code: bool) -> None:
+    """Unfolds a row of nameless labels if as many boxes follow it, and all but one are hidden or all are code."""
+    if len(holder) < 2 or not all(text_of(label) and not is_action(label) for label in holder):
         return
     panels = _following_panels(holder, len(holder))
-    is_code = bool(panels) and all(panel.tag == "pre" or holds(panel, "pre") for panel in panels)
+    is_code = may_be_code and bool(panels) and all(panel.tag == "pre" or holds(panel, "pre") for panel in panels)
     if is_code or sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1:
         for label, panel in zip(holder, panels, strict=True):
             _put_label(panel, text_of(label))
-        discard(holder)
+            discard(label)
+        decisions.remove(holder, "tabs", "what a strip of tabs holds beside its labels")
 
 
 def _labels(strip: Element, tabs: dict[Element, None]) -> list[Element]:
