@@ -75,9 +75,9 @@ def test_a_list_as_the_start_url_stands_for_what_it_lists(serve, tmp_path, start
     assert found.done["failed"] == 0
 
 
-def test_an_empty_list_as_the_start_url_is_a_plain_error(serve, tmp_path):
-    found = build(serve({"/sitemap.xml": "<urlset/>"}), tmp_path, start="/sitemap.xml")
-    assert "lists no pages" in found.stderr
+@pytest.mark.parametrize(("body", "error"), [("<urlset/>", "lists no pages"), (page("Busy"), "not answer with a list")])
+def test_a_start_url_that_should_list_pages_and_does_not_is_a_plain_error(serve, tmp_path, body, error):
+    assert error in build(serve({"/sitemap.xml": body}), tmp_path, start="/sitemap.xml").stderr
 
 
 @pytest.mark.parametrize(

@@ -140,7 +140,7 @@ def test_a_name_that_ends_like_a_language_is_a_translation_only_if_its_text_is(s
     assert set(prepare(serve(routes), tmp_path).listed) == set(routes) - {"/docs/text.it.html"}
 
 
-@pytest.mark.parametrize("name", ["chinese/{}", "zh_CN.UTF-8/{}", "{}-cn", "i18n/zh/{}"])
+@pytest.mark.parametrize("name", ["chinese/{}", "zh_CN.UTF-8/{}", "{}-cn", "i18n/zh/{}", "{}?l=zh-CN"])
 def test_a_translation_stays_out_however_its_address_names_the_language(serve, tmp_path, name):
     routes = manual("a", "b", "i18n/en/a")
     routes["/docs/b"] = page("B", links=[name.format("a")])

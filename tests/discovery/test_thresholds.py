@@ -52,6 +52,15 @@ def test_a_parameter_is_the_version_if_three_pages_share_its_value(linked, editi
     assert Editions(f"{DOCS}a?view=net-8.0", survey, "en", ("docs",), set()).of(f"{DOCS}b?view=net-6.0") is edition
 
 
+@pytest.mark.parametrize(
+    ("own", "other", "edition"),
+    [("v=3", "v=2", Edition.OTHER), ("at=latest", "at=1.0", Edition.OTHER), ("book=3", "book=2", Edition.OWN)],
+)
+def test_a_bare_number_is_a_version_only_under_a_versions_name(own, other, edition):
+    survey = Survey(links=[f"{DOCS}{name}?{own}" for name in "bc"])
+    assert Editions(f"{DOCS}a?{own}", survey, "en", ("docs",), set()).of(f"{DOCS}b?{other}") is edition
+
+
 def test_a_parameter_that_numbers_chapters_is_no_version():
     survey = Survey(links=[f"{DOCS}show?id=1.{number}" for number in range(9)])
     assert Editions(f"{DOCS}show?id=1.1", survey, "en", ("docs",), set()).of(f"{DOCS}show?id=1.2") is Edition.OWN

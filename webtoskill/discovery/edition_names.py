@@ -18,11 +18,12 @@ _UNAMBIGUOUS_VERSION = re.compile(
 _AMBIGUOUS_VERSION = re.compile(r"latest|stable|current|next|dev|devel|nightly|canary|beta|master|main|legacy|\d{1,2}")
 # A version under any parameter, also with a product's name: `2.1`, `v3`, `net-8.0`, `sql-server-ver16`, `vs2022`.
 _VERSION_VALUE = re.compile(r"([a-z][a-z_-]*)?\d+(\.(\d+|x))+|[a-z][a-z_-]*\d{1,4}", re.IGNORECASE)
+_VERSION_PARAMETER = re.compile(r"v|[\w-]*(ver|version|release|edition)", re.IGNORECASE)
 _ARCHIVE = re.compile(r"versions?|archived?|archives|releases?|old|previous|v", re.IGNORECASE)
 _LANGUAGE_SUFFIX = re.compile(r"\.([a-z]{2}(?:[-_][a-zA-Z]{2,4})?)\.x?html?$|\.html\.([a-z-]{2,5})$")
-# A language anywhere in a URL, with its region and encoding, as in `/ja_JP.UTF-8` or `-cn`.
+# A language anywhere in a URL, with its region and encoding, as in `/ja_JP.UTF-8`, `-cn` or `?l=de`.
 _LANGUAGE_WORD = re.compile(
-    rf"[-_./]([a-z]{{2}}|{'|'.join(languages.NAMES)})(?:[-_](?:han[st]|latn|419|[a-z]{{2}}))*(?:\.utf-?8)?(?![a-z0-9])",
+    rf"(?:[-_./]|[?&]\w+=)([a-z]{{2,3}}|{'|'.join(languages.NAMES)})(?:[-_](?:han[st]|latn|419|[a-z]{{2}}))*(?:\.utf-?8)?(?![a-z0-9])",
     re.IGNORECASE,
 )
 _PARAMETERS = {
@@ -64,7 +65,14 @@ def in_query(url: str) -> dict[Kind, str]:
 
 def versions_in_query(url: str) -> dict[str, str]:
     """The parameters whose value looks like a version. They may as well number chapters."""
-    return {name: value for name, value in parse_qsl(urlsplit(url).query) if _VERSION_VALUE.fullmatch(value)}
+    return {name: value for name, value in parse_qsl(urlsplit(url).query) if _may_be_version(name, value)}
+
+
+def _may_be_version(name: str, value: str) -> bool:
+    """A bare number needs a name like `v`, since most number pages."""
+    if value.isdecimal():
+        return bool(_VERSION_PARAMETER.fullmatch(name))
+    return bool(_VERSION_VALUE.fullmatch(value) or _AMBIGUOUS_VERSION.fullmatch(value))
 
 
 def in_language(url: str, language: str, wanted: str) -> list[str]:
@@ -74,5 +82,5 @@ def in_language(url: str, language: str, wanted: str) -> list[str]:
         url[: word.start()] + part + url[word.end() :]
         for word in words
         if languages.primary(word[1]) == language
-        for part in ("", word[0][0] + wanted)
+        for part in ("", url[word.start() : word.start(1)] + wanted)
     ]

@@ -33,8 +33,10 @@ async def listed_pages(context: Context, start: Outcome, downloads: ListDownload
         lists = await llms_txt.read([start.url], downloads)
     elif sitemaps.parse(download.body, download.url):
         lists = await sitemaps.SitemapReader(origin, downloads).pages([start.url])
-    else:
+    elif is_unread_file:
         return None
+    else:
+        raise WebToSkillError(f"{start.url} does not answer with a list of pages; check it in a browser.")
     if not (links := llms_txt.of_main_site([link for listed in lists for link in listed], origin)):
         raise WebToSkillError(f"{start.url} lists no pages; give the address of the manual itself.")
     pages = await _on_their_host(context, links, origin)
