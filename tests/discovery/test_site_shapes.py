@@ -194,3 +194,11 @@ def test_a_version_that_only_its_text_gives_away_stays_out(serve, tmp_path):
         "/docs/b?section=1.4": page("Section 1.4 of B"),
     }
     assert set(build(serve(routes), tmp_path).paths) == {"/docs/", "/docs/a", "/docs/b", "/docs/b?section=1.4"}
+
+
+def test_a_list_of_links_beside_an_empty_frame_for_search_results_is_a_page(serve, tmp_path):
+    body = '<iframe src="javascript:void(0)"></iframe><ul><li>open() : <a href="a">File</a></li></ul>'
+    assert (
+        "/docs/members"
+        in build(serve(manual("a", "members") | {"/docs/members": page("Members", body)}), tmp_path).paths
+    )

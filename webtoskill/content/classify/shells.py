@@ -111,7 +111,7 @@ def _is_empty(place: Element) -> bool:
 
 def _may_hold_the_page(frame: Element) -> bool:
     is_player = re.search(r"youtu|vimeo|bilibili|player|googletagmanager", frame.get("src", ""))
-    is_given = bool(frame.get("src") or frame.get("srcdoc"))
+    is_given = bool(frame.get("srcdoc")) or not re.match(r"\s*(javascript:|about:|$)", frame.get("src", ""))
     return is_given and not is_player and frame.get("width") != "0" and Role.HIDDEN not in roles_of(frame)
 
 
