@@ -21,6 +21,8 @@ def run(plan: Plan, watcher: Watcher) -> Result:
     settings = Settings()
     settings.setmodule("webtoskill.settings", "project")
     settings.set("LOG_INSTALL_ROOT_HANDLER", False)
+    # A command has no feed, no log and no stats to show, and these take time to import and on every page.
+    settings.setdict({"EXTENSIONS_BASE": {}, "DOWNLOADER_STATS": False})
     logging.disable()
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(PagesSpider if plan.save else DiscoverSpider)

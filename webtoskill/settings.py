@@ -53,6 +53,8 @@ DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.redirects.Redirect": 600,
     "webtoskill.middlewares.bot_check.BotCheckHeaders": 605,
     "webtoskill.middlewares.pace.Pace": 610,
+    "webtoskill.middlewares.cookies.Cookies": 700,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,

@@ -129,6 +129,10 @@ class Downloads:
         }
         return await self._download(url, meta, {"Referer": urls.origin(page) + "/", "Accept": "text/css,*/*;q=0.1"})
 
+    def ask_early_for_robots_txt(self, origin: str) -> None:
+        """Has it downloaded beside the start page, which saves a round trip."""
+        self._early = asyncio.create_task(self.robots_rules(origin))
+
     async def robots_rules(self, origin: str) -> Rules:
         async with self.limit:
             rules = await self.robots_txt.rules(origin, self._meta_for(origin))

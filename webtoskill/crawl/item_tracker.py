@@ -50,7 +50,7 @@ class ItemTracker:
 
     def outcome_of(self, item: Any) -> Outcome | None:
         """The item's outcome with the edits made so far, or None for an item that is not one of ours."""
-        fields = ItemAdapter(item)
+        fields = vars(item) if type(item) is PageItem else ItemAdapter(item)  # the adapter is slow, and used often
         requested = fields.get("requested_url") or fields.get("url", "")
         if isinstance(outcome := self._pending.get(requested), Saved):
             edits = {name: fields[name] for name in _EDITABLE if name in fields}

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from scrapy.crawler import Crawler
 
+from webtoskill import urls
 from webtoskill.crawl.conversion import PAGE_OPTIONS_NOTE, Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
@@ -206,6 +207,8 @@ class Session:
                 yield Skipped(url)
             return
         order: list[str] = []
+        if plan.discover and self.downloads.limit.most > 1:
+            self.downloads.ask_early_for_robots_txt(urls.origin(plan.urls[0]))
         outages, spool = Outages(self.last_crawl), self.staging.spool("held")
         for route in self._routes():
             self.downloads.may_redirect = route.may_redirect

@@ -12,15 +12,23 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import webtoskill.readers.html  # noqa: F401  # loaded before the first job, and only once where workers fork
+from webtoskill import readers
+from webtoskill.content.clean.template import Template
+from webtoskill.profiles import Profile
 
 if TYPE_CHECKING:
     from webtoskill.plan import Plan
 
 MOST_WORKERS = 4
 LARGEST_BATCH = 8
+_WARM_UP_PAGE = (
+    "<title>Warm</title><nav><ul><li><a href=a>One</a></ul></nav><main><h1>Warm</h1><p>A <a href=b>link</a>."
+    "<pre><code class=language-sh>true</code></pre><table><tr><th>Key<tr><td>Value</table></main>"
+)
 Result = TypeVar("Result")
 Job = tuple[Callable[[], object], asyncio.Future[Any]]
 
@@ -104,8 +112,14 @@ def _each(calls: list[Callable[[], object]]) -> list[object]:
 def _started(count: int, fork: bool = False) -> ProcessPoolExecutor:
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork" if fork else "spawn"), _prepare)
     for _ in range(count):
-        pool.submit(int)  # the pool starts a process only for a job
+        pool.submit(_warm_up if fork else int)  # the pool starts a process only for a job
     return pool
+
+
+def _warm_up() -> None:
+    """Loads what the first jobs will need, while the main process is still importing Scrapy."""
+    readers.read(readers.Resource("http://localhost/", readers.HTML, _WARM_UP_PAGE), Profile(), Template())
+    import_module("webtoskill.crawl.page_files")
 
 
 def _prepare() -> None:

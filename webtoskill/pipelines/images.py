@@ -21,7 +21,9 @@ class Images(Pipeline):
         super().__init__(crawler)
         self._saving: dict[str, asyncio.Task[str]] = {}
         self._silences = Counter[str]()
-        self._turn = asyncio.Semaphore(crawler.settings.getint("WEBTOSKILL_IMAGES_IN_FLIGHT"))
+        self._turn = asyncio.Semaphore(
+            max(map(crawler.settings.getint, ("WEBTOSKILL_IMAGES_IN_FLIGHT", "CONCURRENT_REQUESTS")))
+        )
 
     def take_page(self, saved: Saved) -> None:
         for url in saved.page.images if self.session.plan.images else ():

@@ -14,6 +14,7 @@ from webtoskill.crawl import coverage
 from webtoskill.crawl.guard import usual_failure
 from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.link_table import LinkTable, parts_by_source
+from webtoskill.crawl.page_files import Written
 from webtoskill.crawl.result import Result
 from webtoskill.crawl.session import Session
 from webtoskill.errors import WebToSkillError
@@ -21,7 +22,7 @@ from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, StopRea
 from webtoskill.pipelines import Pipeline
 from webtoskill.pipelines.images import Images
 from webtoskill.pipelines.index import Index
-from webtoskill.pipelines.snapshot import Snapshot, Written
+from webtoskill.pipelines.snapshot import Snapshot
 from webtoskill.readers.detect import is_binary_name
 from webtoskill.store import changes, manifest
 from webtoskill.store.changes import Change, Changes

@@ -97,6 +97,7 @@ class State:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._run = 0.0
+        self._has_undo = True
 
     def note(self, name: str) -> Any:
         found = self._database.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
@@ -109,18 +110,17 @@ class State:
     def begin_run(self, resume: bool, has_last_crawl: bool) -> None:
         """Joins the unfinished run, if it is under a day old. An older one was never accepted, and is rolled back."""
         started = self.note("run") or 0
+        self._has_undo = has_last_crawl or bool(self.note("has_accepted"))  # a first run has nothing to protect
         if resume and 0 <= time.time() - started < LONGEST_RUN:
             self._run = started
             return
-        if has_last_crawl or self.note("has_accepted"):
-            self.roll_back()
-        else:
-            self._clear_undo()
+        self.roll_back()
         self._run = time.time()
         self.set_note("run", self._run)
 
     def accept(self) -> None:
-        self._clear_undo()
+        for table in _UNDONE_TABLES:
+            self._database.execute(f"DELETE FROM undo_{table}")
         self.set_note("has_accepted", True)
 
     def roll_back(self) -> None:
@@ -214,6 +214,8 @@ class State:
 
     def _keep_for_undo(self, table: str, key: str) -> None:
         """Copies the row that is about to be replaced. For a new key the copy has no `facts`."""
+        if not self._has_undo:
+            return
         self._database.execute(f"INSERT OR IGNORE INTO undo_{table} SELECT * FROM {table} WHERE key = ?", (key,))
         self._database.execute(f"INSERT OR IGNORE INTO undo_{table} (key) VALUES (?)", (key,))
 
@@ -226,7 +228,3 @@ class State:
         ):
             self._database.execute(statement, values)
         return self._database.execute(f"DELETE FROM undo_{table} WHERE {chosen}", values).rowcount > 0
-
-    def _clear_undo(self) -> None:
-        for table in _UNDONE_TABLES:
-            self._database.execute(f"DELETE FROM undo_{table}")
