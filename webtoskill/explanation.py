@@ -66,7 +66,7 @@ class _Events(Watcher):
 
 def explain(typed: str, options: Options) -> Explanation:
     """With `options.task_dir`, the page is taken as that crawl saved it, and cleaned with what the crawl learned."""
-    url = urls.from_user(typed)
+    url = Plan.scratch([typed], Path(), options).urls[0]  # without its secrets
     crawled = _read_task(options.task_dir, url) if options.task_dir else _Crawled()
     given = {name: value for name, value in vars(options).items() if value != getattr(Options, name)}
     options = replace(Options.parse(crawled.page_options), **{"render": crawled.render, **given, "task_dir": None})
@@ -129,10 +129,12 @@ def _how_fetched(visit: Visit, events: list[Event], render: str, profile: Profil
     if not isinstance(outcome, Saved):
         return f"not saved: {outcome}"
     if outcome.fetched_by != "browser":
+        if need := visit.survey.browser_need:
+            return f"with a plain request, although {need}"
         why = "--render never forbids the browser" if render == "never" else "its HTML has all of its text"
         return f"with a plain request, because {why}"
     keys = {urls.page_key(outcome.url), urls.page_key(outcome.final_url)}
-    needs = [e["reason"] for e in events if e.get("event") == "render.needed" and urls.page_key(e["url"]) in keys]
+    needs = [why for event in events if (why := _browser_need(event)) and urls.page_key(event["url"]) in keys]
     if render == "always":
         why = "--render always asks for it"
     elif profile.render == "always":
@@ -140,3 +142,12 @@ def _how_fetched(visit: Visit, events: list[Event], render: str, profile: Profil
     else:
         why = needs[-1] if needs else "scripts add text to this site's pages"
     return f"in the browser, because {why}"
+
+
+def _browser_need(event: Event) -> str:
+    match event:
+        case {"event": "render.needed" | "render.shell", "reason": str(reason)}:
+            return reason
+        case {"event": "render.probe", "text_was_missing": True}:
+            return "it had more text there than in its HTML"
+    return ""

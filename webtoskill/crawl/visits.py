@@ -27,6 +27,8 @@ from webtoskill.store.state import State
 
 MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each waits in memory
 
+_ALLOW = "; allow one with --render auto"
+
 
 @dataclass
 class Visitor:
@@ -59,6 +61,9 @@ class Visitor:
         if wants_browser and self.policy.mode == "auto":
             if not _has_content(visit):
                 self.policy.note_shell(url, visit.html)
+                self.report.log(
+                    "render.shell", url=url, reason=getattr(visit.outcome, "detail", "").removesuffix(_ALLOW)
+                )
             else:
                 self.report.log("render.needed", url=url, reason=visit.survey.browser_need or BrowserNeed.PLACEHOLDER)
             in_browser = await self.in_browser(visit, explore=explore)
@@ -207,7 +212,7 @@ def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Sa
         saved = Saved(url, found.url, found.page, found.survey.title, fetched_by, referer, is_partial, kind=found.kind)
         return saved.with_parts(found.parts)
     if found.verdict is Verdict.SHELL and not found.rendered:
-        return Failed(url, Reason.NEEDS_BROWSER, f"{found.reason}; allow one with --render auto")
+        return Failed(url, Reason.NEEDS_BROWSER, found.reason + _ALLOW)
     return Failed(url, Reason.BLOCKED if found.verdict is Verdict.BLOCKED else Reason.EMPTY, found.reason)
 
 

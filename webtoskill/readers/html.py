@@ -20,6 +20,7 @@ PARTIAL_TEXT = 60
 
 
 def read(resource: Resource, profile: Profile, template: Template) -> Reading:
+    assert isinstance(resource.content, str)
     url, rendered = resource.url, resource.rendered
     document = document_of(resource)
     viewer = find_viewer(document)

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from webtoskill.cli.display.summary import counted
 from webtoskill.content.convert import Conversion
+from webtoskill.crawl.coverage import counted
 from webtoskill.explanation import Explanation
 from webtoskill.portable.text import clip
 from webtoskill.text import words

@@ -107,7 +107,7 @@ def _by_place(block: Element, text: str, side: str, body: Body) -> Iterator[Cand
         return
     outside_links = " ".join(" ".join(block.xpath("descendant::text()[not(ancestor::a[@href])]")).split())
     if side == "end" and len(outside_links) < 2 * FEW_WORDS and len(links) <= MOST_PAGER_LINKS:
-        yield Candidate(block, Repeat.PAGER, place, must_be_last=True)
+        yield Candidate(block, Repeat.PAGER, f"{place} {outside_links}", must_be_last=True)
     if side != "title" and is_named(block):
         yield Candidate(block, Repeat.MENU, f"{place} {outside_links}")
 
@@ -135,7 +135,8 @@ def _by_words(block: Element, text: str, side: str, layout: Layout) -> Iterator[
     # Only an imprint's dates and versions may vary. Elsewhere, other numbers make another text.
     is_imprint = (layout.is_whole_page or is_outside or is_named(block)) and bool(IMPRINT.search(text))
     words = f"{side} {_NUMBER.sub('0', text) if is_imprint else text}"
-    if not is_outside and block.getparent() not in layout.protected and _is_in_authors_list(block, layout):
+    is_nested = not (is_outside or layout.is_whole_page or block.getparent() in layout.protected)
+    if is_nested and _is_in_authors_list(block, layout):
         return
     if is_outside:
         yield Candidate(block, Repeat.WORDS, words)
