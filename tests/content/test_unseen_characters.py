@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from webtoskill.outputs.extract.report import Report
 from webtoskill.store.files import json_line
 
 from support.content import page_of
@@ -27,3 +28,9 @@ def test_they_do_not_come_back_when_something_is_decoded():
 def test_the_index_and_the_log_have_none():
     line = json_line({"title": "a\x1b\U000e0061", "trail": ["b\x9b"], "ids": {"c\x07": 1}})
     assert json.loads(line) == {"title": "a", "trail": ["b"], "ids": {"c": 1}}
+
+
+def test_an_extracted_document_has_none(tmp_path):
+    report = Report("https://docs.example.com/a.pdf")
+    report.save(tmp_path, "a.md", "Rinse\U000e0061\x1b daily.\n")
+    assert report.markdown == (tmp_path / "a.md").read_text() == "Rinse daily.\n"

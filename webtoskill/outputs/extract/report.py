@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from webtoskill.portable.text import printable
 from webtoskill.store import files
 
 LOCAL, MINERU = "web_fetch", "mineru"
@@ -24,6 +25,7 @@ class Report:
         return self.markdown_path is not None
 
     def save(self, out_dir: Path, name: str, markdown: str) -> None:
+        markdown = printable(markdown)  # MinerU's text and a saved file's have not been through our parser
         files.write(out_dir / name, markdown)
         self.out_dir, self.markdown_path, self.markdown = out_dir, out_dir / name, markdown
 
@@ -43,5 +45,5 @@ class Report:
             "markdown": self.markdown,
             "artifacts": {name: path and str(path) for name, path in paths.items()},
             "sources": list(dict.fromkeys(map(str, sources))),
-            "notes": self.notes,
+            "notes": list(map(printable, self.notes)),
         }
