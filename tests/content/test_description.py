@@ -1,6 +1,6 @@
 import pytest
 
-from webtoskill.content.description import BANNER_PAGES, describe, opening_paragraphs, without_banners
+from webtoskill.content.description import BANNER_PAGES, describe, without_banners
 
 REAL = "Jobs wait in a queue until a worker is free."
 
@@ -47,5 +47,9 @@ def test_a_page_of_terms_is_described_by_the_first_ones_text():
 )
 def test_a_paragraph_that_opens_many_pages_is_a_banner(showing, others, is_banner):
     banner = "Our conference is in May, so get a ticket now!"
-    pages = [(banner, opening_paragraphs(f"{banner}\n\n{n}: {REAL}")) for n in range(showing)] + [("", [])] * others
-    assert without_banners(pages)[0] == (f"0: {REAL}" if is_banner else banner)
+    described = without_banners([banner] * showing + [""] * others, lambda at: f"{banner}\n\n{at}: {REAL}")
+    assert described[0] == (f"0: {REAL}" if is_banner else banner)
+
+
+def test_a_description_that_all_pages_declare_is_no_banner():
+    assert without_banners(["All about Widget."] * 9, lambda at: f"{at}: {REAL}") == ["All about Widget."] * 9

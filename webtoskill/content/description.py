@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from webtoskill.portable.headings import code_lines, plain
 
 LONGEST_DESCRIPTION = 300
 SHORTEST_PARAGRAPH = 30  # bytes; anything shorter is a label
-OPENING_LINES = 80
+OPENING_LINES, OPENING_CHARACTERS = 80, 20_000
 MOST_PARAGRAPHS = 4
 # A paragraph that opens this many pages, and this share of all, is a banner.
 BANNER_PAGES, BANNER_SHARE = 3, 0.3
@@ -33,7 +33,7 @@ def describe(declared: str, markdown: str) -> str:
     """The description that the page declares, else its first paragraph."""
     if declared and not is_notice(declared):
         return _shortened(declared)
-    return next(iter(opening_paragraphs(markdown)), "")
+    return next(iter(opening_paragraphs(markdown, most=1)), "")
 
 
 def is_notice(text: str) -> bool:
@@ -41,9 +41,11 @@ def is_notice(text: str) -> bool:
     return bool(_NOTICE.search(text[:200])) or not any(map(str.isalpha, text))
 
 
-def opening_paragraphs(markdown: str) -> list[str]:
+def opening_paragraphs(markdown: str, most: int = MOST_PARAGRAPHS) -> list[str]:
     """The first paragraphs that could describe the page. Those in callouts and lists come after the others."""
-    lines = markdown.split("\n", OPENING_LINES)[:OPENING_LINES]
+    lines = markdown[:OPENING_CHARACTERS].split("\n", OPENING_LINES)[:OPENING_LINES]
+    if lines[0] == "---" and "---" in lines[1:]:  # front matter
+        del lines[: lines.index("---", 1) + 1]
     main: list[str] = []
     nested: list[str] = []
     for line, is_code in zip(lines, code_lines(lines), strict=True):
@@ -54,18 +56,24 @@ def opening_paragraphs(markdown: str) -> list[str]:
             )
             if is_prose and not is_notice(text):
                 (nested if found[1] else main).append(_shortened(text))
-        if len(main) == MOST_PARAGRAPHS:
+        if len(main) == most:
             break
-    return (main + nested)[:MOST_PARAGRAPHS]
+    return (main + nested)[:most]
 
 
-def without_banners(pages: Sequence[tuple[str, list[str]]]) -> list[str]:
-    """Each page's description, given it and the page's opening paragraphs. A banner gives way to the next of those."""
-    counts = Counter(paragraph for _, paragraphs in pages for paragraph in set(paragraphs))
-    banners = {text for text, count in counts.items() if count >= max(BANNER_PAGES, BANNER_SHARE * len(pages))}
+def without_banners(descriptions: Sequence[str], markdown_of: Callable[[int], str]) -> list[str]:
+    """The pages' descriptions, where one that is a banner gives way to its page's next paragraph.
+
+    `markdown_of` reads a page by its position, which is needed only if many pages have one description.
+    """
+    least, counts = max(BANNER_PAGES, BANNER_SHARE * len(descriptions)), Counter(filter(None, descriptions))
+    openings = {
+        at: opening_paragraphs(markdown_of(at)) for at, text in enumerate(descriptions) if counts[text] >= least
+    }
+    uses = Counter(paragraph for paragraphs in openings.values() for paragraph in set(paragraphs))
     return [
-        next((text for text in paragraphs if text not in banners), "") if description in banners else description
-        for description, paragraphs in pages
+        next((other for other in openings.get(at, ()) if uses[other] < least), "") if uses[text] >= least else text
+        for at, text in enumerate(descriptions)
     ]
 
 

@@ -9,7 +9,8 @@ from webtoskill.store.crawl import Row
 SITE_MAP = re.compile(r"site ?map|menu|(table of )?contents|目录|目錄|目次|목차", re.IGNORECASE)
 # The parts that any book has, which say nothing of its subject.
 _ABOUT_THE_MANUAL = re.compile(
-    rf"{SITE_MAP.pattern}|documentation|.* (documentation|docs) contents|((\w+ )?(module|general|howto|api) )?index"
+    rf"{SITE_MAP.pattern}|(.*\d )?documentation|.* (documentation|docs) contents"
+    r"|((\w+ )?(module|general|howto|api) )?index"
     r"|news|history|search|glossary|bibliography|preface|foreword|appendi(x|xes|ces)|acknowledge?ments"
     r"|download .* doc\w*|legal notice|copyright|(history and )?licen[cs]e"
     r"|序言?|前言|致谢|附录|索引|术语表|版权(声明)?",

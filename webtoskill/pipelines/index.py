@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from scrapy.crawler import Crawler
 
 from webtoskill import urls
-from webtoskill.content.description import opening_paragraphs, without_banners
+from webtoskill.content.description import without_banners
 from webtoskill.content.keywords import without_noise
 from webtoskill.items import Saved, SourceKind
 from webtoskill.pipelines import Pipeline
@@ -20,17 +20,17 @@ class Index(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._rows: dict[str, Row] = {}
-        self._openings: dict[str, list[str]] = {}
 
     def take_page(self, saved: Saved) -> None:
         self._rows[saved.url] = new_row(saved)
-        self._openings[saved.url] = opening_paragraphs(saved.page.markdown)
 
     def write(self, pages: list[Saved], digests: Mapping[str, str], images: Mapping[str, str]) -> list[Row]:
         """Completes the rows with what needs the whole site, and stages the index. `digests` is by final URL."""
         session, rows = self.session, [self._rows[saved.url] for saved in pages]
         sites = site_names(pages, session.plan.urls if session.plan.discover else ())
-        described = without_banners([(self._rows[each.url]["description"], self._openings[each.url]) for each in pages])
+        described = without_banners(
+            [row["description"] for row in rows], lambda at: session.staging.read(rows[at]["markdown_path"])
+        )
         for row, description, site in zip(rows, described, sites, strict=True):
             row["description"], row["site"] = description, site
         today = time.strftime("%Y-%m-%d", time.gmtime())

@@ -45,6 +45,11 @@ class Staging:
             staged.write_bytes(data)
         return True
 
+    def read(self, path: str) -> str:
+        """A text file as the crawl folder will have it."""
+        staged = self.path / path
+        return (staged if staged.exists() else self.crawl.path / path).read_text("utf-8", "replace")
+
     def write_image(self, data: bytes, ending: str) -> str:
         """Returns the image's path, which comes from its content."""
         self.write(path := f"images/{urls.digest(data, 16)}.{ending}", data)

@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from support.commands import webtoskill
+from support.commands import json_lines, webtoskill
 
 
 def manual(product, subject):
@@ -12,7 +12,7 @@ def manual(product, subject):
         "b.html": ("Setup", f"Unpack {product} and plug it into the wall socket."),
     }
     return {
-        f"/docs/{path}": f"<html><title>{title} | {product}</title><body>{menu}<main><h1>{title}</h1><p>{text}</p></main></body></html>"
+        f"/docs/{path}": f"<html><title>{title} | {product}</title><body>{menu}<main><h1>{title}</h1><p>Our garden fair opens in May, so get a ticket.</p><p>{text}</p></main></body></html>"
         for path, (title, text) in texts.items()
     }
 
@@ -28,6 +28,7 @@ def test_one_command_installs_extends_and_refreshes_a_skill(tmp_path, serve):
     webtoskill("skill", first, second, "--task-dir", task, "--install", env=home)
     drafted = json.loads((task / "skill-metadata.json").read_bytes())
     assert [group["name"] for group in drafted["topic_groups"]] == ["Widget", "Gadget"]
+    assert "fair" not in "".join(row["description"] for row in json_lines(task / "crawl/index.jsonl"))
     assert "Gadget is a tool" in drafted["description"]
     assert [file.name for file in task.glob("*/*.zip")] == ["widget-docs.zip"] * 2
     assert "Sensors are checked" in webtoskill("search", tmp_path / "home/.agents/skills/widget-docs", "sensors").stdout

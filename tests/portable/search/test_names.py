@@ -137,6 +137,11 @@ def test_a_misspelt_name_is_suggested(ask):
         ("min_age, max_age", ["min_age", "max_age"]),
         ("json — JSON encoder", ["json"]),
         ("Configure the server (optional)", []),
+        ("Static method: Buffer.concat(list)", ["Buffer.concat"]),
+        ("Class: Stack extends Queue", ["Stack"]),
+        ("Function: int mp_add (mp_t a)", ["mp_add"]),
+        ("The max_size option", ["max_size"]),
+        ("type: string", ["type"]),
         ("Getting started", []),
     ],
 )

@@ -50,8 +50,7 @@ class Crawl:
         return {path: self.folder / path for path in paths + self.images()}
 
     def markdown(self, row: Row) -> str:
-        """A page's Markdown without its front matter."""
-        return (self.folder / row["markdown_path"]).read_text("utf-8", "replace").split("\n---\n", 1)[-1]
+        return (self.folder / row["markdown_path"]).read_text("utf-8", "replace")
 
     def images(self) -> list[str]:
         return sorted({image for row in self.rows for image in row.get("images", [])})

@@ -11,6 +11,7 @@ from ..headings import plain
 from .name_syntax import ENDPOINT, Kind
 from .signatures import declared_names
 
+TERM_START = 200  # characters, in which a term has its name
 MOST_TITLE_WORDS = 4  # `ALTER TEXT SEARCH PARSER` is a name; a longer title is a sentence
 
 # The name with every qualifier that the page gives it, its line, its kind, and its id on the live page or "".
@@ -105,10 +106,11 @@ def _in_text(markdown: str, code: list[bool], anchors: _Anchors) -> Iterator[Def
 
 def _in_item(item: str, has_body: bool, anchors: _Anchors) -> tuple[list[str], Kind, str]:
     """The names, kind and anchor of a list item. A term may have a line for each form, as `-j` and `--jobs` do."""
-    texts = [_plain(part.strip()) for part in item.split("\n")]
-    anchor = anchors.take(texts[0])
-    if anchor is not None or (has_body and item[0] in "`*"):
-        return [name for text in texts for name in declared_names(text, anchor or "")], Kind.TERM, anchor or ""
+    if has_body or not item.endswith((".", "。")):  # else it is a sentence
+        texts = [_plain(part.strip()) for part in item.split("\n")]
+        anchor = anchors.take(texts[0])
+        if anchor is not None or (has_body and item[0] in "`*"):
+            return [name for text in texts for name in declared_names(text, anchor or "")], Kind.TERM, anchor or ""
     leading = _LEADING_NAME.match(item)
     return declared_names(leading[1] or plain(leading[2])) if leading else [], Kind.ITEM, ""
 
@@ -118,12 +120,13 @@ def _in_line(cell: str | None, alone: str, anchors: _Anchors) -> tuple[list[str]
     text = _plain(cell or alone)
     if not cell and (operation := _OPERATION_ID.fullmatch(text)):
         return [operation[1]], Kind.ROW, ""
-    declares = cell or ENDPOINT.fullmatch(text) or ("`" in alone and "(" in text and text[-1] not in ".:。")
+    declares = cell or ENDPOINT.fullmatch(text) or ("`" in alone and "(" in text and alone[-1] not in ".:。")
     return declared_names(text) if declares else [], Kind.ROW, anchors.take(text) or ""
 
 
 def _plain(markdown: str) -> str:
-    """`plain`, with a short cut for the usual term: one code span."""
-    if markdown.startswith("`") and markdown.find("`", 1) == len(markdown) - 1:
-        return markdown[1:-1]
-    return markdown if markdown.isalnum() else plain(markdown[:1000])
+    """The text of a term's start. The usual term opens with a code span, which needs no parsing."""
+    if markdown.startswith("`") and (end := markdown.find("`", 1)) > 1:
+        rest = markdown[end + 1 :]
+        return markdown[1:end] + (rest and plain(f"x{rest[:TERM_START]}")[1:])  # the x keeps a leading space
+    return markdown if markdown.isalnum() else plain(markdown[:TERM_START])

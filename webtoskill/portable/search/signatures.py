@@ -9,17 +9,22 @@ from .name_syntax import ENDPOINT, looks_like_code
 _SIMPLE = re.compile(r"(?!func )([A-Za-z_](?:[\w.]*\w)?)(?:$| ?\()")
 _FLAG = re.compile(r"(?<![^\s,|/])--?\w[\w.-]*")
 _GO_RECEIVER = re.compile(r"^func \((?:\w+ )?\*?(\w+)[^)]*\) ")
-_AFTER_NAME = re.compile(r"\(|[?!]?(?:: |:$| ?=)|：| [–—-] |(?<![.\s])<|\[")
+_AFTER_NAME = re.compile(r"\(|[?!]?(?:: |:$| ?=)|：| extends | implements | [–—-] |(?<![.\s])<|\[")
 _ARGUMENTS = re.compile(r"(?:<[^(]*>)?\(")
 _NAME = re.compile(r"[*&]*([.$@:]{0,2}[A-Za-z_][\w.:#<>*$/-]*)[?!]?")
-_DECLARATION = re.compile(
-    r"class|exception|interface|struct|enum\w*|trait|type\w*|const\w*|var\w*|property|function|macro|module|namespace",
-    re.IGNORECASE,
+# Words that say what kind of thing a name is.
+_KINDS = (
+    r"class|exception|interface|struct|enum\w*|trait|type\w*|const\w*|var\w*|property|function|macro|module|namespace"
+    r"|method|event|option|command|setting"
 )
+_DECLARATION = re.compile(_KINDS, re.IGNORECASE)
+_LABEL = re.compile(rf"(?:\w+ ){{0,2}}(?:{_KINDS}): ", re.IGNORECASE)  # as in "Static method: Buffer.from(text)"
 
 
 def declared_names(text: str, anchor: str = "") -> list[str]:
     """The names that a signature, a term or a heading declares. Prose declares none."""
+    if ": " in text[:40] and (label := _LABEL.match(text)) and text[0].isupper():
+        text = text[label.end() :].replace("'", "")
     if simple := _SIMPLE.match(text):  # most are, and the rest of this function is slow
         return [simple[1]]
     if endpoint := ENDPOINT.match(text):
@@ -33,8 +38,8 @@ def declared_names(text: str, anchor: str = "") -> list[str]:
     words = head.split()
     if len(words) > 1 and all(word.endswith(",") for word in words[:-1]):
         words = [word.rstrip(",") for word in words]
-    elif len(words) == 3 and words[0] == "The" and looks_like_code(words[1]):  # "The max_size option"
-        words = words[1:2]
+    elif 1 < len(words) <= 3 and _DECLARATION.fullmatch(words[-1]) and looks_like_code(words[-2]):
+        words = words[-2:-1]  # "The max_size option"
     elif len(words) > 1:
         is_call = bool(_ARGUMENTS.match(text, len(head.rstrip())))
         words = words[-1:] if is_call or _is_declaration(words, anchor) else _translated_name(words)
