@@ -125,7 +125,12 @@ class Session:
     @property
     def further_pages(self) -> int:
         """How many of the outcomes are not listed, since they are further pages of a document."""
-        return sum(map(len, self._parts.values()))
+        return len(self._unlisted)
+
+    @property
+    def _unlisted(self) -> set[str]:
+        """A further page is listed after all if a link led straight to it, as to one operation in an API viewer."""
+        return {url for parts in self._parts.values() for url in parts if url not in self._outcomes.outcomes}
 
     @property
     def _start_urls(self) -> tuple[str, ...]:
@@ -234,10 +239,12 @@ class Session:
             self.report.log("link.left_out", url=outcome.url, detail=outcome.detail)
             return []
         if isinstance(outcome, Duplicate) and outcome.url in self.items.listed:
-            return []  # a link to one operation in a viewer, which is that operation's page already
+            return []  # it has been given out as a further page
         if not isinstance(outcome, Saved) or not outcome.parts or not self.plan.save:
             return [outcome]
-        parts = [part for part in outcome.parts if part.url not in self.items.listed]
+        # A link to one operation may have stood for its whole viewer, and two items cannot share a URL.
+        parts = [replace(part, url=f"{part.url}#") if part.url == outcome.url else part for part in outcome.parts]
+        parts = [part for part in parts if part.url not in self.items.listed]
         self._parts[outcome.url] = [part.url for part in parts]
         return [replace(outcome, parts=()), *parts]
 
@@ -250,7 +257,7 @@ class Session:
 
     def _stage_list(self) -> None:
         plan, lines = self.plan, self.items.listed
-        unlisted = {url for parts in self._parts.values() for url in parts}
+        unlisted = self._unlisted
         listed = [lines[page.url] for page in self.outcomes if page.url in lines and page.url not in unlisted]
         if plan.list_file != plan.source_list:  # the user's own file is never rewritten
             self.staging.write(plan.list_file.name, url_list.dump(listed))
