@@ -51,7 +51,10 @@ def _around_viewer(
     remove_drawing(document, resource.rendered)
     judgement, surroundings = judge(document, profile), survey(document, profile)
     verdict, reason, page = judgement.verdict, judgement.reason, None
-    is_in_app = verdict is Verdict.SHELL and not resource.rendered and not (viewer and viewer.has_place)
+    has_place = bool(viewer and viewer.has_place)
+    if has_place:  # its scripts are the viewer's, and a probe would spend a minute on opening the viewer's menu
+        surroundings = replace(surroundings, scripts="")
+    is_in_app = verdict is Verdict.SHELL and not resource.rendered and not has_place
     if verdict is not Verdict.BLOCKED and not is_in_app:
         page = convert(document, profile, template)
         if not page.markdown.partition("\n")[2].strip():  # a title is no prose
