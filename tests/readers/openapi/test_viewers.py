@@ -103,6 +103,8 @@ def test_a_page_about_viewers_has_none():
     [
         ('<div class="swagger-ui"><h4>Failed to load API definition.</h4>Fetch error Not Found /a.json</div>', True),
         ('<div class="swagger-ui"><span>GET</span><a>/orders</a></div>', False),
+        ("<div><h1>Something went wrong...</h1><small> ReDoc Version: 2.5.4</small></div>", True),
+        ("<h1>Something went wrong</h1><p>What to do when a request has failed to load.</p>", False),
         ("<p>No viewer here.</p>", False),
     ],
 )

@@ -101,7 +101,7 @@ def is_viewer_page(html: str, url: str) -> bool:
 
 def remove_drawing(document: Document, rendered: bool) -> None:
     """Takes out the viewer's place and what it drew there, and leaves the prose around it."""
-    for drawing in select(document.body, ", ".join([_MOUNTS, *_DRAWINGS])):
+    for drawing in [*_drawings(document), *select(document.body, _MOUNTS)]:
         # Before it runs, what is inside RapiDoc's element is the author's own text.
         if not rendered and str(drawing.tag).startswith("rapi-doc"):
             drawing.tag = "div"
@@ -111,8 +111,17 @@ def remove_drawing(document: Document, rendered: bool) -> None:
 
 def shows_only_an_error(document: Document) -> bool:
     """Whether a viewer was drawn, and has a complaint in place of operations."""
-    text = " ".join(" ".join(drawing.itertext()) for drawing in select(document.body, ", ".join(_DRAWINGS)))
+    text = " ".join(" ".join(drawing.itertext()) for drawing in _drawings(document))
     return bool(_COMPLAINT.search(text)) and not _OPERATION.search(text)
+
+
+def _drawings(document: Document) -> list[Element]:
+    drawings = select(document.body, ", ".join(_DRAWINGS))
+    if any("scalar-api-reference" in drawing.get("class", "") for drawing in drawings):
+        drawings += select(document.body, ".scalar-app")  # its dialogs, which it puts at the end of the body
+    # Redoc's error page has no class of its own.
+    signatures = (line for line in document.body.iter("small") if "ReDoc Version" in (line.text or ""))
+    return drawings + [page for line in signatures if (page := line.getparent()) is not None]
 
 
 def _has_place(document: Document, code: str) -> bool:
