@@ -27,7 +27,17 @@ PLAYWRIGHT_PROGRAMS = (
     "chromium_headless_shell-*/*/headless_shell",
     "chromium-*/*/chrome",
     "chromium-*/*/chrome.exe",
+    "chromium-*/*/*.app/Contents/MacOS/*",
 )
+# Installers on macOS and Windows put no browser on PATH. These are its places below the folders for programs.
+DESKTOP_PROGRAMS = {
+    "darwin": tuple(f"{name}.app/Contents/MacOS/{name}" for name in ("Google Chrome", "Chromium", "Microsoft Edge")),
+    "win32": (
+        "Google/Chrome/Application/chrome.exe",
+        "Chromium/Application/chrome.exe",
+        "Microsoft/Edge/Application/msedge.exe",
+    ),
+}
 ARGUMENTS = (
     # Nothing may leave except through the gateway: no name lookups and no UDP.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -41,7 +51,7 @@ ARGUMENTS = (
 
 
 def find_browser(named: str | None = None) -> str | None:
-    """The browser `named` here or in the variable, else one on PATH, else the newest that Playwright installed."""
+    """The browser `named` here or in the variable, else one on PATH, else Playwright's, else the desktop's."""
     if named := named or os.environ.get(VARIABLE):
         return shutil.which(os.path.expanduser(named))  # noqa: PTH111
     on_path = next(filter(None, map(shutil.which, PROGRAMS)), None)
@@ -50,7 +60,8 @@ def find_browser(named: str | None = None) -> str | None:
     for pattern in PLAYWRIGHT_PROGRAMS:
         if found := sorted(_playwright_folder().glob(pattern)):
             return str(found[-1])
-    return None
+    places = (folder / name for name in DESKTOP_PROGRAMS.get(sys.platform, ()) for folder in _program_folders())
+    return next((str(place) for place in places if place.is_file()), None)
 
 
 def how_to_get_one(named: str | None = None) -> str:
@@ -81,6 +92,13 @@ def context_options(user_agent: str) -> dict[str, Any]:
         "service_workers": "block",
         "accept_downloads": False,
     }
+
+
+def _program_folders() -> list[Path]:
+    if sys.platform == "darwin":
+        return [Path("/Applications"), Path.home() / "Applications"]
+    names = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+    return [Path(os.environ[name]) for name in names if os.environ.get(name)]
 
 
 def _playwright_folder() -> Path:
