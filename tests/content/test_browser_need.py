@@ -31,6 +31,7 @@ def gaps(content, around="", script="<script src=app.js></script>"):
         ("TAB_WITHOUT_PANEL", TABS.format("", "") + "<div><div role=tabpanel>a</div></div>", TABS.format("", "") + "<div><div role=tabpanel>a</div><div role=tabpanel>b</div></div>"),
         ("TAB_WITHOUT_PANEL", NAMED_TABS + "<pre>a</pre><p>b</p>", NAMED_TABS + "<pre>a</pre><pre hidden>b</pre>"),
         ("TAB_WITHOUT_PANEL", "<ul class=tabs><li>Go<li>Rust</ul><p>a</p><p>b</p>", "<ul class=tabs><li><a href=go>Go</a><li><a href=rust>Rust</a></ul><p>a</p>"),
+        ("TAB_WITHOUT_PANEL", '<div><div class="x on selected_f5">Go</div><div class=x>Rust</div></div><p>a</p>', f'<div><div class="x selected">{"a" * 61}</div><div class=x>b</div></div><p>a</p>'),
         ("LOAD_MORE", "<button>Load more posts</button>", '<a href="?page=2">Load more posts</a>'),
         ("LOAD_MORE", "<div>加载更多</div>", "<p hidden>Rest</p><button>Show more</button>"),
         ("PAGER", '<nav><a href="#"><span>Next</span></a></nav>', '<nav><a href="b">Next</a></nav>'),

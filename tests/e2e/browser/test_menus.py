@@ -198,3 +198,14 @@ def test_a_profile_holds_although_the_page_arrives_slowly(browser, serve):
 
     result = browser.render(serve({"/": slowly}).url(), explore=True, profile={"expand": [".shut"]})
     assert result.css("a::attr(href)").getall() == ["/a"]
+
+
+def test_a_leaf_that_calls_itself_closed_gives_its_address(show):
+    rows = "".join(
+        f"<div role=treeitem aria-expanded=false><b onclick=\"location = '/{name}'\">{name}</b></div>" for name in "ab"
+    )
+    result = show(f"<div role=tree>{rows}</div><main><h1>Start</h1></main>", explore=True)
+    assert (result.css("a::attr(href)").getall(), result.unopened) == (
+        [result.site.url("/a"), result.site.url("/b")],
+        [],
+    )

@@ -38,8 +38,7 @@ async function attempt(step) {
   try {
     await step();
     return true;
-  } catch (error) {
-    console.debug(error.stack);
+  } catch {
     return false;
   }
 }

@@ -91,14 +91,11 @@ async function guarded(action, isDeclared) {
   return pressing.triedToWrite;
 }
 
-/** Clicks a control that says it opens something. */
-const press = (element) => guarded(() => click(element), true);
-
 /**
- * Runs `action` to see what it does. Returns `address`, the other page that it asked for, and `triedToWrite`.
+ * Awaits `step`, and returns the address of another page that was asked for meanwhile, if any.
  * The tab does not go to that page, though a router may draw it.
  */
-async function tryOut(action) {
+async function addressAskedBy(step) {
   let address = null;
   const isElsewhere = (url) => {
     const [place, fragment = ""] = url.split("#");
@@ -109,9 +106,19 @@ async function tryOut(action) {
   const stay = (event) => (note(event.destination.url), event.preventDefault());
   navigation.addEventListener("navigate", stay);
   shared.onOpen = note;
-  const triedToWrite = await guarded(action, false);
-  navigation.removeEventListener("navigate", stay);
-  shared.onOpen = null;
+  try {
+    await step();
+  } finally {
+    navigation.removeEventListener("navigate", stay);
+    shared.onOpen = null;
+  }
+  return address;
+}
+
+/** Runs `action` to see what it does. Returns the `address` that it asked for, and whether it `triedToWrite`. */
+async function tryOut(action) {
+  let triedToWrite;
+  const address = await addressAskedBy(async () => (triedToWrite = await guarded(action, false)));
   return { address, triedToWrite };
 }
 
@@ -132,16 +139,22 @@ class Trials {
 let fillPatience = FILL_MS;
 
 /**
- * Presses a control until `hasFilled` holds, and returns whether it does. On a busy machine the first click may come
- * before the page listens, or the content may come late. `target(tries)` gives what to click, or null to just wait.
+ * Clicks a control that says it opens something until `hasFilled` holds, and returns whether it does. On a busy
+ * machine the first click may come before the page listens, or the content may come late.
+ * `targets` gives the elements that may take the click, to be tried in turn until `hasReacted` holds.
  */
-async function pressUntil(hasFilled, target) {
+async function pressUntil(hasFilled, hasReacted, targets) {
   const since = pageTime();
+  const heard = new Set();
   let giveUp = Infinity;
   for (let tries = 0; real.now() < giveUp && timeLeft() > 0; tries++) {
-    const element = target(tries);
-    if (element && (await press(element))) return Boolean(hasFilled());
-    if (!element) await settle(AFTER_ACTION, since);
+    const all = tries && hasReacted() ? [] : targets();
+    // The page was listening, and chose to do nothing: this is a leaf that calls itself closed.
+    if (all.length && tries >= all.length && all.some((one) => heard.has(one))) return false;
+    const target = all[tries % all.length];
+    if (target && hasListener(target)) heard.add(target);
+    if (!target) await settle(AFTER_ACTION, since);
+    else if (await guarded(() => click(target), true)) return Boolean(hasFilled());
     if (hasFilled()) return true;
     giveUp = Math.min(giveUp, real.now() + fillPatience);
     if (tries) await nextFrame();

@@ -187,10 +187,14 @@ class MenuExplorer {
     const targets = isOwnTarget ? [control] : [...partsOf(control), ...arrows, labelElement(control)];
     const hasReacted = () => changes !== shared.changes || !find()?.matches(CLOSED_GROUP);
     const isDone = () => hasGained() || (hasReacted() && !(controlled(control) && !hasContent(controlled(control))));
-    const target = (tries) => (tries && hasReacted() ? null : targets[tries % targets.length]);
-    // A group with a link shows its rows on that page.
+    const label = labelElement(control);
     const hasPage = control.closest(LINK) || control.querySelector(LINK);
-    if (!(await pressUntil(isDone, target)) && !hasPage && control.ariaExpanded) unopened.push(labelledText(control));
+    const entry = hasPage || !labelOf(label) ? null : this.recorder.entryOf(label);
+    let hasOpened;
+    const address = await addressAskedBy(async () => (hasOpened = await pressUntil(isDone, hasReacted, () => targets)));
+    if (address && entry) [entry.address, this.hasAddresses] = [address, true];
+    // A group with a page shows its rows there.
+    if (!hasOpened && !hasPage && !address && control.ariaExpanded && !isLeaf(control)) unopened.push(labelledText(control));
   }
 
   /** Clicks a row to see what it does: open a group, ask for an address, or show other content. */

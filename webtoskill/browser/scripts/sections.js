@@ -16,6 +16,9 @@ const sectionTrials = new Trials();
 const isDeclared = (control) => control.matches(DECLARED_SECTION);
 const isOpen = (control) => control.ariaExpanded === "true" || control.matches("details[open] > summary");
 
+/** Some trees call their leaves closed. This is asked of a control that a click has not opened. */
+const isLeaf = (control) => control?.role === "treeitem" && !isOpen(control);
+
 /** The control with the wrappers that hold no other text. In a table, its row. */
 function headOf(control) {
   const isWrapper = (parent) => parent && parent !== document.body && textOf(parent) === textOf(control);
@@ -138,13 +141,9 @@ async function openDeclared(find) {
   // Content may also appear elsewhere, or only have been out of sight.
   const isShown = () => find() && isOpen(find()) && hasContent(panelOf(find()));
   const hasFilled = () => filled() || isShown() || contentSize().text > size || route() !== place.route;
-  const target = (tries) => {
-    const control = find();
-    if (!control || (tries && (isOpen(control) || changes !== shared.changes))) return null;
-    const targets = [control, ...partsOf(control), labelElement(control)].filter(isSafe);
-    return targets[tries % targets.length];
-  };
-  if (!(await pressUntil(hasFilled, target))) unopened.push(label);
+  const hasReacted = () => !find() || isOpen(find()) || changes !== shared.changes;
+  const targets = () => (find() ? [find(), ...partsOf(find()), labelElement(find())].filter(isSafe) : []);
+  if (!(await pressUntil(hasFilled, hasReacted, targets)) && !isLeaf(find())) unopened.push(label);
   // A section may have a route of its own that only opens it.
   if (route() !== place.route && !place.isStillShown()) await goBack(place);
   return filled();

@@ -38,7 +38,7 @@ function tabLists(root) {
     if (lists.has(element) || isSkipped(element) || isAroundContent(element)) return false;
     if (element.localName === "select") return void (element.form || lists.add(element));
     if (element.matches(`p, a, button, ${NO_TRIALS}`)) return false;
-    if (element.childElementCount < 2 || !isRowOfChoices(element)) return true;
+    if (element.childElementCount < 2 || !isRowOfChoices(element) || element.querySelector("[role=tab]")) return true;
     return !lists.add(element);
   });
   return [...lists].filter((list) => !handled.has(list));
@@ -100,8 +100,8 @@ async function chooseTab(find, index, isInitial) {
     const panel = shownPanel(find(), tab());
     return panel && (isChosen(tab()) || isInitial || panel.textContent !== before);
   };
-  if (!(await pressUntil(hasFilled, (tries) => (tab() && !(tries && isChosen(tab())) ? target() : null))))
-    unopened.push(label);
+  const hasReacted = () => !tab() || isChosen(tab());
+  if (!(await pressUntil(hasFilled, hasReacted, () => (tab() ? [target()] : [])))) unopened.push(label);
   if (route() === place.route) return true;
   foundLinks.add(location.href);
   await goBack(place);

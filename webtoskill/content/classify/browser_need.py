@@ -14,7 +14,7 @@ from webtoskill.content.classify import closed_controls as controls
 from webtoskill.content.dom.actions import is_action
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Role, roles_of
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, select, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, has_few, holds, select, text_of, within
 from webtoskill.items import BrowserNeed
 from webtoskill.profiles import Profile
 
@@ -27,6 +27,8 @@ _VIEWERS = frozenset(
 _LOADING = re.compile(r"\s*(Loading[\w ]{0,30}|(正在)?加载中?)(\.{3}|…+)\s*")
 _LOADING_WORD = re.compile(r"Loading[\w ]{0,30}[.…]")
 _EMPTY_LINK = re.compile(r"""href=["']?#["' ][^>]{0,300}>(\s*<[^>]{0,300}>){0,3}([^<]{0,60})""")
+_TAB_NAME = re.compile(r"(?<![a-z])([tT]abs?(?![a-z]|[_-]*(?i:pane|content))|active|selected)")
+LONGEST_TAB_LABEL = 60
 _FRAMED_FILES = frozenset({".svg", ".pdf", ".png", ".jpg", ".mp4"})
 _BLOCK = "p|h[1-6]|pre|table|blockquote|header|div|details"
 # The comments that React and Vue leave between two blocks for a component that draws only in the browser.
@@ -131,14 +133,11 @@ class _Page:
         for tab in self.with_attribute("role", "tab"):
             lists = (one for one in islice(tab.iterancestors(), 4) if one.get("role") == "tablist")
             rows[next(lists, tab.getparent())].append(tab)
-        for tab in (*self.childless, *self.buttons, *self._items_of_tab_lists()):
-            is_named = "tab" in tab.get("class", "").lower() and Role.TAB in roles_of(tab)
-            if tab.get("role") != "tab" and text_of(tab) and (is_named or _is_in_tab_strip(tab)):
-                rows[tab.getparent()].append(tab)
-        return [tabs for row in rows.values() if len(tabs := [*dict.fromkeys(row)]) > 1 and self._are_tabs(tabs)]
-
-    def _items_of_tab_lists(self) -> Iterator[Element]:
-        return (item for row in self.blocks if row.tag == "ul" and "tab" in row.get("class", "") for item in row)
+        marked = [one for one in (*self.blocks, *self.buttons) if _TAB_NAME.search(one.get("class", ""))]
+        for strip in dict.fromkeys(holder for one in marked for holder in (one, one.getparent())):
+            if strip is not None and strip not in rows and _holds_tabs(strip):
+                rows[strip] = list(strip)
+        return [tabs for tabs in rows.values() if len(tabs) > 1 and self._are_tabs(tabs)]
 
     def _are_tabs(self, tabs: list[Element]) -> bool:
         are_labels = all(controls.is_usable(tab) and not holds(tab, "pre", "p") for tab in tabs)
@@ -255,9 +254,16 @@ _NEEDS: dict[BrowserNeed, Callable[[_Page], bool]] = {
 }
 
 
-def _is_in_tab_strip(element: Element) -> bool:
-    parent = element.getparent()
-    return parent is not None and element.tag in ("li", "button") and Role.TAB_STRIP in roles_of(parent)
+def _holds_tabs(strip: Element) -> bool:
+    """Whether an element's children are short labels of one kind, and called tabs or with one marked as chosen."""
+    if len(strip) < 2 or not has_few(strip, len(strip) * controls.LARGEST_CONTROL) or (strip.text or "").strip():
+        return False
+    if any(tab.tag != strip[0].tag or not 0 < len(text_of(tab)) <= LONGEST_TAB_LABEL for tab in strip):
+        return False
+    if strip.find(".//*[@role]") is not None or holds(strip, "input", "label"):
+        return False  # roles say for themselves what they are, and radio buttons switch panels without a script
+    is_strip = strip[0].tag in ("li", "button") and Role.TAB_STRIP in roles_of(strip)
+    return is_strip or any(_TAB_NAME.search(tab.get("class", "")) for tab in strip)
 
 
 def _is_beside_prose(element: Element) -> bool:
