@@ -1,6 +1,8 @@
 """One browser from start to end: its proxy, the tabs that are kept between pages, and each page's time limit."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,7 +25,7 @@ from webtoskill.portable.gateway import Gateway
 
 START_SECONDS = 60
 # A kept tab has its scripts compiled already, but its process grows with every page.
-PAGES_PER_TAB = 25
+PAGES_PER_TAB = 40
 # A page is gone before the slowest of V8's compilers pays off.
 QUICK_START = "--js-flags=--no-turbofan"
 
@@ -43,7 +45,11 @@ class Session:
         self._idle: list[tuple[Tab, asyncio.Task[bool]]] = []  # each with the task that clears it
 
     async def render(self, request: Request) -> Response:
-        return await self._playwright.run(self._render(request))
+        # Playwright may run in another thread than Scrapy.
+        on_loaded = partial(
+            asyncio.get_running_loop().call_soon_threadsafe, request.meta.get("on_loaded", lambda: None)
+        )
+        return await self._playwright.run(self._render(request, on_loaded))
 
     async def close(self) -> None:
         await self._playwright.run(self._stop_clearing())
@@ -51,14 +57,14 @@ class Session:
         await asyncio.to_thread(self._gateway.server_close)
         self._scratch.cleanup()
 
-    async def _render(self, request: Request) -> Response:
+    async def _render(self, request: Request, on_loaded: Callable[[], object]) -> Response:
         seconds = request.meta.get("download_timeout") or self._settings.getfloat("DOWNLOAD_TIMEOUT")
         max_bytes = int(request.meta.get("download_maxsize", self._settings.getint("DOWNLOAD_MAXSIZE")))
         tab = await self._kept_tab() or await self._open_tab()
         reusable = False
         try:
             async with asyncio.timeout(seconds):
-                response = await tab.render(request, seconds, max_bytes)
+                response = await tab.render(request, seconds, max_bytes, on_loaded)
             reusable = tab.pages < PAGES_PER_TAB
             return response
         except TimeoutError:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from importlib.resources import files
@@ -85,13 +86,16 @@ class Tab:
             _signed_in.add(page.context)
         return tab
 
-    async def render(self, request: Request, seconds: float, max_bytes: int) -> HtmlResponse:
+    async def render(
+        self, request: Request, seconds: float, max_bytes: int, on_loaded: Callable[[], object]
+    ) -> HtmlResponse:
+        """`on_loaded` is called whenever the page has arrived whole and waits for no request."""
         self.pages += 1
         # A page that is here already has had the user's secrets taken out, and its scripts may need them.
         self._documents = {} if self._access.has_secrets_for(request.url) else dict(request.meta.get("documents", {}))
         self._interceptor.bot_check = None
         self._traffic = Traffic(self._frame, max_bytes, self._long_polls, self._traffic.loaders)
-        capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE))
+        capturing = asyncio.create_task(self._capture(request, monotonic() + seconds * WORKING_SHARE, on_loaded))
         giving_up = asyncio.create_task(self._traffic.failed.wait())
         try:
             await asyncio.wait((capturing, giving_up), return_when=asyncio.FIRST_COMPLETED)
@@ -128,7 +132,7 @@ class Tab:
         finally:
             closing.cancel()
 
-    async def _capture(self, request: Request, deadline: float) -> dict[str, Any]:
+    async def _capture(self, request: Request, deadline: float, on_loaded: Callable[[], object]) -> dict[str, Any]:
         profile = request.meta.get("profile") or Profile()
         options = {name: getattr(profile, name) for name in PROFILE_FIELDS} | {"explore": request.meta.get("explore")}
         await self._set_language(request)
@@ -138,7 +142,10 @@ class Tab:
             try:
                 message = await self._call("start", options | {"seconds": deadline - monotonic()})
                 while message and "page" not in message:
-                    message = await self._call("answer", await self._answer(message))
+                    answer = await self._answer(message)
+                    if "idle" in message and not (answer["busy"] or answer["refused"]):
+                        on_loaded()
+                    message = await self._call("answer", answer)
             except PlaywrightError as error:
                 if page is self._checked_document() and not any(sign in error.message for sign in DOCUMENT_GONE):
                     raise

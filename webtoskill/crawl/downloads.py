@@ -83,8 +83,10 @@ class Downloads:
             meta |= {"download_maxsize": detect.MOST_MEGABYTES * 1_000_000, "download_timeout": timeout}
         elif detect.may_be_description(url):
             meta["download_maxsize"] = MOST_MEGABYTES * 1_000_000
-        async with self.limit:
-            response = await self._download(url, meta)
+        async with self.limit.until_loaded() as on_loaded:
+            # Opening a menu may take many more requests.
+            overlaps = meta.get("render") and not meta.get("explore")
+            response = await self._download(url, meta | {"on_loaded": on_loaded} if overlaps else meta)
         if not isinstance(response, Response):
             return response
         if self.limit.most == 1 and response.meta.get("download_latency", 0) > DISTANT:

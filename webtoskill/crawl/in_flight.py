@@ -2,6 +2,8 @@
 
 import asyncio
 from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from types import TracebackType
 
 ANSWERS_TO_RECOVER = 20  # good ones in a row, for each place that is given back
@@ -13,6 +15,7 @@ class InFlightLimit:
     def __init__(self, most: int) -> None:
         self.most = self.allowed = most
         self._active = self._good_answers = 0
+        self._has_early_leaver = False
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     def note_status(self, status: int) -> None:
@@ -36,6 +39,30 @@ class InFlightLimit:
 
     async def __aexit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self._leave()
+
+    @asynccontextmanager
+    async def until_loaded(self) -> AsyncIterator[Callable[[], None]]:
+        """Holds a place until the function that it gives is called, or the block ends.
+
+        A rendered page is still worked on once the site has sent all of it. One such page at a time makes way early.
+        """
+        await self.__aenter__()
+        is_held, has_left_early = True, False
+
+        def leave() -> None:
+            nonlocal is_held, has_left_early
+            if is_held and not self._has_early_leaver:
+                is_held, has_left_early, self._has_early_leaver = False, True, True
+                self._leave()
+
+        try:
+            yield leave
+        finally:
+            if has_left_early:
+                self._has_early_leaver = False
+            else:
+                is_held = False
+                self._leave()
 
     def _leave(self) -> None:
         self._active -= 1

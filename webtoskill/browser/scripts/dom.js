@@ -103,10 +103,24 @@ ResizeObserver.prototype.observe = function (...args) {
   shared.hasObservers = shared.needsRealFrame = true;
 };
 
-// Nobody looks at the page, and drawing it takes a sixth of the time. Its layout is the same.
-const transparent = new CSSStyleSheet();
-transparent.replaceSync(":root { opacity: 0 !important }");
-document.adoptedStyleSheets = [transparent];
+// Nobody looks at the page, so it is not drawn. Highlighted code is most of the work of styling and layout, which the
+// browser may leave out while the code is off screen.
+const shortcuts = new CSSStyleSheet();
+shortcuts.replaceSync(`
+  :root { opacity: 0 !important }
+  pre { content-visibility: auto; contain-intrinsic-size: auto 100px }
+`);
+document.adoptedStyleSheets = [shortcuts];
+
+// Code that is left out has no `innerText`, so a page that reads that gets all its code laid out.
+const innerText = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "innerText");
+Object.defineProperty(HTMLElement.prototype, "innerText", {
+  ...innerText,
+  get() {
+    if (shortcuts.cssRules.length > 1 && (this.closest("pre") || this.querySelector("pre"))) shortcuts.deleteRule(1);
+    return innerText.get.call(this);
+  },
+});
 
 window.open = (url) => (url && shared.onOpen?.(new URL(url, document.baseURI).href), null);
 window.print = () => {};
