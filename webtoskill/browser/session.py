@@ -26,8 +26,8 @@ from webtoskill.portable.gateway import Gateway
 START_SECONDS = 60
 # A kept tab has its scripts compiled already, but its process grows with every page.
 PAGES_PER_TAB = 40
-# A page is gone before the slowest of V8's compilers pays off.
-QUICK_START = "--js-flags=--no-turbofan"
+# A page is gone before V8's optimising compilers pay off, and mostly before it needs to collect garbage.
+QUICK_START = "--js-flags=--max-opt=1 --min-semi-space-size=32 --no-flush-bytecode --no-memory-reducer"
 
 
 class Session:

@@ -61,6 +61,27 @@ function submits(element) {
 
 const isSafe = (element) => !submits(element) && !leavesPage(element.closest("a"));
 
+// Tags of running text, which are clickable only if they have a listener. Asking for a cursor is far dearer.
+const TEXT_TAGS = new Set("code em strong br tbody thead".split(" "));
+let clickables = { changes: -1 };
+
+/** The elements of the content in `root` that take clicks and are no links to other places, outer ones first. */
+function clickablesIn(root) {
+  if (clickables.root === root && clickables.changes === shared.changes) return clickables.found;
+  const found = [];
+  const visit = (element) => {
+    const tag = element.localName;
+    const isPager = tag === "nav" && element.closest(CONTENT);
+    if (tag === "pre" || (isSkipped(element) && !isPager) || isAroundContent(element)) return false;
+    if (tag === "a" && /^(?!#$|javascript:)./.test(element.getAttribute("href") ?? "")) return false;
+    const takesClicks = TEXT_TAGS.has(tag) ? hasListener(element) : tag === "select" || isClickable(element);
+    if (takesClicks && element !== root) found.push(element);
+  };
+  walk(root, visit);
+  clickables = { root, found, changes: shared.changes };
+  return found;
+}
+
 /** Sends the events of a click. A link that would leave the page is not followed, but its other handlers run. */
 function click(element) {
   const stay = (event) => event.preventDefault();

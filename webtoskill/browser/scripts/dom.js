@@ -50,6 +50,13 @@ function labelOf(node) {
   return "";
 }
 
+/** Of elements in document order, those that lie in none of the others. */
+function outermost(elements) {
+  const found = [];
+  for (const element of elements) if (!found.at(-1)?.contains(element)) found.push(element);
+  return found;
+}
+
 const hasOwnLabel = (element) => [...element.childNodes].some((child) => !isElement(child) && labelOf(child));
 const hasContent = (element) => Boolean(element && (textOf(element) || element.querySelector("img, iframe")));
 

@@ -194,7 +194,8 @@ class MenuExplorer {
     const address = await addressAskedBy(async () => (hasOpened = await pressUntil(isDone, hasReacted, () => targets)));
     if (address && entry) [entry.address, this.hasAddresses] = [address, true];
     // A group with a page shows its rows there.
-    if (!hasOpened && !hasPage && !address && control.ariaExpanded && !isLeaf(control)) unopened.push(labelledText(control));
+    if (!hasOpened && !hasPage && !address && control.ariaExpanded && !isLeaf(control))
+      unopened.push(labelledText(control));
   }
 
   /** Clicks a row to see what it does: open a group, ask for an address, or show other content. */

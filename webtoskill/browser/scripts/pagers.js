@@ -10,22 +10,12 @@ const isPagerPart = (control) => [NEXT, PREVIOUS, SHOWS_MORE, /^\d+$/].some((kin
 
 /** The controls in the content whose label matches, and that are neither links nor parts of a form. */
 function labelledControls(root, pattern) {
-  const found = [];
-  walk(root, (element) => {
-    const isPager = element.matches("nav, [role=navigation]") && element.closest(CONTENT);
-    if (
-      (isSkipped(element) && !isPager) ||
-      isAroundContent(element) ||
-      element.matches("pre, form, header, footer:not(article *, main *)")
-    )
-      return false;
-    if (element.localName === "a" && leavesPage(element)) return false;
-    if (element.childElementCount > 3 || !pattern.test(labelledText(element))) return true;
-    if (!isClickable(element) || !element.checkVisibility() || element.querySelector("a[href^='/']")) return true;
-    if (!element.matches(OPENS_POPUP)) found.push(element);
-    return false;
-  });
-  return found;
+  const isControl = (element) =>
+    pattern.test(labelledText(element)) &&
+    element.checkVisibility() &&
+    !element.closest(`form, header, footer:not(article *, main *), ${OPENS_POPUP}`) &&
+    !leavesPage(element.querySelector("a"));
+  return outermost(clickablesIn(root).filter((element) => element.childElementCount <= 3 && isControl(element)));
 }
 
 /** Presses each "Load more" for as long as that adds text. */

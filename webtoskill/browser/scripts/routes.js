@@ -51,9 +51,12 @@ function unescapeFragment(text) {
 
 /** Marks links such as `#intro` with `data-route` in the copy `root`, if going to one replaces the content. */
 async function markRoutes(root, url) {
-  const links = [...root.querySelectorAll("a[href*='#']")].filter(plainFragment);
   const ids = new Set([...root.querySelectorAll("[id]")].map(({ id }) => `#${id}`));
   const own = new URL(url).hash;
+  const isInDoubt = (href) => href === own || !ids.has(href);
+  const links = [...root.querySelectorAll("a[href*='#']")].filter(
+    (one) => isInDoubt(one.getAttribute("href")) && plainFragment(one),
+  );
   const dangling = [...new Set(links.map(plainFragment))].filter(
     (hash) => !ids.has(hash) && !namesAnElement(root, hash),
   );

@@ -40,21 +40,20 @@ function isMounted(control) {
   return isHidden || Boolean(controlled(control));
 }
 
-/** The clickable elements in the content that have a label, or are an icon at the start of a table row. */
-function clickablesIn(root) {
-  const found = [];
-  walk(root, (element) => {
-    if (isSkipped(element) || isAroundContent(element) || element.matches(NO_TRIALS) || isDeclared(element))
-      return false;
-    if (element.localName === "a" && element.getAttribute("href")?.replace(/^(#$|javascript:.*)/, "")) return false;
-    const isSmall = () =>
-      element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
-    if (element === root || !isClickable(element) || !isSmall())
-      return element.localName !== "p" || !hasOwnLabel(element);
-    if (labelOf(element) || element.matches("td:first-child > *")) found.push(element);
-    return !labelOf(element);
-  });
-  return found;
+/** The outermost clickable elements that have a label, or are an icon at the start of a table row. */
+function undeclaredHeads(root) {
+  const isInSentence = (element) => element.parentElement?.closest("p") && hasOwnLabel(element.closest("p"));
+  const isSmall = (element) =>
+    element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
+  const found = clickablesIn(root).filter(
+    (element) =>
+      (labelOf(element) || element.matches("td:first-child > *")) &&
+      !element.closest(`${NO_TRIALS}, nav, [aria-expanded=false], button[aria-expanded], summary`) &&
+      !isDeclared(element) &&
+      !isInSentence(element) &&
+      isSmall(element),
+  );
+  return outermost(found);
 }
 
 /** Whether a button that does not say what it does is built like the head of a section. */
@@ -82,9 +81,9 @@ function sectionControls(root) {
   const declared = findAll(DECLARED_SECTION).filter(
     (control) => isInside(control, root) && !inMenu(control) && !isAboveContent(control),
   );
-  const clickables = clickablesIn(root);
-  const isCandidate = (one) => !isPagerPart(one) && (!isButton(one) || looksLikeHead(one, clickables));
-  return [...declared, ...clickables.filter(isCandidate)];
+  const heads = undeclaredHeads(root);
+  const isCandidate = (one) => !isPagerPart(one) && (!isButton(one) || looksLikeHead(one, heads));
+  return [...declared, ...heads.filter(isCandidate)];
 }
 
 /** Whether a control whose label is a verb, such as "Delete", only heads a section about that. */

@@ -34,13 +34,17 @@ function isRowOfChoices(list) {
 function tabLists(root) {
   const declared = findAll("[role=tab]").map((tab) => tab.closest("[role=tablist]") ?? tab.parentElement);
   const lists = new Set(declared.filter((list) => list && isInside(list, root) && !inMenu(list.parentNode)));
-  walk(root, (element) => {
-    if (lists.has(element) || isSkipped(element) || isAroundContent(element)) return false;
-    if (element.localName === "select") return void (element.form || lists.add(element));
-    if (element.matches(`p, a, button, ${NO_TRIALS}`)) return false;
-    if (element.childElementCount < 2 || !isRowOfChoices(element) || element.querySelector("[role=tab]")) return true;
-    return !lists.add(element);
-  });
+  const holders = (one) =>
+    one.localName === "select" ? [one] : [one, one.parentElement, one.parentElement?.parentElement];
+  for (const list of new Set(clickablesIn(root).flatMap(holders))) {
+    if (!list || handled.has(list) || !isInside(list, root) || list.querySelector("[role=tab]")) continue;
+    if (
+      list.localName === "select"
+        ? !list.form
+        : !list.closest(`p, a, button, nav, ${NO_TRIALS}`) && isRowOfChoices(list)
+    )
+      lists.add(list);
+  }
   return [...lists].filter((list) => !handled.has(list));
 }
 
