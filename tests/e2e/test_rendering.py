@@ -191,3 +191,14 @@ def test_a_closed_panel_is_opened_on_any_page_whatever_the_profile_says(serve, t
     assert [event["reason"] for event in crawl.events("render.needed")] == [
         "a collapsed control has an empty panel"
     ] * 2
+
+
+def test_rendered_pages_are_the_same_at_any_number_in_flight(serve, tmp_path):
+    tabs = "".join(f"<b role=tab onclick=pick('{name}')>{name}</b>" for name in ("Go", "Rust"))
+    script = f"""more.innerHTML = `<div role=tablist>{tabs}</div><pre role=tabpanel id=code></pre><p>Id ${{Math.random()}}</p>`;
+      window.pick = name => {{ localStorage.setItem('tab', name); code.textContent = name + location.pathname }};
+      code.textContent = (localStorage.getItem('tab') ?? 'Go') + location.pathname"""
+    server = serve(scripted(5, script))
+    one, many = (skill(server, tmp_path / n, "--render", "always", "--parallel", n) for n in ("1", "16"))
+    assert [many.markdown(path) for path in many.paths] == [one.markdown(path) for path in one.paths]
+    assert "Rust/docs/4" in many.markdown("/docs/4")

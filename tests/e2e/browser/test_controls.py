@@ -159,3 +159,9 @@ def test_the_api_descriptions_that_a_page_downloads_are_listed(show):
     assert result.css("link[rel=x-downloaded]::attr(href)").getall() == [
         result.site.url(path) for path in ("/spec", "/spec.yaml")
     ]
+
+
+def test_a_script_can_read_code_that_is_off_screen(show):
+    script = "onload = () => w.textContent = far.innerText"
+    result = show(main("<p id=w></p><p style=height:9000px>Long</p><pre id=far><code>soak()</code></pre>"), script)
+    assert result.texts("#w") == ["soak()"]
