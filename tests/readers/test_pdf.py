@@ -348,3 +348,14 @@ def test_a_picture_behind_much_text_is_a_background(count, is_figure):
 @pytest.mark.parametrize(("height", "missing"), [(400, 0), (600, 1)])
 def test_a_scan_covers_most_of_its_page(height, missing):
     assert len(read_pdf(pdf(BODY, image(0, 0, 612, height)), URL)[0].page.missing) == missing
+
+
+@pytest.mark.parametrize(("spread", "gap", "code"), [(0.5, 2.5, "apt-get"), (0.5, 5, "apt -get"), (0, 2.5, "apt -get")])
+def test_the_spread_letters_of_a_listing_are_no_spaces(spread, gap, code):
+    listing = text("apt", 200, font="code") + text("-get", 200, x=90 + 2 * spread + gap, font="code")
+    assert f"```\n{code}\n```" in markdown(f"{spread} Tc {listing} 0 Tc {BODY}")
+
+
+def test_a_header_whose_one_side_changes_is_dropped():
+    pages = [text("Chapter 1", 40) + text(name, 40, x=450) + BODY for name in ("Pumps", "Valves", "Tanks")]
+    assert markdown(*pages) == "\n\n".join([JOINED] * 3)

@@ -18,6 +18,7 @@ _ONLY_LABEL = re.compile(rf"(?:{_LABEL}|\d+)[.:]?", re.IGNORECASE)
 _NUMBERING = re.compile(rf"(?:{_LABEL}|(?:\d+|[A-Z](?=[. ]))(?:\.\d+)*)[.:\s]*", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"(?:\d+|[A-Z])((?:\.\d+)+)\.?\s")
 _CONTENTS_ENTRY = re.compile(r"[.…] ?[.…] ?[\divx][\divx, ]*$")
+_CALLOUT = re.compile(r"note|tip|caution|warning|important|注意|提示|警告|说明|小心", re.IGNORECASE)
 _SENTENCE_END = tuple(".,;:。，；：")
 
 Style = tuple[float, bool]  # size, and whether it is bold
@@ -117,7 +118,7 @@ def _is_heading(run: list[Line], before: Item | None, after: list[Item], body_si
         return False
     if first.size >= LARGER * body_size:
         return first.is_bold or not all(span.font.is_code for span in first.spans)
-    if not first.is_bold or first.size < 0.95 * body_size or first.spans[0].font.is_code:
+    if not first.is_bold or first.size < 0.95 * body_size or first.spans[0].font.is_code or _CALLOUT.fullmatch(text):
         return False
     # Bold type of the body's size is also used for terms and warnings.
     is_set_off = before is None or not 0 < first.box.top - before.box.bottom < 0.5 * first.size

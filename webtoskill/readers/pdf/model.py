@@ -78,6 +78,7 @@ class Span:
     font: Font
     link: str = ""
     follows_space: bool = False
+    is_spread: bool = False  # its letters stand further apart than its font sets them
 
 
 @dataclass(slots=True, eq=False)

@@ -110,7 +110,7 @@ def _set_aside_unread(sheets: list[Sheet]) -> set[int]:
 
 
 def _is_scan(sheet: Sheet) -> bool:
-    return not sheet.lines and sum(figure.box.area for figure in sheet.figures) > SCAN_COVER * sheet.box.area
+    return not sheet.lines and any(figure.box.area > SCAN_COVER * sheet.box.area for figure in sheet.figures)
 
 
 def _is_garbled(sheet: Sheet) -> bool:

@@ -14,6 +14,7 @@ RUNNING_SHARE = 0.5  # of the lines at one height that must repeat or count page
 USUAL_SHARE = 0.25  # of the pages that have a header, unless it counts them; "Note" may open a few
 TITLE_SIZE = 1.25  # times the size of the rest of the page
 SET_OFF = 1.7  # ems between baselines, which lines of one paragraph stay below
+WIDE_GAP = 5  # ems
 _CONTINUED = re.compile(r"\(continue[sd] (on next|from previous) page\)")  # Sphinx, within a block of code
 _N = r"(\d{1,6}|[ivxlc]{1,8})"
 # 7, - 7 -, Page 7 of 9, 7 / 9, 第 7 页, Title | 7, 7 | Title; but not "Step 7", which may open page after page.
@@ -83,9 +84,16 @@ def _count_running(rows: list[tuple[Sheet, list[Line]]], fewest: int, is_usual: 
         labels = map(_PAGE_LABEL.search, texts)
         numbers = {number for label in labels if label for number in label.groups() if number}
         found: set[int | str] = {int(n) - sheet.number if n.isdecimal() else "roman" for n in numbers}
-        traits.append(found | {" ".join(line.text for line in row)} if is_usual else found)
+        traits.append(found | {_opening(row)} if is_usual else found)
     counts = Counter(trait for found in traits for trait in found)
     return sum(any(counts[trait] >= fewest for trait in found) for found in traits)
+
+
+def _opening(row: list[Line]) -> str:
+    """The row up to a wide gap: a header names the chapter on one side, and the changing section on the other."""
+    spans = sorted((span for line in row for span in line.spans), key=lambda span: span.left)
+    ends = (n for n, (a, b) in enumerate(pairwise(spans), 1) if b.left - a.right > WIDE_GAP * a.size)
+    return " ".join(span.text for span in spans[: next(ends, None)])
 
 
 def _is_content(rows: list[tuple[Sheet, list[Line]]]) -> bool:

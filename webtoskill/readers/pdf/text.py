@@ -18,6 +18,8 @@ from webtoskill.readers.pdf.model import Box, Line, Span
 # All in ems. A space of a code font is 0.6 at most, so a wider gap is layout.
 WIDEST_SPACE = 0.75
 NARROWEST_SPACE = 0.18
+NARROWEST_CODE_SPACE = 0.35  # LaTeX spreads the letters of a listing, which leaves narrower gaps inside words
+SPREAD = 0.02  # added between all letters
 LINE_SHIFT = 0.55  # a superscript stays nearer to the baseline than this
 WIDEST_UNDERSCORE = 12.0  # points
 # PDFium writes a hyphen at the end of a line as \x02, with no line break after it.
@@ -97,6 +99,7 @@ class TextReader:
         for first, last, style in self._runs:
             span = self._span(first, last, style)
             spare = (span.right - span.left) / span.size - self._natural_width(span.text, style) if last > first else 0
+            span.is_spread = spare > SPREAD * (last - first)
             starts = self._hidden_spaces(first, last, style) if spare > NARROWEST_SPACE else []
             if not starts:
                 yield span, style
@@ -198,14 +201,16 @@ def _restore_underscores(before: Span, span: Span, dashes: list[Box]) -> None:
 def _append(spans: list[Span], span: Span, walls: list[Box]) -> None:
     before = spans[-1]
     gap = (span.left - before.right) / span.size
-    if span.follows_space:
+    if span.font.is_code and before.font.is_code and (span.is_spread or before.is_spread):
+        span.follows_space = gap > NARROWEST_CODE_SPACE
+    elif span.follows_space:
         span.follows_space = gap > NARROWEST_SPACE / 2
     else:  # Chinese is justified by spacing its characters
         span.follows_space = gap > (NARROWEST_SPACE if (before.text[-1] + span.text[0]).isascii() else WIDEST_SPACE)
     is_alike = before.font is span.font and before.size == span.size and before.link == span.link
     if is_alike and gap < WIDEST_SPACE and not (walls and is_walled(before, span, walls)):
         before.text += " " * span.follows_space + span.text
-        before.right = span.right
+        before.right, before.is_spread = span.right, span.is_spread or before.is_spread
     else:
         spans.append(span)
 
