@@ -123,3 +123,9 @@ def test_a_secret_that_does_not_parse_is_refused_without_being_shown(typed):
 def test_an_at_sign_further_on_is_no_login(url):
     assert Access.given([url]).urls == (url,)
     assert urls.shown(url) == url
+
+
+def test_a_token_for_a_scheduled_job_comes_from_the_variable(monkeypatch):
+    monkeypatch.setenv("WEBTOSKILL_LOGINS", f"{SITE}/a?token=one https://other.example/?token=two")
+    query = Access.given([f"{SITE}/a"]).query
+    assert (query.as_given(f"{SITE}/a"), query.of_origin(f"{SITE}/b")) == (f"{SITE}/a?token=one", ["token=one"])

@@ -49,6 +49,7 @@ def skill(serve, tmp_path):
             title: files[row["markdown_path"]].decode().split("\n---\n", 1)[1].strip() for title, row in rows.items()
         }
         events = [event for log in tmp_path.glob("output/*/crawl/crawl.log") for event in json_lines(log)]
+        assert not any(event.get("lost_words") for event in events)
         return Built(site, done.stderr, rows, pages, files, events)
 
     return build

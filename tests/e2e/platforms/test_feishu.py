@@ -156,6 +156,8 @@ def test_the_whole_tree_and_every_block(skill):
     assert built.pages["长文"].split("\n\n") == ["# 长文", *(re.sub("<.*?>|\u200b", "", text) for text in LONG)]
     assert built.pages["闪退"] == "# 闪退\n\n闪退的正文"
     assert built.pages["末页"] == "# 末页\n\n末页的正文"
+    assert "embedded sheet" in built.stderr
+    assert b"embedded sheet" in built.files["SKILL.md"]
     long_page = built.rows["长文"]["markdown_path"].rpartition("/")[2]
     assert built.pages["各种块"].startswith(
         f"# 各种块\n\n## 概述\n\n**注意**调用`run()`，见[长文]({long_page})\n\n1. 下载\n   - 镜像\n2. 运行\n\n> 先备份\n\n- [x] 完成\n\n"
