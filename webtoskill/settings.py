@@ -38,6 +38,18 @@ ADDONS = {
     "webtoskill.browser.addon.Browser": 0,
     "webtoskill.middlewares.address_guard.SafeNetwork": 0,
 }
+# Scrapy's components that ours replace are left out of its tables, since naming one to switch it off would import it.
+_REPLACED = (
+    "CookiesMiddleware HttpAuthMiddleware HttpCacheMiddleware MetaRefreshMiddleware OffsiteMiddleware "
+    "RedirectMiddleware RetryMiddleware RobotsTxtMiddleware UriUserInfoMiddleware"
+)
+
+
+def _without(table: dict[str, int], names: str) -> dict[str, int]:
+    return {path: order for path, order in table.items() if path.rpartition(".")[2] not in names.split()}
+
+
+DOWNLOADER_MIDDLEWARES_BASE = _without(default_settings.DOWNLOADER_MIDDLEWARES_BASE, _REPLACED)
 DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.streak.Streak": 200,
     "webtoskill.middlewares.redirects.RedirectVeto": 300,
@@ -54,15 +66,6 @@ DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.bot_check.BotCheckHeaders": 605,
     "webtoskill.middlewares.pace.Pace": 610,
     "webtoskill.middlewares.cookies.Cookies": 700,
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
-    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
-    "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": None,
-    "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": None,
 }
 # These act on requests and responses, and the spiders yield only items.
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
@@ -73,12 +76,7 @@ ITEM_PIPELINES = {
     "webtoskill.pipelines.index.Index": 1300,
     "webtoskill.pipelines.events.Events": 1400,
 }
-# Scrapy's extensions but for its two servers. Naming one to switch it off would still import it, which is slow.
-EXTENSIONS_BASE = {
-    name: order
-    for name, order in default_settings.EXTENSIONS_BASE.items()
-    if not name.endswith((".TelnetConsole", ".RemoteControl"))
-}
+EXTENSIONS_BASE = _without(default_settings.EXTENSIONS_BASE, "TelnetConsole RemoteControl")
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
