@@ -41,6 +41,7 @@ def gaps(content, around="", script="<script src=app.js></script>"):
         ("CLIENT_ONLY", "\n<!-- -->\n<p>More.</p>", "<ul><li>a</ul>\n<!-- -->\n<ul><li>b</ul>"),
         ("CLIENT_ONLY", "<!----><h2>More</h2>", "<p>One<!-- -->?</p>"),
         ("CLIENT_ONLY", '<div class="theme-doc-markdown"><p>a</p>\n</div>', '<div class="theme-doc-markdown"><p>a</p></div>'),
+        ("FRAME", '<iframe src="viewer.html?id=1"></iframe>', '<iframe src="viewer.html?file=a.pdf"></iframe>'),
         ("FRAME", '<iframe src="part"></iframe>', '<iframe src="graph.svg"></iframe><iframe src="https://other.org/"></iframe>'),
     ],
 )  # fmt: skip

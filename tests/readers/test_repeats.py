@@ -42,3 +42,8 @@ def test_a_cover_with_much_text_is_kept():
 def test_a_document_that_is_mostly_new_is_kept_whole():
     assert kept("Manual", PUMPS, prose("tank", 1100)) == [True] * 3
     assert kept("Short") == [True]
+
+
+def test_a_short_page_is_no_repeat_for_sharing_a_stock_phrase():
+    assert kept("# Tanks\n\nAll about tanks " + prose("pump", 8)) == [True]
+    assert kept(prose("pump", 8)) == [False]

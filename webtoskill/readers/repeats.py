@@ -26,8 +26,7 @@ class _Count(NamedTuple):
     @property
     def is_new(self) -> bool:
         has_new_lines = self.in_new_lines > min(MOST_NEW_SHARE * self.phrases, MOST_NEW_PHRASES)
-        differs = has_new_lines or self.unknown > MOST_UNKNOWN_IN_CHAPTER * self.phrases
-        return differs and self.unknown > FEWEST_NEW_PHRASES
+        return has_new_lines or self.unknown > MOST_UNKNOWN_IN_CHAPTER * self.phrases
 
 
 class KnownText:
@@ -46,7 +45,7 @@ class KnownText:
         cover, *chapters = counts = [self._count(part, sources) for part in parts]
         if 2 * sum(count.unknown for count in counts) >= sum(count.phrases for count in counts):
             return [True] * len(parts), ""
-        verdicts = [chapter.is_new for chapter in chapters]
+        verdicts = [chapter.is_new and chapter.unknown > FEWEST_NEW_PHRASES for chapter in chapters]
         has_own_text = cover.unknown > MOST_NEW_ON_COVER if chapters else cover.is_new
         return [has_own_text or any(verdicts), *verdicts], sources.most_common(1)[0][0]
 

@@ -15,6 +15,7 @@ from webtoskill.content.dom.actions import is_action
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Role, roles_of
 from webtoskill.content.dom.tree import HEADINGS, Element, has_few, holds, select, text_of, within
+from webtoskill.content.navigation.links import documents_in_query
 from webtoskill.items import BrowserNeed
 from webtoskill.profiles import Profile
 
@@ -197,6 +198,7 @@ class _Page:
         for frame in self.document.body.iter("iframe"):
             source = urls.clean(urls.resolver(self.document.base_url)(frame.get("src", ""))) if frame.get("src") else ""
             is_page = source and PurePosixPath(urlsplit(source).path).suffix.lower() not in _FRAMED_FILES
+            is_page = is_page and not documents_in_query(source or "")  # a viewer, whose document is read as a link
             is_shown = not within(frame, "noscript") and Role.HIDDEN not in roles_of(frame)
             if is_page and is_shown and urls.origin(source) == own and source != urls.clean(self.document.url):
                 return True

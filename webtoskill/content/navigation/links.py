@@ -100,10 +100,10 @@ def _targets_without_href(element: Element) -> list[str]:
     if not source or within(element, "noscript"):
         return []
     # A viewer such as PDF.js is given its document in the query.
-    return _documents_in_query(source) or [source]
+    return documents_in_query(source) or [source]
 
 
-def _documents_in_query(source: str) -> list[str]:
+def documents_in_query(source: str) -> list[str]:
     query = source.partition("#")[0].partition("?")[2]
     return [value for _, value in parse_qsl(query) if _DOCUMENT.match(value)]
 
