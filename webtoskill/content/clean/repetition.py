@@ -108,7 +108,7 @@ def _by_place(block: Element, text: str, side: str, body: Body) -> Iterator[Cand
     outside_links = " ".join(" ".join(block.xpath("descendant::text()[not(ancestor::a[@href])]")).split())
     if side == "end" and len(outside_links) < 2 * FEW_WORDS and len(links) <= MOST_PAGER_LINKS:
         yield Candidate(block, Repeat.PAGER, f"{place} {outside_links}", must_be_last=True)
-    if side != "title" and is_named(block):
+    if side != "title" and is_named(block) and Role.CONTENTS not in roles_of(block):  # a chapter's are the author's
         yield Candidate(block, Repeat.MENU, f"{place} {outside_links}")
 
 

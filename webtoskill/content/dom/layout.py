@@ -1,6 +1,5 @@
 """Where an element stands in relation to a page's title and its text, and what shape it has."""
 
-from functools import cached_property
 from itertools import islice, takewhile
 
 from webtoskill.content.clean.title import overline_of
@@ -51,6 +50,7 @@ class Layout:
             self.leading = [block for block in self.leading if is_named(block)]
         self._before = {element for block in self.leading for element in block.iter()}
         self._frames: dict[Element, bool] = {}
+        self._length = 0 if self.title_path else size(root)  # before any of it is removed
 
     def may_go(self, element: Element) -> bool:
         """Nothing goes that holds the title or code, or, where the title is unknown, most of the text."""
@@ -58,7 +58,7 @@ class Layout:
             return False
         if self.title_path or element.tag in ("nav", "footer"):
             return True
-        return not is_content(element) or len(raw_text(element)) * 2 < self._length
+        return not is_content(element) or size(element) * 2 < self._length
 
     def is_before(self, element: Element) -> bool:
         """Whether it is above the title or, with no title, at the top."""
@@ -83,6 +83,7 @@ class Layout:
 
     def is_in_side_column(self, element: Element) -> bool:
         """Whether it is in a box with no sentence, next to a box with most of the text, wherever the title is."""
+        whole = len(raw_text(self.root))
         for branch in lineage(element, self.root):
             parent = branch.getparent()
             if parent is None or branch in self.protected or is_content(branch) or within(branch, "article"):
@@ -91,13 +92,9 @@ class Layout:
             is_in_flow = any(other.tag in ("p", "pre", "section", *HEADINGS) for other in others)
             if is_in_flow and is_content(parent):
                 return False
-            if any(is_content(other) and 2 * len(raw_text(other)) > self._length for other in others):
+            if any(is_content(other) and 2 * len(raw_text(other)) > whole for other in others):
                 return not any(other in self.protected and not is_content(other) for other in others)
         return False
-
-    @cached_property
-    def _length(self) -> int:
-        return len(raw_text(self.root))
 
     def below_title(self) -> list[Element]:
         """The first blocks after the title, where a theme puts a reading time or a date."""
