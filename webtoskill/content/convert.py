@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from webtoskill import urls
@@ -20,7 +21,7 @@ from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
 from webtoskill.text import script_shares
 
-_LANGUAGE_SAMPLE = 4000  # characters
+OPENING = 4000  # characters, which tell a page's language and, with its headings, its subject
 _TELLING_SHARE = 0.05  # of a page's characters in one script; technical pages are mostly Latin code and names
 
 
@@ -63,7 +64,7 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
     traits = fingerprint.traits(root, document.url)
     simplify(root, found, urls.resolver(document.base_url))
     _drop_private_parameters(root, document.url, profile)
-    text = " ".join(" ".join(root.itertext()).split())
+    text, identity = _opening(root), fingerprint.of(root, traits)
     written = markdown.write(root)
 
     outline = list(headings(written.markdown.split("\n"), nested=True))
@@ -84,10 +85,18 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
         anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
         heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
         keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
-        fingerprint=fingerprint.of(text, traits),
+        fingerprint=identity,
         notes=notes,
         missing=missing,
     )
+
+
+def _opening(root: Element) -> str:
+    """The first of the text, with a space wherever it has a tag. The rest is not read."""
+    pieces, text = root.itertext(), ""
+    while len(text) < OPENING and (batch := list(islice(pieces, 200))):
+        text = " ".join(" ".join([text, *batch]).split())
+    return text[:OPENING]
 
 
 def _drop_private_parameters(root: Element, url: str, profile: Profile) -> None:
@@ -110,5 +119,5 @@ def _language(document: Document, text: str) -> str:
     declared = (document.root.get("lang") or document.root.get("xml:lang") or "").strip().replace("_", "-")
     if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z\d]{1,8}){0,3}", declared):
         return declared
-    shares = script_shares("".join(text[:_LANGUAGE_SAMPLE].split()))
+    shares = script_shares("".join(text.split()))
     return next((language for language, share in shares if share > _TELLING_SHARE), "")

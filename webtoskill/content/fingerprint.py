@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.content.dom.tree import Element
+from webtoskill.content.dom.tree import Element, raw_text
 
 _CLIMB = re.compile(r"^(\.{0,2}/)+")
 _FILE = re.compile(r"\.(?![xs]?html?$|php$|aspx?$|jsp$|md$)[a-z][a-z\d]{1,4}$")
@@ -20,8 +20,9 @@ def traits(root: Element, url: str) -> list[str]:
     return code + [_CLIMB.sub("", address) for address in images + links]
 
 
-def of(text: str, found: list[str]) -> str:
-    """`text` has its white space collapsed, and `found` are the page's traits."""
+def of(root: Element, found: list[str]) -> str:
+    """A digest of the content's text, whatever its white space, and of the page's traits."""
+    text = raw_text(root).encode().translate(None, b" \t\r\n").decode()
     return urls.digest("\0".join([text, *found]))
 
 

@@ -82,7 +82,6 @@ PASSES: dict[str, Pass] = {
     # The main content: reduce each kind of element to one plain form.
     "code tags": lambda page: without_pre.convert_tags(page.root),
     "code blocks": lambda page: blocks.tidy_all(page.root),
-    "styles": hidden.apply_style_sheets,
     "roles": body.find_roles,
     "code boxes": lambda page: without_pre.convert_boxes(page.found[Role.CODE]),
     "code by shape": lambda page: shapes.convert(page.root, page.found[Role.LINE]),

@@ -7,11 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from statistics import median_low
 
-from lxml import etree
-
 from webtoskill import urls
 from webtoskill.content.decisions import Removal
-from webtoskill.content.dom.tree import Element
+from webtoskill.content.dom.tree import Element, text_pieces
 from webtoskill.items import Page
 from webtoskill.text import words
 
@@ -21,7 +19,6 @@ UNUSUAL_WORDS = 50
 UNUSUAL_SHARE = 0.25
 MOST_LOOKS = 200  # at doubtful words; each look is a search of many others
 
-_SHOWN_TEXT = etree.XPath("descendant::text()[not(parent::script or parent::style)]", smart_strings=False)
 _SEPARATORS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _NO_LETTERS = (string.punctuation + string.whitespace).encode()
 # One pattern each, since a fixed start makes the search quick.
@@ -30,7 +27,13 @@ _WORDY_MARKUP = tuple(map(re.compile, (r"\]\([^()]*\)", r"```\w+", r"\n *\d+\. "
 
 def received_text(body: Element) -> list[str]:
     """The pieces of a page's text, before anything has changed it."""
-    return list(_SHOWN_TEXT(body))
+    sources = [(element, element.text) for element in body.iter("script", "style")]
+    for element, _ in sources:  # far quicker than asking each piece for its parent
+        element.text = None
+    pieces = text_pieces(body)
+    for element, source in sources:
+        element.text = source
+    return pieces
 
 
 def lost_words(received: str, markdown: str, removals: Iterable[Removal] = ()) -> list[str]:

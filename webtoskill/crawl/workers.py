@@ -128,6 +128,7 @@ def _prepare() -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # downloads are the serial part, so they go first
     gc.freeze()
+    gc.set_threshold(20_000)  # a page makes thousands of objects and next to no cycles
     gc.enable()
 
 

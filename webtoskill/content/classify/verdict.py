@@ -1,6 +1,7 @@
 """What a response is worth: a page, a shell that scripts must fill, a wall, or nothing."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from webtoskill.content.classify import shells, walls
@@ -48,11 +49,17 @@ def visible_text(document: Document, profile: Profile) -> str:
 def _is_plainly_a_page(body: Element) -> bool:
     main = next(body.iter("main"), body)
     room = _PLAINLY_A_PAGE
+    is_apart = cache(_is_apart)
     for block in islice(main.iter("p", "pre", "dd"), 200):
         # The outermost wrappers are named for the whole layout, menus included.
-        near = [block, *islice(block.iterancestors(), 3)]
-        if not any(e.tag in ("noscript", "template") or (e.tag != "body" and _APART & roles_of(e)) for e in near):
+        if not any(map(is_apart, (block, *islice(block.iterancestors(), 3)))):
             room -= len(text_of(block).encode()) - link_size(block)
-            if room < 0:
+            if room < 0 or (block.tag == "pre" and text_of(block)):
                 return next(block.iterancestors("footer", "nav"), None) is None
     return False
+
+
+def _is_apart(element: Element) -> bool:
+    return element.tag in ("noscript", "template") or (
+        element.tag != "body" and not _APART.isdisjoint(roles_of(element))
+    )

@@ -13,6 +13,7 @@ from webtoskill.content.clean.template import Template
 from webtoskill.content.css.cascade import Cascade
 from webtoskill.content.decisions import KEEP, Decision
 from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.kinds import Kinds
 from webtoskill.content.dom.layout import Layout
 from webtoskill.content.dom.roles import Survey, survey
 from webtoskill.content.dom.tree import (
@@ -101,7 +102,11 @@ def dropped(body: Body) -> Iterator[Decision]:
 
 
 def find_roles(body: Body) -> None:
-    body.found = survey(body.root)
+    """Applies the style sheets, and notes which elements have which role."""
+    kinds = Kinds(body.root)
+    if body.cascade:
+        body.cascade.apply(kinds)
+    body.found = survey(body.root, kinds)
 
 
 def find_title(body: Body) -> None:

@@ -116,7 +116,8 @@ def _evidence_inside(element: Element, role: Role, body: Body) -> str:
     if role is Role.WIDGET and phrases.COOKIE_NOTICE.search(text) and layout.is_last(element):
         return "it is a notice about cookies"
     if is_content(element):
-        return ""
+        is_imprint = role is Role.FOOTER and body.has_no_landmark and layout.is_last(element)
+        return _evidence_at_edge(element, text, layout) if is_imprint else ""
     if evidence := _evidence_in_links(element, role, body):
         return evidence
     if role is not Role.CONTENTS and (
@@ -161,7 +162,7 @@ def _is_column(element: Element, role: Role) -> bool:
 
 def _evidence_at_edge(element: Element, text: str, layout: Layout) -> str:
     is_paragraph = element.tag == "p" and (follows_heading(element) or element.getparent() is not layout.root)
-    if len(text) < PARAGRAPH and phrases.IMPRINT.search(text) and not is_paragraph:
+    if len(text) < phrases.LONGEST_IMPRINT and phrases.IMPRINT.search(text) and not is_paragraph:
         return "it is an imprint at one end of the page"
     if not text and (not holds(element, "img") or _is_logo(element)):
         return "it has no words"

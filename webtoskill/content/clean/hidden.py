@@ -46,11 +46,6 @@ def _has_unread_sheets(document: Document) -> bool:
     return any(link.get("rel", "").lower() == "stylesheet" for link in document.root.iter("link"))
 
 
-def apply_style_sheets(body: Body) -> None:
-    if body.cascade:
-        body.cascade.apply(body.root)
-
-
 def typeset_formulas(body: Body) -> Iterator[Decision]:
     """MathJax 2 draws a formula, and a preview of it, right before its TeX."""
     for drawing in body.found[Role.TYPESET]:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeAlias
 
 from webtoskill.content.css import sheets
 from webtoskill.content.css.selectors import Rule, parse_rule
 from webtoskill.content.dom import styles
+from webtoskill.content.dom.kinds import Kind, Kinds, kind_of
 from webtoskill.content.dom.styles import COMPUTED, IMPORTANT
 from webtoskill.content.dom.tree import INLINE_TAGS, Element
 
@@ -15,10 +15,6 @@ _HIDING = {"display": "none", "visibility": "hidden", "clip": "rect(0,0,0,0)"}
 _ANY_TAG = {*_HIDING.items(), ("display", "flex"), ("display", "inline-flex"), ("text-decoration", "line-through")}
 _BY_TAG = {"div": _ANY_TAG | {("white-space", "pre")}} | dict.fromkeys(INLINE_TAGS, _ANY_TAG | {("display", "block")})
 _TEXTLESS = frozenset({"img", "svg", "path", "br", "hr", "input", "pre"})  # or, for `pre`, read already
-
-# An element's tag, its classes, the names of its attributes, and its id if a rule has it. A page has few kinds of
-# element, so most work is done once for each kind.
-_Kind: TypeAlias = tuple[Any, ...]
 
 
 class Cascade:
@@ -28,7 +24,7 @@ class Cascade:
         self._order = {rule: order for order, rule in enumerate(rules)}
         self._by_subject: dict[str, list[Rule]] = defaultdict(list)  # under one name of the subject, else its tag
         self._showing: dict[str, list[Rule]] = defaultdict(list)  # under each name in the selector
-        self._kinds: dict[_Kind, tuple[frozenset[str], list[Rule], list[Rule]]] = {}
+        self._kinds: dict[Kind, tuple[frozenset[str], list[Rule], list[Rule]]] = {}
         for rule in self._order:
             self._by_subject[max(rule.subject, key=_rarity, default=rule.tag)].append(rule)
             if any(_value(rule, name) not in ("", hiding) for name, hiding in _HIDING.items()):
@@ -36,32 +32,45 @@ class Cascade:
                     self._showing[name].append(rule)
         self._ids = {name[1:] for rule in self._order for name in rule.names if name.startswith("#")}
 
-    def apply(self, root: Element) -> None:
-        """Writes `COMPUTED` on the elements below `root` that a rule hides, sets apart or strikes out."""
-        kinds: dict[_Kind, list[Element]] = defaultdict(list)
-        for element in root.iterdescendants():
-            kinds[self._kind(element)].append(element)
-        around = map(self._kind, (root, *root.iterancestors()))
-        on_page = {name for kind in (*kinds, *around) for name in self._rules_for(kind)[0]}
-        for kind, elements in kinds.items():
+    def apply(self, kinds: Kinds) -> None:
+        """Writes `COMPUTED` on the elements that a rule hides, sets apart or strikes out."""
+        for kind in [kind for kind in kinds.members if "id" in kind[2:]] if self._ids else ():
+            named = (number for number in kinds.members[kind] if kinds.elements[number].get("id") in self._ids)
+            kinds.regroup(kind, {number: self._kind(kinds.elements[number]) for number in named})
+        around = map(self._kind, (kinds.root, *kinds.root.iterancestors()))
+        on_page = set[str]().union(*(self._rules_for(kind)[0] for kind in (*kinds.members, *around)))
+        for kind, members in list(kinds.members.items()):
             names, rules, telling = self._rules_for(kind)
-            if telling := [rule for rule in telling if rule.names <= on_page]:
+            if telling := telling and [rule for rule in telling if rule.names <= on_page]:
                 rules = [rule for rule in rules if rule.names <= on_page]
-                for element in elements:
-                    if any(rule.matches(element, names) for rule in telling):
-                        element.set(COMPUTED, self._style(element, names, rules))
+                styled = self._write_styles(
+                    {number: kinds.elements[number] for number in members}, names, rules, telling
+                )
+                kinds.regroup(kind, dict.fromkeys(styled, (*kind, COMPUTED)))
 
     def is_clickable(self, element: Element) -> bool:
         names, rules, _ = self._rules_for(self._kind(element))
         return any("cursor" in rule.effects and rule.matches(element, names) for rule in rules)
 
-    def _kind(self, element: Element) -> _Kind:
-        attributes = element.keys()
-        if "id" in attributes and (name := element.get("id", "")) in self._ids:
-            attributes.append(f"#{name}")
-        return element.tag, element.get("class"), *attributes
+    def _write_styles(
+        self, elements: dict[int, Element], names: frozenset[str], rules: list[Rule], telling: list[Rule]
+    ) -> list[int]:
+        """Styles the elements of one kind that a telling rule matches, and returns their numbers."""
+        styled = [number for number, one in elements.items() if any(rule.matches(one, names) for rule in telling)]
+        known: dict[tuple[Rule, ...], str] = {}
+        for element in map(elements.__getitem__, styled):
+            matching = tuple(rule for rule in rules if rule.matches(element, names))
+            if matching not in known:
+                known[matching] = self._style(element, names, matching)
+            element.set(COMPUTED, known[matching])
+        return styled
 
-    def _rules_for(self, kind: _Kind) -> tuple[frozenset[str], list[Rule], list[Rule]]:
+    def _kind(self, element: Element) -> Kind:
+        """With its id, if a rule has that."""
+        name = element.get("id")
+        return (*kind_of(element), f"#{name}") if name in self._ids else kind_of(element)
+
+    def _rules_for(self, kind: Kind) -> tuple[frozenset[str], list[Rule], list[Rule]]:
         """The names of a kind of element, the rules that may match it, and those of them that tell something."""
         if kind not in self._kinds:
             tag, names = kind[0], _names(kind)
@@ -72,8 +81,8 @@ class Cascade:
             self._kinds[kind] = (names, rules, telling)
         return self._kinds[kind]
 
-    def _style(self, element: Element, names: frozenset[str], rules: list[Rule]) -> str:
-        matching = sorted((rule for rule in rules if rule.matches(element, names)), key=self._weight)
+    def _style(self, element: Element, names: frozenset[str], rules: tuple[Rule, ...]) -> str:
+        matching = sorted(rules, key=self._weight)
         winners = {name: rule for rule in matching for name in rule.effects}
         winners |= {name: rule for rule in matching for name, value in rule.effects.items() if IMPORTANT in value}
         style = {name: _value(rule, name) for name, rule in winners.items()}
@@ -120,7 +129,7 @@ def _rules_in(condensed: str) -> list[Rule]:
     return [parse_rule(selector, styles.parse(body)) for selector, _, body in lines]
 
 
-def _names(kind: _Kind) -> frozenset[str]:
+def _names(kind: Kind) -> frozenset[str]:
     _, classes, *attributes = kind
     others = (name if name.startswith("#") else f"[{name}" for name in attributes)
     return frozenset([*(f".{name}" for name in (classes or "").split()), *others])

@@ -135,11 +135,15 @@ def _repair(document: Document) -> None:
         if holds(heading, *_NOT_IN_HEADINGS):
             _close_early(heading)
     # It also nests an item in the one before, when that one's end tag is left out.
-    for item in reversed(list(body.iter("li", "dt", "dd"))):
+    for item in reversed([item for item in body.iter("li", "dt", "dd") if _parent_tag(item) not in ("ul", "ol", "dl")]):
         holder = next(item.iterancestors("li", "dt", "dd", "ul", "ol", "dl", "menu", "td", "blockquote"), None)
         if holder is not None and holder.tag in ("li", "dt", "dd") and (holder.tag == "li") == (item.tag == "li"):
             for moved in reversed([item, *item.itersiblings()]):
                 holder.addnext(moved)
+
+
+def _parent_tag(element: Element) -> object:
+    return None if (parent := element.getparent()) is None else parent.tag
 
 
 def _close_early(heading: Element) -> None:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import TypeAlias
 
+from webtoskill.content.dom.kinds import Kinds
 from webtoskill.content.dom.styles import COMPUTED
 from webtoskill.content.dom.tree import HEADINGS, INLINE_TAGS, Element, style_of
 
@@ -167,7 +168,7 @@ _ATTRIBUTES = {
     "data-line": Role.LINE,
 }
 # Thousands of links have a `title`, which only describes their target.
-_TELLING = frozenset({"id", "role", "hidden", "style", COMPUTED, "itemprop", "data-as", *_ATTRIBUTES}) - {"title"}
+_TELLING = frozenset({"role", "hidden", "style", COMPUTED, "itemprop", "data-as", *_ATTRIBUTES}) - {"title"}
 _INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
 _NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
@@ -178,17 +179,25 @@ _UTILITY = re.compile(
 _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
-def survey(root: Element) -> Survey:
-    """The elements below `root` that have each role, in document order. This is the one look at every element."""
-    found: Survey = defaultdict(list)
-    for element in root.iterdescendants():
-        roles = _named(str(element.tag), element.get("class"))
-        names = element.keys()
-        if not _TELLING.isdisjoint(names) or ("title" in names and element.tag != "a"):
-            roles = roles_of(element)
-        for role in roles:
-            found[role].append(element)
-    return found
+def survey(root: Element, kinds: Kinds | None = None) -> Survey:
+    """The elements below `root` that have each role, in document order."""
+    kinds = kinds or Kinds(root)
+    numbers: dict[Role, list[int]] = defaultdict(list)
+    for (tag, classes, *attributes), members in kinds.members.items():
+        if not _has_telling_attribute(tag, attributes):
+            for role in _named(tag, classes):
+                numbers[role] += members
+            continue
+        for number in members:
+            for role in roles_of(kinds.elements[number]):
+                numbers[role].append(number)
+    return defaultdict(list, {role: [kinds.elements[n] for n in sorted(found)] for role, found in numbers.items()})
+
+
+def _has_telling_attribute(tag: str, attributes: list[str]) -> bool:
+    if "id" in attributes and tag in _NAMED_BY_ID:
+        return True
+    return not _TELLING.isdisjoint(attributes) or ("title" in attributes and tag != "a")
 
 
 def roles_of(element: Element) -> frozenset[Role]:

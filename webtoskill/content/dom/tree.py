@@ -6,6 +6,8 @@ from itertools import islice
 from typing import TypeAlias
 
 from cssselect import HTMLTranslator
+from cssselect.parser import Class
+from cssselect.xpath import XPathExpr
 from lxml import etree
 
 from webtoskill.content.dom import styles
@@ -24,9 +26,14 @@ def raw_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding=str, with_tail=False)
 
 
+def text_pieces(element: Element) -> list[str]:
+    pieces: list[str] = _TEXTS(element)
+    return pieces
+
+
 def spaced_text(element: Element) -> str:
     """The text with a space wherever it has a tag, so that words of neighbouring elements stay apart."""
-    return " ".join(_TEXTS(element)) if len(element) else element.text or ""
+    return " ".join(text_pieces(element)) if len(element) else element.text or ""
 
 
 def text_of(element: Element) -> str:
@@ -152,6 +159,14 @@ _TEXTS = etree.XPath("descendant::text()", smart_strings=False)
 _IDS = etree.XPath("descendant::*/@id", smart_strings=False)
 
 
+class _Translator(HTMLTranslator):
+    def xpath_class(self, class_selector: Class) -> XPathExpr:
+        """Tries a plain search for the name first, which spares most elements the exact and far slower test."""
+        xpath = self.xpath(class_selector.selector)
+        xpath.add_condition(f"contains(@class, {self.xpath_literal(class_selector.class_name)})")
+        return self.xpath_attrib_includes(xpath, "@class", class_selector.class_name)
+
+
 @lru_cache(maxsize=512)
 def _compiled(css: str) -> etree.XPath:
-    return etree.XPath(HTMLTranslator().css_to_xpath(css))
+    return etree.XPath(_Translator().css_to_xpath(css))
