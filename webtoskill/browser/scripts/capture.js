@@ -7,7 +7,9 @@ const platformHooks = [];
 
 /** A copy of the page as it is now. Computed styles are dear, so a copy that is only a fallback goes without. */
 function snapshot(styled) {
-  const found = options.explore ? menus() : [];
+  const viewers = describedViewers();
+  for (const viewer of viewers) substitutes.set(viewer, copyShell(viewer, false));
+  const found = options.explore ? menus().filter((menu) => !viewers.some((viewer) => isInside(menu, viewer))) : [];
   const views = new Map(found.map((menu) => [menu, contentBeside(menu)]));
   const copies = new Map([...found, ...views.values()].filter(Boolean).map((element) => [element, null]));
   const root = copy(document.documentElement, { styled, copies });
@@ -100,7 +102,7 @@ function addFindings(root) {
   const head = root.querySelector("head") ?? root;
   for (const [href, type] of [...shared.downloads].sort())
     head.append(make("link", { rel: "x-downloaded", href, type }));
-  if (hasApiDescription() && findAll("[aria-expanded=false]").some((one) => !inMenu(one)))
+  if (hasApiDescription() && !describedViewers().length && findAll("[aria-expanded=false]").some((one) => !inMenu(one)))
     unopened.push("API operations");
   for (const content of unopened) head.append(make("meta", { name: "x-unopened", content }));
   for (const href of foundLinks) root.querySelector("body")?.append(make("a", { href }));

@@ -100,3 +100,9 @@ async function noteDownload(url, type, read) {
 }
 
 const hasApiDescription = () => [...shared.downloads.keys()].some((url) => !API_DIRECTORY.test(url));
+
+const API_VIEWER = `.swagger-ui, .redoc-wrap, redoc, .scalar-api-reference, rapi-doc, elements-api, .sl-elements-api,
+  openapi-explorer`;
+
+/** The known viewers whose description is at hand. Nothing in them is worth opening, scrolling or copying. */
+const describedViewers = () => (hasApiDescription() ? findAll(API_VIEWER) : []);

@@ -82,7 +82,7 @@ async function unfoldContent() {
   for (;;) {
     try {
       await unfoldWidgets(document.body);
-      return await unfoldScrollers(document.body);
+      return describedViewers().length ? undefined : await unfoldScrollers(document.body);
     } catch (error) {
       if (!(error instanceof PageLeft) || detours.size > MAX_DETOURS) throw error;
     }
