@@ -55,6 +55,11 @@ def test_a_section_of_a_pdf_is_cited_by_its_own_page(tmp_path):
     assert Manual(tmp_path, [part]).best("hinge")["source_url"] == SITE + "manual.pdf#page=5"
 
 
+def test_a_viewers_own_fragment_is_left_as_it_is(tmp_path):
+    part = page("api#tag/doors", "Doors", "## Oiling\n\nOil the hinge.", heading_ids={"oiling": "oiling"})
+    assert Manual(tmp_path, [part]).best("hinge")["source_url"] == SITE + "api#tag/doors"
+
+
 def test_phrasings_are_fused_and_one_that_misses_does_no_harm(ask):
     assert "retries" not in ask.paths("pause between attempts")
     assert ask.paths("pause between attempts", "failed job waits longer", "retry back-off")[0] == "retries"

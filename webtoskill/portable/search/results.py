@@ -108,11 +108,11 @@ def _last_text_line(page: Page, block: Block) -> int:
 
 def _with_anchor(url: str, anchor: str) -> str:
     """Where the fragment is a route to the page, `id` names the heading. A PDF's page number is replaced."""
-    if not anchor:
-        return url
-    address, _, route = url.partition("#")
-    if not route or route.startswith("page="):
+    address, _, fragment = url.partition("#")
+    if anchor and fragment.startswith(("/", "!")):
+        mark = "&id=" if "?" in fragment else "?id="
+    elif anchor and (not fragment or fragment.startswith("page=")):
         url, mark = address, "#"
-    else:
-        mark = "&id=" if "?" in route else "?id="
+    else:  # any other fragment is the closest that a URL can point, as at an operation in an API's viewer
+        return url
     return url + mark + percent_encoded(anchor, ' \t\n\r"#&()<>?[\\]^`{|}')
