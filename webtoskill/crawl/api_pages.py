@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from webtoskill import urls
 from webtoskill.crawl.conversion import Converter
-from webtoskill.crawl.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.report import Report
 from webtoskill.items import Duplicate, Failed, Outcome, Part, Reason, Saved, SourceKind, Visit
 from webtoskill.profiles import Profile

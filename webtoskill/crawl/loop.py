@@ -5,10 +5,10 @@ from functools import partial
 from itertools import chain
 
 from webtoskill import urls
-from webtoskill.crawl.outages import Outages
 from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.probes import Probes
 from webtoskill.crawl.read_ahead import ReadAhead
+from webtoskill.crawl.refresh.outages import Outages
 from webtoskill.crawl.visits import Visitor
 from webtoskill.discovery.routes.base import Route
 from webtoskill.items import Outcome, Saved, Visit

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Iterator
 from dataclasses import replace
 
 from webtoskill import urls
-from webtoskill.crawl.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.items import Duplicate, Outcome, Saved, SourceKind
 from webtoskill.store.spool import Spool
 from webtoskill.store.state import State

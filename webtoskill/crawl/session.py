@@ -10,12 +10,12 @@ from webtoskill import urls
 from webtoskill.crawl.conversion import PAGE_OPTIONS_NOTE, Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
-from webtoskill.crawl.guard import protect_last_crawl
 from webtoskill.crawl.item_tracker import ItemTracker
-from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.loop import CrawlLoop
-from webtoskill.crawl.outages import Outages
 from webtoskill.crawl.outcomes import Outcomes
+from webtoskill.crawl.refresh.guard import protect_last_crawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.outages import Outages
 from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.crawl.repeats import Repeats
 from webtoskill.crawl.report import Report

@@ -12,7 +12,7 @@ from webtoskill.crawl.api_pages import ApiPages
 from webtoskill.crawl.conversion import Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
-from webtoskill.crawl.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.crawl.report import Report
 from webtoskill.discovery import non_pages

@@ -11,10 +11,10 @@ from scrapy.crawler import Crawler
 from webtoskill import urls
 from webtoskill.content.self_check import unusual_removals
 from webtoskill.crawl import coverage
-from webtoskill.crawl.guard import usual_failure
-from webtoskill.crawl.last_crawl import LastCrawl
 from webtoskill.crawl.link_table import LinkTable, parts_by_source
 from webtoskill.crawl.page_files import Written
+from webtoskill.crawl.refresh.guard import usual_failure
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.result import Result
 from webtoskill.crawl.session import Session
 from webtoskill.errors import WebToSkillError

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from webtoskill.crawl.outages import Text
+from webtoskill.crawl.refresh.outages import Text
 
 from support.crawls import png
 from support.in_process import build, crawl_list, prepare

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from webtoskill import urls
-from webtoskill.crawl.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Duplicate, Failed, Outcome, Saved
 from webtoskill.plan import Plan

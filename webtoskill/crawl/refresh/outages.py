@@ -7,7 +7,7 @@ from zlib import crc32
 
 from webtoskill import urls
 from webtoskill.content.comparison import without_destinations
-from webtoskill.crawl.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.items import Redirect, Saved, Visit
 from webtoskill.text import words
 
