@@ -54,10 +54,12 @@ def test_a_folder_is_described_by_the_page_of_its_name(serve, tmp_path):
 LOOSE = {"/tool/src/a.html": prose("Source of A", "b.html"), "/tool/src/b.html": page("Source of B")}
 
 
-def test_loose_pages_belong_to_the_manual_above(serve, tmp_path):
-    routes = {f"/tool/{name}.html": prose(name, "src/a.html") for name in "abc"} | LOOSE
-    routes["/tool/"] = prose("Tool", "a.html", "b.html", "c.html")
-    assert set(prepare(serve(routes), tmp_path, start="/tool/src/a.html").listed) == set(routes)
+@pytest.mark.parametrize("names", ["ab", "abc"])
+def test_loose_pages_belong_to_a_manual_of_three_pages_above(serve, tmp_path, names):
+    routes = {f"/tool/{name}.html": prose(name, "src/a.html") for name in names} | LOOSE
+    routes["/tool/"] = prose("Tool", *(f"{name}.html" for name in names))
+    listed = prepare(serve(routes), tmp_path, start="/tool/src/a.html").listed
+    assert set(listed) == set(routes if names == "abc" else LOOSE)
 
 
 def test_loose_pages_do_not_belong_to_a_list_of_projects(serve, tmp_path):

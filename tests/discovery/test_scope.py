@@ -46,6 +46,10 @@ MENU = ["/docs/", "/docs/guide/a", "/docs/guide/b", "/docs/api/c", "/", "/blog/"
         ("/docs/2.1/en/a/b", {"menu": ["/docs/2.1/en/c", "/docs/2.1/fr/a/b", "/docs/2.0/en/"]}, "/docs/2.1/en/"),
         ("/en/latest/a/b.html", {"menu": ["../c.html", "/en/1.0/", "/de/latest/"]}, "/en/latest/"),
         ("/docs/api/v1/users", {"menu": ["/docs/intro", "/docs/auth", "/docs/api/v1/teams"]}, "/docs/"),
+        ("/tool/v2/a", {"menu": ["b", "/tool/x"]}, "/tool/v2/"),
+        ("/tool/v2/a", {"menu": ["b", "/tool/x", "/tool/y"]}, "/tool/"),
+        ("/tool/help/a", {"menu": ["b", "/tool/x", "/tool/y"]}, "/tool/help/"),
+        ("/tool/help/a", {"menu": ["b", "/tool/x", "/tool/y", "/tool/z"]}, "/tool/"),
         ("/3/library/os.html", {"head": '<link rel="index" href="../genindex.html">'}, "/3/"),
         ("/book/part/one.html", {"links": ["../index.html", "two.html", "/"]}, "/book/"),
         ("/book/part/one.html", {"head": '<link rel="stylesheet" href="../style.css">'}, "/book/"),
@@ -100,6 +104,7 @@ def test_other_editions_stay_out(path, reason):
         ("/products/", ["pumps/", "valves/"], "", "/products/pumps/"),
         ("/docs/", ["valves/", "seals/"], "", "/docs/pumps/"),
         ("/docs/", ["pumps/", "blog/", "fr/"], "", "/docs/pumps/"),
+        ("/docs/", ["pumps/", *(f"part-{name}/" for name in "abcdefg")], "", "/docs/"),
         ("/docs/", ["pumps/", *(f"product-{name}/" for name in "abcdefgh")], "", "/docs/pumps/"),
     ],
 )

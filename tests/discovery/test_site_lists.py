@@ -98,3 +98,15 @@ def test_independent_requests_share_a_round_trip(serve, tmp_path, together):
     routes |= {path: once_all_are_here(routes.get(path, Reply(status=404))) for path in together}
     assert build(serve(routes), tmp_path, parallel=8).paths == ["/docs/", "/docs/a"]
     assert not all_here.broken
+
+
+@pytest.mark.parametrize(("most", "limits"), [(4, 0), (3, 2)])
+def test_too_many_lists_are_reported(serve, tmp_path, monkeypatch, most, limits):
+    monkeypatch.setattr("webtoskill.discovery.lists.sitemaps.MOST_SITEMAPS", most)
+    monkeypatch.setattr("webtoskill.discovery.lists.llms_txt.MOST_FILES", most)
+    lists = {
+        "/sitemap.xml": "<sitemapindex><loc>/1.xml</loc><loc>/2.xml</loc></sitemapindex>",
+        "/1.xml": sitemap("/docs/", "a"),
+        "/docs/llms.txt": "[One](one/llms.txt) [Two](two/llms.txt)",
+    }
+    assert len(prepare(serve(manual("a") | lists), tmp_path).result.site.limits) == limits

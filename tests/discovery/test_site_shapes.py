@@ -202,3 +202,18 @@ def test_a_list_of_links_beside_an_empty_frame_for_search_results_is_a_page(serv
         "/docs/members"
         in build(serve(manual("a", "members") | {"/docs/members": page("Members", body)}), tmp_path).paths
     )
+
+
+def test_only_so_many_links_of_a_copy_are_followed_and_the_rest_are_logged(serve, tmp_path):
+    routes = manual("a/", "b/") | {f"/docs/{name}/": page("Overview", links=range(101)) for name in "ab"}
+    server = serve(routes)
+    reasons = [event["reason"] for event in prepare(server, tmp_path).events("link.left_out")]
+    assert ("/docs/b/99" in server.paths, "/docs/b/100" in server.paths) == (True, False)
+    assert reasons.count("linked_from_copy") == 1
+
+
+@pytest.mark.parametrize(("length", "is_notice"), [(1900, True), (2100, False)])
+def test_a_long_answer_to_every_address_is_a_page(serve, tmp_path, length, is_notice):
+    answer = Reply(page("Acme", f"<p>{'word ' * (length // 5)}</p>"), headers={"Content-Type": "text/html"})
+    routes = {path: html for path, html in manual("a", "other").items() if path != "/docs/other"}
+    assert ("/docs/other" in prepare(serve(routes | {"*": answer}), tmp_path).listed) is not is_notice

@@ -126,3 +126,10 @@ def test_a_pattern_that_matches_nothing_is_reported(serve, tmp_path):
     found = skill(serve(manual("a", "b") | {"/docs/b": Reply(status=404)}), tmp_path, "--include", "nowhere")
     assert found.listed == ["/docs/"]
     assert "No page matches --include nowhere" in found.stderr
+
+
+def test_a_document_on_another_host_is_taken_only_from_the_same_domain(serve, tmp_path):
+    linked = links_to("http://files.acme.com.cn/a.pdf", "http://other.com.cn/b.pdf")
+    proxy = serve(manual("a") | {"/docs/a": page("A", linked)})
+    webtoskill("skill", "http://docs.acme.com.cn/docs/", "--task-dir", tmp_path, env={"http_proxy": proxy.origin})
+    assert [request.host for request in proxy.seen if request.path.endswith(".pdf")] == ["files.acme.com.cn"]

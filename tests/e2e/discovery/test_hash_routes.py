@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.crawls import skill
+from support.commands import webtoskill
+from support.crawls import Crawl, prepare, skill
 
 APP = """<!doctype html><html lang="en"><title>Acme</title><body><div id="root"></div><script>
 const names = %s;
@@ -24,3 +25,10 @@ def test_its_pages_are_saved_and_linked_and_a_handful_is_remarked_on(serve, tmp_
     assert found.paths == ["/docs/", *(f"/docs/#{name}" for name in names)]
     assert "](docs-pumps-" in found.markdown("/docs/#valves")
     assert ("Only 5 pages turned up" in found.stderr) is ("Only 5 pages" in found.skill_md()) is is_few
+
+
+def test_its_routes_get_from_prepare_to_crawl(serve, tmp_path):
+    server = serve({"/docs/": APP % ["pumps", "valves", "seals"]})
+    prepare(server, tmp_path)
+    done = webtoskill("crawl", "--url-list", tmp_path / "url-list.txt", "--out-dir", tmp_path)
+    assert Crawl(tmp_path, done, server.origin).paths == ["/docs/", "/docs/#pumps", "/docs/#valves", "/docs/#seals"]

@@ -24,7 +24,10 @@ async def read(files: list[str], downloads: ListDownloads) -> list[list[str]]:
         linked = [_links(body, url) for body, url in zip(bodies, level, strict=True)]
         found += ([link for link in links if not link.endswith(f"/{NAME}")] for links in linked)
         further = (link for links in linked for link in links if link.endswith(f"/{NAME}") and link.startswith(folder))
-        level = [link for link in dict.fromkeys(further) if link not in seen][: MOST_FILES - len(seen)]
+        new = [link for link in dict.fromkeys(further) if link not in seen]
+        level = new[: MOST_FILES - len(seen)]
+        if len(level) < len(new):
+            downloads.note_problem(f"The site has more than {MOST_FILES} {NAME} files; the others were not read.")
         seen.update(level)
     return found
 
