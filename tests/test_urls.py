@@ -1,7 +1,8 @@
 import re
+from urllib.parse import urljoin
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webtoskill import urls
@@ -98,3 +99,18 @@ def test_a_route_that_looks_like_an_anchor_survives_the_list(tmp_path):
     listed = ["https://a.io/#intro", "https://a.io/#/setup", "https://a.io/"]
     (tmp_path / "list").write_text(url_list.dump(listed))
     assert url_list.read(tmp_path / "list") == listed
+
+
+HOSTS = st.sampled_from(["a.io", "a-b.io:8000", "a.io:80", "a.io:443", "a.io:080", "a..io", "A.io", "a.io."])
+PATHS = st.lists(st.sampled_from(["a", "b.html", "/", "/", "../", "./", ".", "~", "%7e", "?", ";", " "])).map("".join)
+
+
+@settings(derandomize=True, max_examples=500)
+@given(HOSTS, PATHS, PATHS)
+def test_the_shortcut_for_plain_urls_changes_no_result(host, path, href):
+    url = f"http://{host}/{path}"
+    assert urls.clean(url) == urls.clean(f" {url}")  # the space takes the long way
+    if (base := urls.clean(url)) and (target := href.strip()):
+        assert (
+            urls.clean(urls.resolver(base)(target)) == urls.clean(urljoin(urljoin(base, "."), target)) or "?" in target
+        )

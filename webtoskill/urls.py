@@ -26,6 +26,11 @@ _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 _WRAPPERS = "<>\"'\u200b\ufeff"  # what a copied URL may come in
 _RECORD_ID = re.compile(r"id=(\d+|(?=.*\d)[0-9a-f-]{16,})", re.IGNORECASE)  # of a row in a database
+# Most links are this plain, and need none of urllib's slow parsing.
+_PLAIN_PATH = r"(?:[\w~-][\w.~-]*(?:/|\Z))*"
+_PLAIN_HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)*[a-z0-9]{1,63}(?::(?!80/|443/)[1-9]\d{0,3})?"
+_PLAIN_URL = re.compile(rf"(https?://{_PLAIN_HOST})/{_PLAIN_PATH}", re.ASCII)
+_PLAIN_HREF = re.compile(rf"(/|(?:\.\./)*)({_PLAIN_PATH})", re.ASCII)
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
 _LONGEST_STEM = 44  # so that paths in a task folder stay far below the 260 characters that Windows allows
 ROUTE_COMMENT = " # route"  # in a URL list, after a fragment that selects a page and looks like an anchor
@@ -67,6 +72,8 @@ def clean(url: str, private: tuple[str, ...] = (), keep_fragment: bool = False) 
 
     `keep_fragment` is for a route that only a page's behaviour shows to be one, such as `#intro`.
     """
+    if _PLAIN_URL.fullmatch(url):
+        return url
     try:
         parts = urlsplit(url.strip())
         host, port = ascii_host(parts.hostname or "").encode("idna").decode(), parts.port
@@ -254,6 +261,11 @@ def digest(data: str | bytes, length: int = 32) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _join(base: str, target: str) -> str:
+    if _PLAIN_URL.fullmatch(target):
+        return target
+    if base.endswith("/") and (href := _PLAIN_HREF.fullmatch(target)) and (plain := _PLAIN_URL.fullmatch(base)):
+        folders = [] if href[1] == "/" else base[plain.end(1) :].split("/")[1 : -1 - href[1].count("/")]
+        return "/".join([plain[1], *folders, href[2]])
     try:
         joined = urljoin(base, target)
     except ValueError:
