@@ -19,6 +19,7 @@ from webtoskill.store.files import parse_toml, read_text
 RENDER_MODES = ("auto", "static", "always")
 # A generator signs a page near its top; further down, the same text may be an example.
 MARKED_LENGTH = 16_384
+_REMEMBERED_PAGES = 256
 _CSS_KEYS = ("body", "title", "drop", "keep", "blocked", "navigation", "expand", "navigation_scroller", "body_scroller")
 
 
@@ -63,6 +64,7 @@ class Profiles:
     known: tuple[Profile, ...] = ()
     overlays: tuple[Profile, ...] = ()
     _by_origin: dict[str, Profile | None] = field(default_factory=dict)
+    _by_top: dict[int, Profile] = field(default_factory=dict)
 
     @classmethod
     def load(
@@ -91,12 +93,20 @@ class Profiles:
         top = html[:MARKED_LENGTH]
         profile = host_profile = self._of_host(urls.origin(url))
         if not profile or _sets_only_delay(profile):
-            profile = next((known for known in self.known if top and _has_mark(known, top)), None) or _GENERAL
+            profile = self._of_generator(top) if top else _GENERAL
             profile = replace(profile, delay=host_profile.delay) if host_profile else profile
         for overlay in self.overlays:
             if not (overlay.hosts or overlay.marks) or _has_host(overlay, url) or _has_mark(overlay, top):
                 profile = _laid_over(profile, overlay)
         return profile
+
+    def _of_generator(self, top: str) -> Profile:
+        """Several parts of the crawl ask about each page in turn, so the latest answers are kept."""
+        if (key := hash(top)) not in self._by_top:
+            if len(self._by_top) == _REMEMBERED_PAGES:
+                del self._by_top[next(iter(self._by_top))]
+            self._by_top[key] = next((known for known in self.known if _has_mark(known, top)), _GENERAL)
+        return self._by_top[key]
 
     def _of_host(self, origin: str) -> Profile | None:
         if origin not in self._by_origin:
