@@ -1,3 +1,5 @@
+import pytest
+
 from webtoskill.content.keywords import MOST_KEYWORDS, without_noise
 
 from support.content import page_of
@@ -26,3 +28,14 @@ def test_promoted_candidates_are_checked_too():
     common = [f"common{number}" for number in range(MOST_KEYWORDS + 2)]
     own = [[f"{page}{number}" for number in range(14)] for page in "abcd"]
     assert without_noise([("", common + terms) for terms in own]) == [terms[:MOST_KEYWORDS] for terms in own]
+
+
+@pytest.mark.parametrize(("pages", "sharing", "stays"), [(10, 3, True), (10, 4, False), (3, 3, True), (4, 4, False)])
+def test_how_many_pages_make_a_keyword_noise(pages, sharing, stays):
+    kept = without_noise([("", ["acme"] * (number < sharing)) for number in range(pages)])
+    assert (kept[0] == ["acme"]) == stays
+
+
+@pytest.mark.parametrize(("before", "length", "counts"), [(3900, 40, True), (3900, 41, False), (4000, 40, False)])
+def test_keywords_are_short_and_from_the_opening(before, length, counts):
+    assert ("z" * length in page_of(f"<p>{'1 ' * (before // 2)}{'z' * length}</p>").keywords) == counts

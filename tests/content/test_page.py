@@ -135,3 +135,8 @@ def test_deep_nesting_is_converted_up_to_the_limit():
 
 def test_huge_text_node_is_whole():
     assert page_of(f"<h1>T</h1><pre>{'x' * 11_000_000}</pre>").markdown.count("x") == 11_000_000
+
+
+@pytest.mark.parametrize(("latin", "language"), [(17, "zh"), (19, "")])
+def test_a_twentieth_of_a_page_in_one_script_tells_its_language(latin, language):
+    assert page_of(f"<h1>配{'x' * latin}</h1>").language == language

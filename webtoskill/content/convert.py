@@ -84,7 +84,7 @@ def _write(document: Document, root: Element, found: Survey, profile: Profile, n
         image_policies=_image_policies(root, document.meta("referrer")),
         anchors={key: slugs[count - 1] for key, count in written.places.items() if 0 < count <= len(slugs)},
         heading_ids={slug: key for slug, key in zip(slugs, written.heading_ids, strict=False) if key},
-        keywords=keywords.candidates(name, description, subjects, text, document.meta("keywords")),
+        keywords=keywords.candidates(name, description, subjects[:OPENING], text, document.meta("keywords")),
         fingerprint=identity,
         notes=notes,
         missing=missing,

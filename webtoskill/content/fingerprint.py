@@ -11,7 +11,7 @@ _FILE = re.compile(r"\.(?![xs]?html?$|php$|aspx?$|jsp$|md$)[a-z][a-z\d]{1,4}$")
 
 
 def traits(root: Element, url: str) -> list[str]:
-    """The layout of code, and the addresses as the page spells them, so before they are resolved."""
+    """What tells pages with the same words apart: the layout of code, and images and links as the page spells them."""
     code = [pre.text or "" for pre in root.iter("pre")]
     images = [image.get("src", "") for image in root.iter("img")]
     site = urlsplit(url).netloc.removeprefix("www.")
@@ -27,7 +27,7 @@ def of(root: Element, found: list[str]) -> str:
 
 
 def _is_telling(address: str, site: str) -> bool:
-    """Links to a site's own pages are not: in an endless address space, they are all that changes."""
+    """Whether it leads to a file or another site. In a crawler trap, links to own pages are all that changes."""
     if address.startswith(("http://", "https://")) and site not in address:
         return True
     return bool(_FILE.search(address[-7:]))

@@ -10,11 +10,9 @@ from webtoskill.portable.cjk import HAN, KATAKANA, UNSPACED
 
 MOST_KEYWORDS = 12
 MOST_CANDIDATES = 30
-NOISE_SHARE = 0.3
+NOISE_SHARE = 0.3  # a keyword of more of a site's pages than this tells none of them apart
 FEWEST_PAGES_FOR_NOISE = 4
-# The opening of a long page tells its subject, and its headings stand for the rest.
-_READ_LENGTH = 4000
-_LONGEST = 40
+LONGEST_TERM = 40  # characters; a longer one is a hash or a path
 _HAN = re.compile(f"[{HAN}]{{2,}}")
 # A name such as `os.path` or `c++`, or a run of katakana, which is how Japanese spells its technical terms.
 _WORD = re.compile(rf"[^\W\d{UNSPACED}][^\W{UNSPACED}]*(?:[.-][a-z_][a-z\d_]+)*(?:\+\+|#)?|[{KATAKANA}]{{3,}}")
@@ -41,13 +39,13 @@ _COMMON_WORDS = """
 _COMMON = frozenset(_COMMON_WORDS.split())
 
 
-def candidates(title: str, description: str, headings: str, body: str, declared: str) -> list[str]:
-    """Best first. `declared` is the page's own list, which takes at most half of the places that will remain."""
-    scores = Counter(_terms(body[:_READ_LENGTH]))
-    for text, weight in ((title, 12), (description, 2), (headings[:_READ_LENGTH], 2)):
+def candidates(title: str, description: str, headings: str, opening: str, declared: str) -> list[str]:
+    """A page's likely keywords, best first. Those that it `declared` itself take at most half of the final places."""
+    scores = Counter(_terms(opening))
+    for text, weight in ((title, 12), (description, 2), (headings, 2)):
         scores.update(dict.fromkeys(_terms(text), weight))
     found = [term for term, _ in scores.most_common(MOST_CANDIDATES)]
-    own = [term for part in re.split("[,;，；、|]", declared.lower()) if 1 < len(term := part.strip()) <= _LONGEST]
+    own = [term for part in re.split("[,;，；、|]", declared.lower()) if 1 < len(term := part.strip()) <= LONGEST_TERM]
     half = MOST_KEYWORDS // 2
     return list(dict.fromkeys(own[:half] + found[:half] + own[half:MOST_KEYWORDS] + found[half:]))[:MOST_CANDIDATES]
 
@@ -85,4 +83,4 @@ def _terms_in(piece: str) -> tuple[str, ...]:
         import rjieba  # loads its dictionary, which other pages need not wait for
 
         found += rjieba.cut(" ".join(runs))
-    return tuple(term for term in found if 1 < len(term) <= _LONGEST and term not in _COMMON)
+    return tuple(term for term in found if 1 < len(term) <= LONGEST_TERM and term not in _COMMON)

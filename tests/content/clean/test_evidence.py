@@ -55,6 +55,11 @@ def test_the_same_names_go_beside_the_content():
         ('<a class="edit-link" href="https://git.example/edit/a.md">Bearbeiten</a>', "Bearbeiten", ["widget"]),
         ('<footer><a href="c" rel="next">Gamma</a></footer>', "Gamma", ["footer"]),
         ('<div class="footer">© Acme</div>', "Acme", ["footer"]),
+        ('<div class="copyright">Copyright of uploads stays with you.</div>', "uploads", []),
+        ('<div class="pagination"><p>Pass <a href="c">next</a> to go on.</p></div>', "go on", []),
+        ("<h3>Age</h3><div>Last modified 2 seconds after the write</div>", "write", []),
+        ("<button><code>print</code></button>", "print", []),
+        ("<button>Show pressure limits</button>", "pressure", []),
         ('<nav><a href="#one">Part one</a></nav>', "Part one", ["menu"]),
         ('<div class="toc"><a href="#one">Part one</a></div>', "Part one", []),
         ('<nav><a href="c"><h5>Ferns</h5><p>Keep them shaded</p></a></nav>', "shaded", []),
@@ -149,6 +154,23 @@ LIMITS = {
         lambda n: f"<h1>T</h1>{PROSE}<div>Edit this page</div>{'<p>More.</p>' * n}",
         "Edit this",
         (3, 4),
+    ),
+    "the links of a pager": (
+        lambda n: f'<main><h1>T</h1>{PROSE}<div><a href="n" rel="next">Onward</a> {links(n - 1)}</div></main>',
+        "Chapter0",
+        (16, 17),
+    ),
+    "a main with little of the prose": (
+        lambda n: f"<main><p>{'x' * 100}</p></main><div><p>{padded('Acme', n)}</p></div>",
+        "Acme",
+        (299, 300),
+    ),
+    "the elements of a control before a hidden block": (
+        lambda n: (
+            f"<main><h1>T</h1>{PROSE}<div><button>Why?</button>{'<i></i>' * n}</div><div hidden>Acme</div></main>"
+        ),
+        "Acme",
+        (20, 19),
     ),
     "an article's share": (
         lambda n: f'<main><div class="prose"><h1>T</h1><p>{"x" * 59}</p></div><div>{padded("Acme", n)}</div></main>',

@@ -185,6 +185,8 @@ def test_cards_go_if_they_lead_to_the_neighbouring_pages(targets, lead, stays):
         ("{} min read", False),
         ("About {}30 words", False),
         ("阅读时间 {} 分钟", False),
+        ("Updated objects are returned in list {}", True),
+        ("Timeout: {} min", True),
         ("Since version 1.{}", True),
         ("Rate limit: {}0 requests a minute", True),
         ("Sends at most {}00 words a request.", True),
@@ -201,9 +203,15 @@ def test_a_reading_time_on_one_page_stays():
     )
 
 
-@pytest.mark.parametrize(("label", "stays"), [("{}", False), ("Deprecated since {}", True)])
+@pytest.mark.parametrize(
+    ("label", "stays"), [("{}", False), ("<b>Docs</b> / <b>{}</b> / <b>T2</b>", False), ("Deprecated since {}", True)]
+)
 def test_a_line_above_every_title_goes_if_it_repeats_the_menu(label, stays):
-    markdown = manual(lambda name, number: f'<div class="e">{label.format(name)}</div><h1>T{number}</h1>{PROSE}')
+    markdown = manual(
+        lambda name, number: (
+            f'<div class="e">{label.format(name).replace("T2", f"T{number}")}</div><h1>T{number}</h1>{PROSE}'
+        )
+    )
     assert ("gamma" in markdown) == stays
 
 
@@ -237,3 +245,8 @@ def test_a_short_page_may_leave_out_a_little_more_than_the_others(beside, stays)
 
     template = learned(page(name, PROSE * 5, 20) for name in NAMES)
     assert ("sigmax" in page_of(page("sigma", "<p>Brief.</p>", beside), template).markdown) == stays
+
+
+@pytest.mark.parametrize(("text", "stays"), [(f"<div>{PROSE}</div>", False), (PROSE, True)])
+def test_a_nameless_box_on_every_page_goes_only_from_outside_the_wrapper_of_the_text(text, stays):
+    assert ("Tell us" in manual(lambda name, _: f'<h1>{name}</h1>{text}<div class="x">Tell us more.</div>')) == stays

@@ -33,6 +33,9 @@ from webtoskill.content.dom.tree import (
 from webtoskill.content.self_check import received_text
 from webtoskill.profiles import Profile
 
+# A `main` with no title and no more than this share of the prose is not where the content is. Nor is one that has a
+# second `main` beside it with more than this share of its own text.
+MINOR_SHARE = 0.25
 _MAIN_ROLE = etree.XPath("descendant::*/@role[. = 'main']/..")
 
 
@@ -184,12 +187,12 @@ def _landmark(body: Element) -> Element:
         return body
     sizes = {element: len(raw_text(element).strip()) for element in marked}
     main = max(marked, key=sizes.__getitem__)
-    if any(sizes[e] * 4 > sizes[main] and e is not main and not is_inside(e, main) for e in marked):
+    if any(sizes[e] > MINOR_SHARE * sizes[main] and e is not main and not is_inside(e, main) for e in marked):
         return body
     main = next((e for e in reversed(marked) if sizes[e] * 2 > sizes[main] and holds(e, "h1")), main)
     if holds(main, "h1"):
         return main
-    if prose_size(main) * 4 <= prose_size(body):
+    if prose_size(main) <= MINOR_SHARE * prose_size(body):
         return body
     outer = main.getparent()
     is_introduced = any(map(_is_introduction, islice(main.itersiblings(preceding=True), 2)))

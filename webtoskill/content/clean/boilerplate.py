@@ -162,7 +162,7 @@ def _is_column(element: Element, role: Role) -> bool:
 
 def _evidence_at_edge(element: Element, text: str, layout: Layout) -> str:
     is_paragraph = element.tag == "p" and (follows_heading(element) or element.getparent() is not layout.root)
-    if len(text) < phrases.LONGEST_IMPRINT and phrases.IMPRINT.search(text) and not is_paragraph:
+    if len(text) < phrases.LONGEST_IMPRINT and phrases.is_imprint(element, text) and not is_paragraph:
         return "it is an imprint at one end of the page"
     if not text and (not holds(element, "img") or _is_logo(element)):
         return "it has no words"

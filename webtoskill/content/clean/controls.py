@@ -26,6 +26,7 @@ _CONSENT = re.compile(r"(?i)\W*(accept|allow|(i )?agree|got it|ok(ay)?\b|i under
 _LETTER = re.compile(r"[^\W_]")
 _ADDRESS = re.compile(r"(https?:)?/|\.\./|[^?#]*\.html?($|[?#])")
 _NAMES = INLINE_TAGS - {"a", "label"}
+_ALSO_NAMES = frozenset({"close", "edit", "expand", "print", "run", "share", "wrap"})  # of fields and methods
 CHOICES = "x-choices"  # what a `select` becomes
 
 
@@ -53,7 +54,8 @@ def _why_it_says_nothing(control: Element) -> str:
     if not _LETTER.search(raw_text(control)):
         is_sign = is_in_text(control) and size(control) > 0
         return "" if is_sign or _has_picture(control) or holds(control, "pre", "code") else "it has no words"
-    return "its label is a known action" if is_action(control) and not is_in_text(control) else ""
+    is_name = holds(control, "code") or (text_of(control) in _ALSO_NAMES and within(control, "li", "td", "dt"))
+    return "its label is a known action" if is_action(control) and not is_name and not is_in_text(control) else ""
 
 
 def _write_as_text(field: Element) -> str:

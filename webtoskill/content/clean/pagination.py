@@ -6,7 +6,7 @@ from itertools import islice
 
 from webtoskill import urls
 from webtoskill.content.decisions import Decision
-from webtoskill.content.dom.layout import SENTENCE, Layout, follows_heading
+from webtoskill.content.dom.layout import FEW_WORDS, SENTENCE, Layout, follows_heading
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, lineage, raw_text
 
 _STEP = re.compile(
@@ -15,17 +15,19 @@ _STEP = re.compile(
     r"|\s*(<<?|>>?|[«»←→])\s*",
     re.IGNORECASE,
 )
-_LONGEST_LABEL = 24
+_CALL_OR_SENTENCE = re.compile(r"\(\)|\s*\w[^.。]{0,200}[.。]")  # after a link that is a word of the author's
+MOST_STEP_LINKS = 16  # in a bar with previous and next; a longer one is a list of the author's
+_MOST_LANGUAGES = 100
 
 
 def bars(layout: Layout) -> Iterator[Decision]:
     for link in steps_in(layout.root):
         is_declared = _is_declared(link)
-        bar = _bar_around(link, layout, SENTENCE if is_declared else SENTENCE // 4, most_links=16)
-        if bar is not None and (is_declared or _is_furniture(bar, link, layout)):
+        bar = _bar_around(link, layout, SENTENCE if is_declared else FEW_WORDS, MOST_STEP_LINKS)
+        if bar is not None and (is_declared or _is_pager(bar, link, layout)):
             yield Decision(bar, "pagination", "its links lead to the previous, next or parent page")
     for link in layout.root.findall(".//a[@hreflang]"):
-        bar = _bar_around(link, layout, SENTENCE // 2, most_links=100)
+        bar = _bar_around(link, layout, 2 * FEW_WORDS, _MOST_LANGUAGES)
         if bar is not None and _is_switcher(bar, link):
             yield Decision(bar, "language-switcher", "each of its links declares another language")
 
@@ -36,6 +38,7 @@ def steps_in(element: Element) -> list[Element]:
 
 
 def _is_declared(link: Element) -> bool:
+    """Whether its attributes say that it leads to the previous, next or parent page."""
     return link.get("rel") in ("prev", "next", "up", "previous", "contents") or link.get("accesskey") in ("n", "p", "u")
 
 
@@ -43,13 +46,12 @@ def _is_step(link: Element) -> bool:
     label = link.text or ""
     if len(link) and not label.strip() and link[0].tag not in ("code", "tt"):
         label = link[0].get("alt") or next(filter(str.strip, link.itertext()), "")
-    is_named = len(label) < _LONGEST_LABEL and _STEP.fullmatch(label) and link.get("href") is not None
-    is_call = (link.tail or "").startswith("()")
-    return bool(is_named and not is_call) or _is_declared(link)
+    is_named = len(label) < SENTENCE and _STEP.fullmatch(label) and link.get("href") is not None
+    return bool(is_named and not _CALL_OR_SENTENCE.match(link.tail or "")) or _is_declared(link)
 
 
-def _is_furniture(bar: Element, link: Element, layout: Layout) -> bool:
-    """A "next" that only says so may be the name of a function, or a word of the author's."""
+def _is_pager(bar: Element, link: Element, layout: Layout) -> bool:
+    """Whether a link that only says "next" turns the page. It may be a function's name, or the author's word."""
     if follows_heading(bar) or bar.tag in ("dl", "ol") or (bar.tag == "p" and not layout.is_whole_page):
         return False
     if holds(bar, "thead"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from webtoskill.content.clean.body import Body
 from webtoskill.content.decisions import Decision
-from webtoskill.content.dom.layout import Layout, has_footnotes, is_set_apart
+from webtoskill.content.dom.layout import Layout, follows_heading, has_footnotes, is_set_apart
 from webtoskill.content.dom.roles import Role
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, short_text
 
@@ -22,10 +22,10 @@ IMPRINT = re.compile(
 )
 # What a theme says about the page itself. These go only where the site's other pages have them in the same place.
 STATISTICS = re.compile(
-    r"\d\s*(words|views|(min(ute)?s?\.?|seconds?) (to )?read)\b|read(ing)? time|last (updated?|modified|edited)"
-    r"|^\W*(updated|edited|contributors?|authors?|written by)\b|\d\s*(个?字|次?(阅读|浏览))"
-    r"|阅读(时间|时长|量|约|需)|字数"
-    r"|(最后|上次|最近)(更新|编辑|修改)|更新(于|时间|日期)|贡献者|lesezeit|de le[ci]t[u]ra?e?",
+    r"\d\s*(words|views|(min(ute)?s?\.?|seconds?) (to )?read)\b|^\W*\d+ ?min|read(ing)? time|lesezeit|de le[ci]tur"
+    r"|last (updated?|modified|edited)|^\W*(updated|edited)\b.{0,16}\d|^\W*(contributors?:|written by)"
+    r"|^\W*page \d+ of \d|found this (\w+ )?(helpful|useful)|\d\s*(个?字|次?(阅读|浏览))|阅读(时间|时长|量|约|需)"
+    r"|字数|(最后|上次|最近)(更新|编辑|修改)|更新(于|时间|日期)|贡献者",
     re.IGNORECASE,
 )
 _OWN_CONTENTS = r"on this page|in this article|本页(目录|内容|总览)"
@@ -55,7 +55,7 @@ def stock_phrases(body: Body) -> Iterator[Decision]:
             and block.tag not in HEADINGS[:3]
             and is_prompt(block, text)
         ):
-            if layout.may_go(block):
+            if layout.may_go(block) and not follows_heading(block):
                 yield Decision(block, "prompt", "it is a theme's usual line, at one end of the page")
         elif may_have_imprint and _is_small_print(block, text) and layout.may_go(block):
             yield Decision(block, "imprint", "it is set apart at one end of the page")
@@ -70,6 +70,11 @@ def is_prompt(block: Element, text: str) -> bool:
 
 def holds_prompt(block: Element) -> bool:
     return any(is_prompt(part, short_text(part, LONGEST_PROMPT)) for part in block.iter() if part.text)
+
+
+def is_imprint(block: Element, text: str) -> bool:
+    """Whether it has an imprint's words with a sign, a date or a link, as a sentence about copyright has not."""
+    return bool(IMPRINT.search(text)) and (holds(block, "a") or bool(re.search(r"©|\d|reserved|版权所有", text)))
 
 
 def is_contents_label(block: Element) -> bool:

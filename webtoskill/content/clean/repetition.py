@@ -22,6 +22,7 @@ from webtoskill.content.dom.layout import (
     Layout,
     follows_heading,
     is_alike,
+    is_content,
     is_in_sentence,
     is_introduced,
     is_menu,
@@ -98,10 +99,10 @@ def _by_place(block: Element, text: str, side: str, body: Body) -> Iterator[Cand
     parent = block.getparent()
     place = f"{side} {_kind(block)} in {'' if parent is None else _kind(parent)}"
     is_line = len(text) < LONGEST_PROMPT and not holds(block, "code", *HEADINGS)
-    is_sentence = text.endswith((".", "。")) and not IMPRINT.search(text)
+    is_sentence = text.endswith((".", "。")) and not IMPRINT.search(text) and "to read" not in text
     if is_line and not is_sentence and STATISTICS.search(text):
         yield Candidate(block, Repeat.STATISTICS, place)
-    if side == "top" and is_line and body.repeats_menu_labels(block):
+    if side == "top" and is_line and (body.repeats_menu_labels(block) or _ends_in_title(block, body)):
         yield Candidate(block, Repeat.TRAIL, place)
     if not (links := targets(block)) or _is_in_authors_list(block, body.layout):
         return
@@ -110,6 +111,12 @@ def _by_place(block: Element, text: str, side: str, body: Body) -> Iterator[Cand
         yield Candidate(block, Repeat.PAGER, f"{place} {outside_links}", must_be_last=True)
     if side != "title" and is_named(block) and Role.CONTENTS not in roles_of(block):  # a chapter's are the author's
         yield Candidate(block, Repeat.MENU, f"{place} {outside_links}")
+
+
+def _ends_in_title(block: Element, body: Body) -> bool:
+    """Whether it is a breadcrumb without links."""
+    *crumbs, last = filter(str.strip, block.itertext())
+    return bool(crumbs) and body.heading is not None and last.strip().lower() == text_of(body.heading).lower()
 
 
 def _is_in_authors_list(block: Element, layout: Layout) -> bool:
@@ -160,8 +167,8 @@ def _banners(layout: Layout) -> list[Element]:
 
 
 def _belongs_to_title(block: Element, layout: Layout) -> bool:
-    """Whether it is a line right above the title in marked content, such as the name of a class's package."""
-    if layout.is_whole_page or is_named(block):
+    """Whether it is a label right above the title in marked content, such as the name of a class's package."""
+    if layout.is_whole_page or is_named(block) or text_of(block).endswith((".", "!", "。", "！")):
         return False
     return block.getparent() is layout.title_path[0].getparent() and not holds(block, "button")
 
@@ -178,15 +185,15 @@ def _is_small_print(block: Element, text: str, layout: Layout) -> bool:
 
 
 def _is_boxed_off(block: Element, layout: Layout) -> bool:
-    """Whether it is a box of its own kind that is named as boilerplate or invites a click, and no paragraph."""
-    if block.tag not in ("div", "footer", "aside", "form", "nav") or not (
-        is_named(block) or holds(block, "a", "button")
-    ):
+    """Whether it is a box of its own kind that is named, invites a click, or follows the wrapper of the text."""
+    parent, before = block.getparent(), block.getprevious()
+    is_box = block.tag in ("footer", "aside", "form", "nav") or (block.tag == "div" and bool(block.attrib))
+    if not is_box or parent is None or parent not in layout.protected:
         return False
-    parent = block.getparent()
-    if parent is None or parent not in layout.protected or not (block.attrib or block.tag != "div"):
+    if any(is_alike(block, other) for other in parent if other is not block):
         return False
-    return not any(is_alike(block, other) for other in parent if other is not block)
+    follows_wrapper = parent.find("p") is None and before is not None and before.tag == "div" and is_content(before)
+    return follows_wrapper or is_named(block) or holds(block, "a", "button")
 
 
 def _side_cells(layout: Layout) -> Iterator[Element]:

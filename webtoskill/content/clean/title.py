@@ -17,23 +17,27 @@ _MANUAL_IN_BRACKETS = re.compile(r" \((?=.{8,}\)$)")  # Texinfo writes "Node (Na
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _FRAGMENT = re.compile(r"#(?!!?/$)")  # `#/` is the home of a site with routes
-_SHORTEST_ENDING = 10
-_HEADINGS_TRIED = 20
+SHORTEST_ENDING = 10  # letters that a line and the `title` must end in alike; fewer may be chance
+HEADINGS_TRIED = 20  # a heading further down is a section, whatever it says
 _TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
+# A heading's score. It gets 1 for being an H1, and one of these for how the `title` has it: as the page's name, at its
+# start, or somewhere in it. Only their order matters.
 _SAME, _OPENS, _PART = 1.0, 0.75, 0.4
+_SITE_NAME = 0.3  # the factor for a heading that looks like the site's name
+_CLEARLY_BETTER = 1.5
 
 
 def find_heading(root: Element, page_title: str) -> Element | None:
     """The likeliest title among the headings: an H1, or one that the page's `title` repeats."""
     firsts = list(islice(root.iter("h1"), 5))
     best, best_score = None, 0.0
-    for heading in dict.fromkeys([*islice(root.iter(*HEADINGS), _HEADINGS_TRIED), *firsts]):
+    for heading in dict.fromkeys([*islice(root.iter(*HEADINGS), HEADINGS_TRIED), *firsts]):
         text = text_of(heading)
         score = _agreement(text, page_title) + (heading.tag == "h1" and bool(text))
         if score > best_score:
             score *= _prominence(heading, root, page_title)
         # A later heading must be clearly better: a section may repeat the page's title.
-        if score > best_score * 1.5:
+        if score > best_score * _CLEARLY_BETTER:
             best, best_score = heading, score
         if best_score >= 1 + _OPENS or (best_score >= _SAME and not firsts):  # nothing can be clearly better
             break
@@ -46,15 +50,15 @@ def find_heading(root: Element, page_title: str) -> Element | None:
 
 
 def _repeats_title(line: Element, page_title: str) -> bool:
-    """Either of the two may put a path or a class's name first."""
+    """Whether a line says what the `title` does. Either of the two may put a path or a class's name first."""
     if _SAME in (_agreement(text, page_title) for text in (text_of(line), line.text or "")):
         return True
     shorter, longer = sorted(map(_letters, (text_of(line), page_title.partition(": ")[2])), key=len)
-    return len(shorter) >= _SHORTEST_ENDING and longer.endswith(shorter)
+    return len(shorter) >= SHORTEST_ENDING and longer.endswith(shorter)
 
 
 def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
-    """Removes it as a heading, unless the page has no other name. Gives the `title` without it."""
+    """Removes the H1 that names the site, unless the page has no other name. Returns the `title` without that name."""
     parts = _parts(page_title)
     own = [part for part in parts if not _letters(part).startswith(_letters(site_name))]
     if not any(map(_letters, own)):
@@ -67,7 +71,7 @@ def remove_site_name(body: Element, page_title: str, site_name: str) -> str:
 
 
 def overline_of(heading: Element) -> Element | None:
-    """A heading of the title's own rank, right above it, names the part that the page belongs to."""
+    """The heading of the same rank right above the title, if there is one. It names the part that the page is in."""
     above = heading.getprevious()
     if above is None or heading.tag not in HEADINGS[1:] or (above.tail or "").strip():
         return None
@@ -104,7 +108,7 @@ def _letters(text: str) -> str:
 
 
 def _prominence(heading: Element, root: Element, page_title: str) -> float:
-    """Low for a site's name, which links home, stands in a menu, or is in the banner and ends the `title`."""
+    """A factor for a heading's score: low if it is in a menu, links home, or is a banner that ends the `title`."""
     if any(element.tag in ("nav", "aside") for element in islice(lineage(heading, root), 4)):
         return 0
     if heading.tag in HEADINGS[2:] and within(heading, "li", "dd"):  # a member, such as its class's constructor
@@ -114,14 +118,14 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
     text = text_of(heading)
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
     if any(not _FRAGMENT.search(link.get("href", "#")) and _letters(text_of(link)) == _letters(text) for link in links):
-        return 0.3
+        return _SITE_NAME
     ends_title = _letters(text) in map(_letters, _parts(page_title)[1:])
     for element in islice(lineage(heading, root), 4):
         roles = roles_of(element)
         if ends_title and Role.MARGIN in roles:
-            return 0.3
+            return _SITE_NAME
         if (BOILERPLATE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
-            return 0.3
+            return _SITE_NAME
     return 1
 
 

@@ -8,7 +8,8 @@ LONGEST_LABEL = 60  # characters; a copy button may hold its "Copied!" state as 
 _OBJECT = r"(the |this |all |as |item )?(code|page|link|url|source|path|markdown|text|snippet|command|example|all)"
 _ACTIONS = (
     rf"copy( {_OBJECT})*( to (the )?clipboard| for (llms?|ai))?|copied( to clipboard)?|click to copy",
-    r"(view|see|read|load) (more|less|all|source|code|details|raw|as markdown)|(show|hide)( \w+){0,3}",
+    r"(view|see|read|load) (more|less|all|source|code|details|raw|as markdown)"
+    r"|(show|hide)( (more|less|all|source|code|details|raw|child \w+))?",
     r"(expand|collapse)( all| code)?|close|dismiss|print( this page)?",
     r"toggle [\w /]{1,30}|(word|line) wrap|wrap( lines)?|full ?screen",
     r"run( code| example)?|try it( out| now)?|ask (ai|assistant)|open in \w+( \w+)?|share( this( page)?)?|download pdf",

@@ -93,7 +93,7 @@ class Layout:
             if is_in_flow and is_content(parent):
                 return False
             if any(is_content(other) and 2 * len(raw_text(other)) > whole for other in others):
-                return not any(other in self.protected and not is_content(other) for other in others)
+                return True
         return False
 
     def below_title(self) -> list[Element]:

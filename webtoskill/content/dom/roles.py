@@ -18,7 +18,7 @@ class Role(Enum):
     MENU = auto()
     CONTENTS = auto()
     FOOTER = auto()
-    MARGIN = auto()  # furniture beside the content, but content inside it
+    MARGIN = auto()  # boilerplate beside the content, but content inside it
     WIDGET = auto()
     PERMALINK = auto()
     HIDDEN = auto()

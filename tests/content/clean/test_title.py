@@ -1,0 +1,14 @@
+import pytest
+
+from support.content import PROSE, page_of
+
+
+@pytest.mark.parametrize(("before", "title"), [(19, "Zones"), (20, "Zones | Acme")])
+def test_the_title_is_looked_for_among_the_first_headings(before, title):
+    assert page_of(f"<title>Zones | Acme</title>{'<h2>Other</h2>' * before}<h2>Zones</h2>{PROSE}").title == title
+
+
+@pytest.mark.parametrize(("name", "is_title"), [("abcdefghij", True), ("abcdefghi", False)])
+def test_a_styled_line_is_the_title_if_it_ends_like_the_pages(name, is_title):
+    html = f'<title>Acme: src/{name}</title>{PROSE}<div class="title">{name}</div>'
+    assert (page_of(html).title == name) == is_title
