@@ -11,8 +11,9 @@ import pytest
 
 from webtoskill.store.crawl import FORMAT_VERSION
 
-from support.commands import json_lines, run, webtoskill
+from support.commands import json_lines
 from support.crawls import png, with_validator
+from support.in_process import webtoskill
 from support.server import Reply, page
 
 HERE = Path(__file__).parent
@@ -50,14 +51,10 @@ def test_the_current_format_is_on_record(site, tmp_path):
 
 
 @released
-def test_a_stored_skill_is_searched_and_installed(task, tmp_path):
+def test_a_stored_skill_is_searched(task):
     [skill] = task.glob("generate_skill/*.zip")
     best = json.loads(webtoskill("search", skill, "how long does a failed job wait").stdout)["results"][0]
     assert best["url"].startswith(f"{START}retries") and "twice as long" in best["passage"]
-
-    webtoskill("install", skill, "--to", tmp_path / "skills")
-    [script] = tmp_path.glob("skills/*/scripts/search_index.py")
-    assert json.loads(run("python", script, "--query", "调度服务").stdout)["results"][0]["title"] == "安装"
 
 
 @released

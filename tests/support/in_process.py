@@ -1,20 +1,29 @@
 """Crawls of real loopback servers by the real spiders, in this process. One takes a tenth of a new process's time."""
 
 import asyncio
+import os
 import threading
+from contextlib import chdir
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
+from click.testing import CliRunner
 from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 from scrapy.utils.reactor import install_reactor
 
+from webtoskill import runner
+from webtoskill.cli import main
 from webtoskill.crawl.workers import Workers
 from webtoskill.plan import Options, Plan
+from webtoskill.settings import WEBTOSKILL_LONGEST_PAUSE
 from webtoskill.spiders.discover import DiscoverSpider
 from webtoskill.spiders.pages import PagesSpider
 
+from .commands import environment
 from .crawls import Crawl
 
 NO_PAUSES = {"WEBTOSKILL_RETRY_PAUSE": 0, "WEBTOSKILL_LONGEST_PAUSE": 0}
@@ -46,17 +55,22 @@ def run_spider(spider, settings=None, **arguments):
         project = Settings()
         project.setmodule("webtoskill.settings", "project")
         project.setdict(NO_PAUSES | (settings or {}), "cmdline")
-        runner = AsyncCrawlerRunner(project)
-        await runner.crawl(crawler := runner.create_crawler(spider), **arguments)
+        crawlers = AsyncCrawlerRunner(project)
+        await crawlers.crawl(crawler := crawlers.create_crawler(spider), **arguments)
         return crawler
 
     return asyncio.run_coroutine_threadsafe(crawl(), reactor_loop()).result(120)
 
 
+def _crawl(plan, settings, watcher=None):
+    no_processes = Workers(replace(plan, discover=False, save=False, route=None))
+    spider = PagesSpider if plan.save else DiscoverSpider
+    return run_spider(spider, settings, plan=plan, workers=no_processes, watcher=watcher)
+
+
 def run_plan(plan, server, settings=None):
     """Gives the crawl folder, with the spider's `result` and Scrapy's `stats`."""
-    no_processes = Workers(replace(plan, discover=False, save=False))
-    crawler = run_spider(PagesSpider if plan.save else DiscoverSpider, settings, plan=plan, workers=no_processes)
+    crawler = _crawl(plan, settings)
     result = crawler.spider.result
     crawl = Crawl(plan.crawl.path, SimpleNamespace(stdout=str(result.zip), stderr=result.error), server.origin)
     crawl.result, crawl.stats = result, crawler.stats.get_stats()
@@ -79,3 +93,25 @@ def crawl_list(server, folder, paths=None, settings=None):
     if paths is not None:
         (folder / "url-list.txt").write_text("".join(f"{server.url(path)}\n" for path in paths))
     return run_plan(Plan.fetch_list(folder / "url-list.txt", folder, Options(render="never")), server, settings)
+
+
+def webtoskill(*args, cwd=".", env=None, status=0):
+    """Like `commands.webtoskill`, but with no process of its own and no pause before a retry."""
+
+    def run(plan, watcher):
+        result = _crawl(plan, {"WEBTOSKILL_LONGEST_PAUSE": WEBTOSKILL_LONGEST_PAUSE}, watcher).spider.result
+        if result.error:
+            raise result.crash or runner.RunFailed(result)
+        return result
+
+    with chdir(cwd), patch.dict(os.environ, environment(**env or {}), clear=True), patch.object(runner, "run", run):
+        done = CliRunner().invoke(main, list(map(str, args)), prog_name="webtoskill", catch_exceptions=False)
+    assert status is None or done.exit_code == status, done.output
+    assert "Traceback" not in done.stderr, done.stderr
+    return SimpleNamespace(stdout=done.stdout, stderr=done.stderr, returncode=done.exit_code)
+
+
+def skill(server, task, *options, start="/docs/", **more):
+    """The `skill` command, for a test of its options or of what it prints."""
+    done = webtoskill("skill", server.url(start), "--task-dir", task, *options, **more)
+    return Crawl(Path(task, "crawl"), done, server.origin)

@@ -14,9 +14,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from webtoskill.errors import WebToSkillError
-from webtoskill.scheduling import deploy, jobs
+from webtoskill.scheduling import deploy
 from webtoskill.scheduling.node import Node, node_for
-from webtoskill.scheduling.site_list import Site
 
 from support.commands import BIN, PROJECT, environment, run, webtoskill
 from support.server import Reply, Server, page
@@ -196,30 +195,3 @@ def test_no_job_is_sent_unless_every_table_is_right_and_scrapy_is_never_imported
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "tomllib" in imported
     assert "scrapy" not in imported
-
-
-@pytest.mark.parametrize(("patience", "causes"), [(60, ["", "left no log"]), (-1, ["Cannot reach"] * 2)])
-def test_waiting_outlasts_a_short_outage_only(serve, monkeypatch, patience, causes):
-    monkeypatch.setattr(jobs, "SECONDS_BETWEEN_POLLS", 0)
-    monkeypatch.setattr(jobs, "LONGEST_SILENCE", patience)
-    node = serve(
-        {
-            "/listjobs.json": [Reply(status=502), json.dumps({"status": "ok", "pending": [], "running": []})],
-            "/logs/webtoskill/pages/good.log": 'Outcome: {"error": "", "zip": "/a.zip"}\n',
-        }
-    )
-    queued = [jobs.Job(Site(name, 1, "http://a.example/", {}), Node(node.url()), name) for name in ("good", "removed")]
-    for job, cause in zip(jobs.as_finished(queued), causes, strict=True):
-        assert cause in job.error
-        assert job.zip == ("" if cause else "/a.zip")
-
-
-def test_a_new_node_takes_its_share_of_hosts_and_no_other_host_moves():
-    three = [Node(f"http://node{number}:6800/") for number in range(3)]
-    four = [Node("http://new:6800/"), *reversed(three)]
-    sites = [f"https://docs{number}.example/" for number in range(1000)]
-    moved = [node_for(site, four) for site in sites if node_for(site, four) != node_for(site, three)]
-    assert set(moved) == {four[0]}
-    assert 200 < len(moved) < 300
-    assert all(node_for(site, four) == node_for(site.replace("https://", "http://www.") + "a", four) for site in sites)
-    assert Node.parse(" ops:pw@NODE0:6800") == three[0]

@@ -4,8 +4,12 @@ import io
 import json
 import shutil
 import subprocess
+import sys
 import zipfile
 
+import pytest
+
+from bench.measure import TooSlow, measure
 from webtoskill.scheduling import deploy
 
 from support.commands import BIN, PROJECT, environment, json_lines, run
@@ -75,3 +79,8 @@ def test_the_scale_benchmark_builds_whole_generated_sites(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "| 30 |" in done.stdout
     assert (tmp_path / "scale.json").exists()
+
+
+def test_a_crawler_is_stopped_at_its_time_limit():
+    with pytest.raises(TooSlow):
+        measure((sys.executable, "-c", "import time; time.sleep(60)"), timeout=0.05)

@@ -1,10 +1,7 @@
-import sys
-
 import pytest
 
 from bench.manuals.facts import of_html, of_markdown
 from bench.manuals.score import ADDED_WORDS_ALLOWED, LOST_WORDS_ALLOWED, WORD_TOLERANCE, is_intact, score
-from bench.measure import TooSlow, measure
 
 HTML = """<nav>Menu</nav><h1>Title</h1><h2>Part</h2><pre>if a:\n    b</pre>
 <table><tr><th>Name</th><th>值</th></tr><tr><td>x</td><td>1</td></tr></table>"""
@@ -38,8 +35,3 @@ def test_a_missing_page_is_neither_found_nor_intact():
         "intact": 0.5,
         "code": 1,
     }
-
-
-def test_a_crawler_is_stopped_at_its_time_limit():
-    with pytest.raises(TooSlow):
-        measure((sys.executable, "-c", "import time; time.sleep(60)"), timeout=0.05)
