@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from lxml import etree
@@ -69,9 +70,12 @@ class Body:
         return self._is_repeated(block, Counter(_pieces(self.root)))
 
     def _is_repeated(self, block: Element, inside: Counter[str]) -> bool:
-        on_page = Counter(map(str.strip, self.received))
         labels = [piece for piece in _pieces(block) if any(map(str.isalnum, piece))]
-        return bool(labels) and all(on_page[label] > inside[label] for label in labels)
+        return bool(labels) and all(self._on_page[label] > inside[label] for label in labels)
+
+    @cached_property
+    def _on_page(self) -> Counter[str]:
+        return Counter(map(str.strip, self.received))
 
 
 def _pieces(element: Element) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from webtoskill import urls
@@ -42,11 +43,16 @@ def _is_declared(link: Element) -> bool:
     return link.get("rel") in ("prev", "next", "up", "previous", "contents") or link.get("accesskey") in ("n", "p", "u")
 
 
+@lru_cache(maxsize=1 << 12)
+def _says_step(label: str) -> bool:
+    return bool(_STEP.fullmatch(label))
+
+
 def _is_step(link: Element) -> bool:
     label = link.text or ""
     if len(link) and not label.strip() and link[0].tag not in ("code", "tt"):
         label = link[0].get("alt") or next(filter(str.strip, link.itertext()), "")
-    is_named = len(label) < SENTENCE and _STEP.fullmatch(label) and link.get("href") is not None
+    is_named = len(label) < SENTENCE and _says_step(label) and link.get("href") is not None
     return bool(is_named and not _CALL_OR_SENTENCE.match(link.tail or "")) or _is_declared(link)
 
 

@@ -46,7 +46,7 @@ def stock_phrases(body: Body) -> Iterator[Decision]:
     layout = body.layout
     may_have_imprint = body.has_no_landmark and body.root not in body.found[Role.ARTICLE]
     for block in [*layout.leading, *layout.trailing()]:
-        if block in layout.protected or _is_plain_paragraph(block, layout):
+        if not layout.may_go(block) or _is_plain_paragraph(block, layout):
             continue
         if not (text := short_text(block, LONGEST_NOTICE)):
             continue
@@ -55,9 +55,9 @@ def stock_phrases(body: Body) -> Iterator[Decision]:
             and block.tag not in HEADINGS[:3]
             and is_prompt(block, text)
         ):
-            if layout.may_go(block) and not follows_heading(block):
+            if not follows_heading(block):
                 yield Decision(block, "prompt", "it is a theme's usual line, at one end of the page")
-        elif may_have_imprint and _is_small_print(block, text) and layout.may_go(block):
+        elif may_have_imprint and _is_small_print(block, text):
             yield Decision(block, "imprint", "it is set apart at one end of the page")
 
 

@@ -1,5 +1,6 @@
 """Where an element stands in relation to a page's title and its text, and what shape it has."""
 
+from functools import cached_property
 from itertools import islice, takewhile
 
 from webtoskill.content.clean.title import overline_of
@@ -83,7 +84,6 @@ class Layout:
 
     def is_in_side_column(self, element: Element) -> bool:
         """Whether it is in a box with no sentence, next to a box with most of the text, wherever the title is."""
-        whole = len(raw_text(self.root))
         for branch in lineage(element, self.root):
             parent = branch.getparent()
             if parent is None or branch in self.protected or is_content(branch) or within(branch, "article"):
@@ -92,9 +92,13 @@ class Layout:
             is_in_flow = any(other.tag in ("p", "pre", "section", *HEADINGS) for other in others)
             if is_in_flow and is_content(parent):
                 return False
-            if any(is_content(other) and 2 * len(raw_text(other)) > whole for other in others):
+            if any(is_content(other) and 2 * len(raw_text(other)) > self._raw_length for other in others):
                 return True
         return False
+
+    @cached_property
+    def _raw_length(self) -> int:
+        return len(raw_text(self.root))
 
     def below_title(self) -> list[Element]:
         """The first blocks after the title, where a theme puts a reading time or a date."""

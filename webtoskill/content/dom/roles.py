@@ -171,6 +171,7 @@ _ATTRIBUTES = {
 _TELLING = frozenset({"role", "hidden", "style", COMPUTED, "itemprop", "data-as", *_ATTRIBUTES}) - {"title"}
 _INLINE = frozenset({"a", "span", "code", "em", "strong", "b", "i", "img", "tt", "kbd", "var", "dt", "dd", *HEADINGS})
 _NAMED_BY_ID = frozenset({"div", "table", "td", "ul", "p", "form", "aside", "header", "details"})
+_SECTION = re.compile(r"sect|chapter|level|refentry|appendix")  # whose id is the author's
 _SHOWN_WHEN_WIDE = re.compile(r"\b(sm|md|lg|xl)[:-](block|flex|grid|inline|table|contents)")
 # Utility and state classes, such as `has-sidebar`, say how an element looks and not what it is.
 _UTILITY = re.compile(
@@ -215,8 +216,9 @@ def roles_of(element: Element) -> frozenset[Role]:
             roles.add(Role.ARTICLE)
         elif name in _ATTRIBUTES:
             roles.add(_ATTRIBUTES[name])
-        elif name == "id" and element.tag in _NAMED_BY_ID and (named := _named("div", value) & _BY_ID):
-            roles |= set() if _is_section(element, value) else named
+        elif name == "id" and element.tag in _NAMED_BY_ID and not _SECTION.search(element.get("class", "")):
+            named = _named("div", value) & _BY_ID
+            roles |= named if named and not _is_from_heading(element, value) else set()
     return frozenset(roles)
 
 
@@ -244,7 +246,8 @@ def _named(tag: str, classes: str | None) -> frozenset[Role]:
 def _suggested(name: str, is_block: bool) -> tuple[Role, ...]:
     if len(name) > 80 or _UTILITY.match(name):
         return ()
-    return tuple(role for role, pattern in _PATTERNS[is_block] if pattern.fullmatch(spelled_out(name)))
+    spelled = spelled_out(name)
+    return tuple(role for role, pattern in _PATTERNS[is_block] if pattern.fullmatch(spelled))
 
 
 def _styled(style: dict[str, str], is_inline: bool) -> Iterator[Role]:
@@ -263,10 +266,8 @@ def _styled(style: dict[str, str], is_inline: bool) -> Iterator[Role]:
         yield Role.CODE
 
 
-def _is_section(element: Element, name: str) -> bool:
-    """Whether the id comes from a title, as in a section about navigation, and not from the page's layout."""
-    if re.search(r"sect|chapter|level|refentry|appendix", element.get("class", "")):
-        return True
+def _is_from_heading(element: Element, name: str) -> bool:
+    """Whether the id comes from a heading, as in a section about navigation, and not from the page's layout."""
     heading = next(element.iterdescendants(*HEADINGS), None)
     letters = re.sub(r"[\W_]", "", name.lower())
     return heading is not None and letters in re.sub(r"[\W_]", "", "".join(heading.itertext()).lower())

@@ -42,8 +42,7 @@ def text_of(element: Element) -> str:
 
 def short_text(element: Element, longest: int) -> str:
     """Its text if that has at most `longest` characters, else "". A long text costs little."""
-    pieces = raw_text(element).split(maxsplit=longest // 2 + 1)
-    text = " ".join(pieces)
+    text = " ".join(raw_text(element).split(maxsplit=longest // 2 + 1))
     return text if len(text) <= longest else ""
 
 
