@@ -97,7 +97,7 @@ class _Extraction:
         return ""
 
     def _from_file(self, file: Path) -> None:
-        if detect.is_binary_name(file.name):
+        if detect.is_binary_name(file.name) or document.is_api_description(file):
             self._keep_document(*document.read(file))
             return
         if self._is_document:

@@ -82,7 +82,10 @@ def test_prose_is_kept_and_each_description_is_saved_once(serve, tmp_path):
             "/docs/api": page("Using the API", f'{PROSE}<p><a href="ui#/Users/listUsers">Users</a></p>{built_ahead}'),
             "/docs/ui": '<div id="swagger-ui"></div><script>SwaggerUIBundle({url: "users.yaml"})</script>',
             "/docs/users.yaml": USERS,
-            "/docs/again": page("Orders again", '<p>The same reference.</p><rapi-doc spec-url="shop.json"></rapi-doc>'),
+            "/docs/again": page(
+                "Orders again",
+                '<p>The same <a href="api#operation/listOrders">reference</a>.</p><rapi-doc spec-url="shop.json"></rapi-doc>',
+            ),
             "/docs/shop.json": json.dumps(json.loads(shop()), indent=2),
             "/docs/data.json": "{}",
             "/specs/order.yaml": ORDER,
@@ -97,6 +100,9 @@ def test_prose_is_kept_and_each_description_is_saved_once(serve, tmp_path):
     ]
     prose, target = crawl.markdown("/docs/api"), crawl.row("/docs/ui#/Users/listUsers")["markdown_path"]
     assert "Ask the support team" in prose and "picture" not in prose and target.removeprefix("markdown/") in prose
+    assert crawl.row("/docs/api#/orders/listorders")["markdown_path"].removeprefix("markdown/") in crawl.markdown(
+        "/docs/again"
+    )
     assert list(failures(crawl)) == ["/docs/data.json"] and not crawl.done["lost_words"]
     assert json.loads(webtoskill("validate", "--index", tmp_path / "index.jsonl").stdout)["status"] == "complete"
 
@@ -162,6 +168,12 @@ def test_a_refresh_follows_every_file_and_outlasts_a_failure(serve, tmp_path):
     site.routes["/specs/order.yaml"] = Reply(status=503)
     crawl = crawls.crawl_list(site, tmp_path, paths)
     assert crawl.row(created)["stale"] and crawl.files() == pages
+
+
+def test_extract_reads_a_description_on_disk(tmp_path):
+    (tmp_path / "users.yaml").write_text(USERS)
+    printed = webtoskill("extract", tmp_path / "users.yaml", "--format", "markdown", "--out-dir", tmp_path).stdout
+    assert printed.startswith("# People") and "### GET /users\n\nOperation ID: `listUsers`" in printed
 
 
 def test_a_viewer_that_only_the_browser_understands(serve, tmp_path):

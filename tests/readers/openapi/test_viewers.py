@@ -3,6 +3,7 @@ import json
 import pytest
 
 from webtoskill.content.dom.document import parse
+from webtoskill.readers.openapi.javascript import MOST_LOOKUPS
 from webtoskill.readers.openapi.sources import ViewerKind as Kind
 from webtoskill.readers.openapi.viewers import find_viewer, listed_in, shows_only_an_error, viewer_in_script
 
@@ -89,6 +90,12 @@ def test_swagger_ui_is_set_up_by_a_script_of_its_own():
 def test_what_only_running_would_tell_is_not_guessed(options):
     found = viewer(f"<script>var twice = '/a'; twice = '/b'; SwaggerUIBundle({options})</script>")
     assert found.descriptions == []
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_only_so_many_calls_are_read(over):
+    calls = "Redoc.init(a());" * (MOST_LOOKUPS - 1 + over) + "Redoc.init('/a.json')"
+    assert len(viewer(f"<script>{calls}</script>").descriptions) == 1 - over
 
 
 def test_a_page_about_viewers_has_none():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from pathlib import Path
 
 from w3lib.url import parse_data_uri
@@ -21,6 +22,13 @@ from webtoskill.readers.unreadable import Unreadable
 from webtoskill.store import files
 
 
+def is_api_description(file: Path) -> bool:
+    with suppress(OSError):  # whichever reader comes next says why
+        if detect.is_data_name(file.name) and file.stat().st_size <= detect.MOST_MEGABYTES * 1_000_000:
+            return detect.detect("", file.name, file.read_bytes()) == readers.OPENAPI
+    return False
+
+
 def read(file: Path) -> tuple[Page, Sequence[Part]]:
     """The file's first page, and its further ones."""
     if file.stat().st_size > detect.MOST_MEGABYTES * 1_000_000:
@@ -36,6 +44,8 @@ def read(file: Path) -> tuple[Page, Sequence[Part]]:
     except (Unreadable, BrokenProcessPool) as error:
         why = f"{error.reason} ({error.detail})" if isinstance(error, Unreadable) else "the parser crashed or hung"
         hint = "with MINERU_TOKEN set, --engine mineru uploads it to a service that also reads scans"
+        if resource.media_type == readers.OPENAPI:
+            hint = "correct it and try again"
         raise WebToSkillError(f"{file.name} failed: {why}; {hint}.") from None
     assert reading.page
     return reading.page, reading.parts

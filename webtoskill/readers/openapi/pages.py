@@ -86,16 +86,20 @@ class _Reference:
         context = Context(self._root, self._url, self._overview_url, self._schemas)
         yield self._part(self._overview_url, self._overview(), None)
         for operation in self._untagged:
-            trail = ("Webhooks",) if operation.is_webhook else ()
-            yield self._part(self._operation_urls[id(operation)], OperationPage(context).html(operation), trail)
+            yield self._operation_part(context, operation, ("Webhooks",) if operation.is_webhook else ())
         for name, tag in self._tags.items():
             above = self._above(name)
             yield self._part(self._tag_urls[name], self._tag_page(tag), above)
             for operation in tag.operations:
                 if operation.tags[0] == name:
-                    html = OperationPage(context).html(operation)
-                    yield self._part(self._operation_urls[id(operation)], html, (*above, tag.title))
+                    yield self._operation_part(context, operation, (*above, tag.title))
         yield from self._schema_parts()
+
+    def _operation_part(self, context: Context, operation: Operation, trail: tuple[str, ...]) -> Part:
+        part = self._part(self._operation_urls[id(operation)], OperationPage(context).html(operation), trail)
+        # Redoc also takes this fragment, and guides that are older than its tags in fragments link to it.
+        short_form = {f"operation/{operation.id}": ""} if operation.id else {}
+        return replace(part, page=replace(part.page, anchors=part.page.anchors | short_form))
 
     def _part(self, url: str, html: str, trail: tuple[str, ...] | None) -> Part:
         self._written += len(html)
