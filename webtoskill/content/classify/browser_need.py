@@ -27,18 +27,17 @@ _VIEWERS = frozenset(
 )
 _LOADING = re.compile(r"\s*(Loading[\w ]{0,30}|(正在)?加载中?)(\.{3}|…+)\s*")
 _LOADING_WORD = re.compile(r"Loading[\w ]{0,30}[.…]")
-_EMPTY_LINK = re.compile(r"""href=["']?#["' ][^>]{0,300}>(\s*<[^>]{0,300}>){0,3}([^<]{0,60})""")
+_EMPTY_LINK = re.compile(r"""="#"[^>]{0,300}>(\s*<[^>]{0,300}>){0,3}([^<]{0,60})""")
 _TAB_NAME = re.compile(r"(?<![a-z])([tT]abs?(?![a-z]|[_-]*(?i:pane|content))|active|selected)")
 LONGEST_TAB_LABEL = 60
 _FRAMED_FILES = frozenset({".svg", ".pdf", ".png", ".jpg", ".mp4"})
-_BLOCK = "p|h[1-6]|pre|table|blockquote|header|div|details"
+_BLOCK = "pre|table|blockquote|div|details|figure"
 # The comments that React and Vue leave between two blocks for a component that draws only in the browser.
 # Between two lists such a comment is the author's, to keep them apart.
-_CLIENT_ONLY = re.compile(
-    rf"(</(p|h[1-6]|header)>\s*<!--( |\$!)?-->\s*<(p|h[1-6]|[ou]l)[ >]|</({_BLOCK}|[ou]l)>\n<!-- -->\n<({_BLOCK}|/)"
-    r"|\n<!-- -->\n(?!<[ou]l)|BAILOUT_TO_CLIENT_SIDE_RENDERING|<astro-island [^>]*client=\"only\")"
-)
-_CLIENT_ONLY_MARKS = ("<!-- -->", "<!---->", "<!--$!-->", 'client="only"')
+_EMPTY_COMMENT = re.compile(r"<!--( |\$!)?-->")
+_BLOCK_ENDS = re.compile(rf"</(?:(?P<prose>p|h[1-6]|header)|(?P<list>[ou]l)|{_BLOCK})>(?P<gap>\s*)$")
+_BLOCK_STARTS = re.compile(r"\s*<(?:(?P<prose>p|h[1-6])|(?P<list>[ou]l))[ >]")
+_CLIENT_ONLY_MARKS = ("BAILOUT_TO_CLIENT_SIDE_RENDERING", 'client="only"')  # of Next.js and Astro
 # MDX puts a line break between blocks and none after the last, so one there stood before a block that is missing.
 _MISSING_LAST_BLOCK = re.compile(r"(\n|</header>)</div>(<footer class=\"?theme-doc-footer|</article>)")
 
@@ -94,9 +93,9 @@ class _Page:
         return True
 
     def with_attribute(self, name: str, value: str) -> list[Element]:
-        """The elements with this attribute. Searching the tree is dear, and needless for a menu's checkbox."""
+        """The elements with this attribute. Searching the tree is dear, and needless for a menu's own parts."""
         tags = (self.html.rfind("<", 0, found.start()) for found in re.finditer(f"{name}=[\"']?{value}\\b", self.html))
-        is_there = any(not self.html.startswith(("<input", "<label"), start) for start in tags)
+        is_there = any(not self.html.startswith(("<input", "<label", "<nav"), start) for start in tags)
         return select(self.document.body, f"[{name}='{value}']") if is_there else []
 
     @cached_property
@@ -188,10 +187,14 @@ class _Page:
     def has_client_only_part(self) -> bool:
         if "theme-doc-markdown" in self.html and _MISSING_LAST_BLOCK.search(self.html):
             return True
-        if not any(mark in self.html for mark in _CLIENT_ONLY_MARKS) or (start := self.html.find("<h1")) < 0:
+        if (start := self.html.find("<h1")) < 0 or not ("<!--" in self.html or "<astro-" in self.html):
             return False
         ends = (end for tag in ("</article>", "</main>") if (end := self.html.rfind(tag, start)) > 0)
-        return bool(_CLIENT_ONLY.search(self.html, start, next(ends, len(self.html))))
+        content = self.html[start : next(ends, None)]
+        comments = (found.span() for found in _EMPTY_COMMENT.finditer(content))
+        if any(_stands_for_block(content[max(at - 20, 0) : at], content[end : end + 20]) for at, end in comments):
+            return True
+        return any(mark in content for mark in _CLIENT_ONLY_MARKS)
 
     def has_frame(self) -> bool:
         own = urls.origin(self.document.url)
@@ -254,6 +257,17 @@ _NEEDS: dict[BrowserNeed, Callable[[_Page], bool]] = {
     BrowserNeed.CLIENT_ONLY: _Page.has_client_only_part,
     BrowserNeed.FRAME: _Page.has_frame,
 }
+
+
+def _stands_for_block(before: str, after: str) -> bool:
+    """Whether an empty comment between these two pieces of HTML is in the place of a block."""
+    if not (end := _BLOCK_ENDS.search(before)):
+        return False
+    start = _BLOCK_STARTS.match(after)
+    if start and start["list"] and end["list"]:
+        return False
+    is_alone_on_line = end["gap"] == "\n" and after.startswith("\n")
+    return is_alone_on_line or bool(start and end["prose"])
 
 
 def _holds_tabs(strip: Element) -> bool:

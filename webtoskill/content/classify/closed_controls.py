@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lxml import etree
+
 from webtoskill.content.dom.roles import Role, roles_of
 from webtoskill.content.dom.tree import HEADINGS, Element, has_few, holds, text_of, within
 
@@ -14,6 +16,7 @@ _SHOWS_MORE = re.compile(
 _NEXT = re.compile(r"((go to )?next( page)?|older|下一?页|后一?页)[\s›»>→]*|[›→❯]", re.I)
 _PANEL_NAME = re.compile(r"collaps|panel|content|body|hid|clos|fold|answer|detail|children|sub", re.I)
 _SHOWN_TAGS = ("img", "iframe", "svg", "input", "video")
+_IDS = etree.XPath("//@id")
 _TARGET_ATTRIBUTES = ("aria-controls", "data-bs-target", "data-target", "href")
 
 
@@ -30,7 +33,7 @@ class Panels:
 
     def is_filled(self, name: str) -> bool:
         if self._by_id is None:
-            self._by_id = {element.get("id", ""): element for element in self._root.iterfind(".//*[@id]")}
+            self._by_id = {str(name): name.getparent() for name in _IDS(self._root)}
         return any(has_content(self._by_id.get(one)) for one in name.split())
 
 
