@@ -165,3 +165,10 @@ def test_a_script_can_read_code_that_is_off_screen(show):
     script = "onload = () => w.textContent = far.innerText"
     result = show(main("<p id=w></p><p style=height:9000px>Long</p><pre id=far><code>soak()</code></pre>"), script)
     assert result.texts("#w") == ["soak()"]
+
+
+def test_a_pager_without_end_stops_when_its_rows_repeat(show):
+    script = """let month = 0; (window.draw = () => { h.textContent = `Month ${++month}`;
+      w.innerHTML = [0, 1].map(week => `<tr><td>Week ${week} starts on day ${month % 3} of the season</td></tr>`).join('') })()"""
+    result = show(main("<div><b id=h></b><button onclick=draw()>›</button></div><table><tbody id=w></table>"), script)
+    assert (len(result.texts("td")), result.unopened) == (6, [])

@@ -209,3 +209,10 @@ def test_a_leaf_that_calls_itself_closed_gives_its_address(show):
         [result.site.url("/a"), result.site.url("/b")],
         [],
     )
+
+
+def test_a_row_named_like_an_action_is_a_page_if_its_fellows_are(show):
+    names = ("Install", "Usage", "Delete", "Log out")
+    rows = "".join(f"<div onclick=\"location = '/{name[0]}'\">{name}</div>" for name in names)
+    result = show(f"<aside>{rows}</aside><main><h1>Start</h1></main>", explore=True)
+    assert result.texts("aside a") == ["Install", "Usage", "Delete"]

@@ -71,7 +71,9 @@ async function loadPage() {
 async function unfoldPage(loaded) {
   if (!(await attempt(unfoldContent))) return { ...loaded, isIncomplete: true };
   const unfolded = { ...snapshot(true), url: loaded.url };
-  return lengthOf(unfolded) >= lengthOf(loaded) * KEPT_SHARE ? unfolded : loaded;
+  return lengthOf(unfolded) >= lengthOf(loaded) * KEPT_SHARE
+    ? unfolded
+    : { ...loaded, isIncomplete: sectionCount + tabCount > 0 };
 }
 
 /** Replaces each menu in a snapshot by its explored form, and returns the report for the log. */

@@ -154,5 +154,9 @@ window.Date = Date.prototype.constructor = new Proxy(Date, {
 });
 
 // Random ids and shuffled lists come out the same in every run. This is the Lehmer generator.
-let seed = 1;
+let seed =
+  [...location.href.slice(location.origin.length)].reduce(
+    (sum, letter) => (sum * 31 + letter.codePointAt(0)) % 2147483646,
+    123456789,
+  ) + 1;
 Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;

@@ -5,10 +5,12 @@ const VERBS =
   "save|download|upload|install|edit|like|vote|star|follow|delete|remove|reset|clear|revoke|archive|publish|accept|" +
   "退出(登录)?|登[录出]|注[册销]|删除|清[空除]|重置|运行|发送|提交|购买|订阅|复制|保存|下载|编辑|点赞|收藏";
 const LANGUAGES = "english|en|(简体|繁體)?中文|日本語|한국어|deutsch|français|español|русский";
-// Labels of controls that do something. Nothing is clicked whose whole label is one of these.
+// Labels of controls that do something. One is clicked only where its fellows show it to be a title, like "Install".
 const ACTION = new RegExp(`^[^\\p{L}]*(${VERBS})( (my |this )?(account|all|page|data))?[^\\p{L}]*$`, "iu");
 // Nor is a button whose label only starts so, unless it says that it opens something.
 const STARTS_AS_ACTION = new RegExp(`^[^\\p{L}]*(${VERBS})(?![a-z])`, "iu");
+// Never clicked.
+const SESSION = /^[^\p{L}]*((log|sign) ?(in|out|off|up)|退出(登录)?|登[录出]|注[册销])[^\p{L}]*$/iu;
 const LANGUAGE = new RegExp(`^(${LANGUAGES})$`, "i");
 const SHOWS_MORE =
   /^[^\p{L}]*((load|show|see|view|read) (\d+ )?(more|all|older)\b|more[^\p{L}]*$|(加载|查看|显示|展开)?(更多|全部))/iu;
@@ -149,6 +151,10 @@ class Trials {
 
   isWorthTrying(look) {
     return (this.idle.get(look) ?? 0) < MAX_IDLE_CLICKS;
+  }
+
+  hasProvedUseful(look) {
+    return this.idle.get(look) < 0;
   }
 
   note(look, wasUseful, triedToWrite) {

@@ -25,7 +25,7 @@ function closedGroups(menu) {
   walk(menu, (element) => {
     if (matchesAny(element, options.expand)) return void found.push(element);
     if (element === menu || !element.matches(CLOSED_GROUP) || element.ariaExpanded === "true") return;
-    const isOther = element.matches(NOT_A_GROUP) || submits(element) || ACTION.test(labelledText(element));
+    const isOther = element.matches(NOT_A_GROUP) || submits(element) || SESSION.test(labelledText(element));
     if (!isOther && !holdsItsRows(element) && (labelOf(element) || labelOf(element.parentElement))) found.push(element);
   });
   // Of a closed row and the closed arrow in it, only the arrow is wanted. An empty panel is no control.
@@ -62,7 +62,7 @@ function undeclaredControls(menu) {
     const isRow = takesClicks || clickable || !hasLinks || element.matches("li, li *");
     const group = element.closest("[aria-expanded], summary");
     const isGroup = group && group !== menu && menu.contains(group) && labelOf(group) === label;
-    if (hasOwnLabel(element) && isRow && !isGroup && !ACTION.test(textOf(element)) && !LANGUAGE.test(label))
+    if (hasOwnLabel(element) && isRow && !isGroup && !SESSION.test(textOf(element)) && !LANGUAGE.test(label))
       found.push(element);
     for (const child of childrenOf(element)) {
       if (isElement(child)) visit(child, (takesClicks || clickable) && (!labelOf(child) || labelOf(child) === label));
@@ -142,8 +142,13 @@ class MenuExplorer {
     const undeclared = menu.checkVisibility() && !options.expand.length ? undeclaredControls(menu) : [];
     const rows = undeclared.map((control) => ({ control, kind: labelOf(control) ? "row" : "arrow" }));
     const groups = closedGroups(menu).map((control) => ({ control, kind: "group" }));
-    const isFresh = ({ control, kind }) =>
-      (kind === "group" || this.trials.isWorthTrying(lookOf(control))) && !this.clicked.has(nameOf(control, kind));
+    const isWorthClick = (control, kind) => {
+      if (kind === "group")
+        return !ACTION.test(labelledText(control)) || Boolean(control.closest("li") || controlled(control));
+      const look = lookOf(control);
+      return ACTION.test(textOf(control)) ? this.trials.hasProvedUseful(look) : this.trials.isWorthTrying(look);
+    };
+    const isFresh = ({ control, kind }) => isWorthClick(control, kind) && !this.clicked.has(nameOf(control, kind));
     const [row, group] = [rows.find(isFresh), groups.find(isFresh)];
     const isGroupFirst =
       row && group && group.control.compareDocumentPosition(row.control) & Node.DOCUMENT_POSITION_FOLLOWING;

@@ -53,47 +53,63 @@ function pathToRows(before, now, pager) {
   return [index, ...pathToRows(before.children[index], largest, pager)];
 }
 
-/** Turns through all pages of one pager, and puts their rows in the place of those shown. */
-async function turnPages(root, first) {
-  const [findRoot, findBar] = [tracker(root), tracker(first.parentElement)];
-  const label = labelledText(first);
-  const nextControl = (page) => {
-    const pattern = NEXT.test(label) ? NEXT : new RegExp(`^${page + 1}$`);
-    const bar = findBar()?.parentElement;
-    return (
-      bar &&
-      labelledControls(findBar(), pattern)
-        .concat(labelledControls(bar, pattern))
-        .find((one) => !isDisabled(one))
-    );
-  };
-  const before = inert().importNode(root, true);
-  const seen = new Set([before.textContent]);
-  // Only the first turn shows which element holds the rows, and by then the first page is gone.
-  const firstPage = copy(root, { substituted: false });
-  let [path, rows] = [null, []];
-  const holderIn = (element) => path.reduce((node, index) => node?.children[index], element);
-  for (let page = 1, control; (control = nextControl(page)); page++) {
-    if (page > MAX_TURNS || timeLeft() <= 0) return finish(false);
-    const { triedToWrite } = await tryInContent(control);
-    if (triedToWrite) return finish(false);
-    if (!findRoot() || seen.has(findRoot().textContent)) break;
-    seen.add(findRoot().textContent);
-    path ??= pathToRows(before, findRoot(), nextControl(page) ?? findBar() ?? first);
-    if (!holderIn(findRoot())) return finish(false);
-    await unfoldSections(holderIn(findRoot()));
-    rows.push(copy(holderIn(findRoot())));
+/** Turns through the pages of one list, starting with the control `first`. */
+class Pager {
+  constructor(root, first) {
+    Object.assign(this, { findRoot: tracker(root), findBar: tracker(first.parentElement), label: labelledText(first) });
+    // Only the first turn shows which element holds the rows, and by then the first page is gone.
+    this.before = inert().importNode(root, true);
+    this.firstPage = copy(root, { substituted: false });
+    Object.assign(this, { path: null, pages: [], seenRows: new Set() });
   }
-  return finish(true);
 
-  function finish(isComplete) {
-    if (!isComplete) unopened.push(label);
-    if (findBar()) walk(findBar(), (element) => void handled.add(element));
-    const live = path && findRoot() && holderIn(findRoot());
-    if (!live) return;
-    substitute(live, joinPages([holderIn(firstPage), ...rows]));
-    if (findBar() && textOf(findBar()).length < LONGEST_COUNTER * 2)
-      substitute(findBar(), inert().createDocumentFragment());
+  /** The control that leads on from the last page read, unless that is the end. */
+  nextControl() {
+    const pattern = NEXT.test(this.label) ? NEXT : new RegExp(`^${this.pages.length + 2}$`);
+    const places = [this.findBar(), this.findBar()?.parentElement].filter(Boolean);
+    return places.flatMap((place) => labelledControls(place, pattern)).find((one) => !isDisabled(one));
+  }
+
+  holderIn(root) {
+    return this.path.reduce((element, index) => element?.children[index], root);
+  }
+
+  /** Notes the rows of a page, and returns whether any is new. A calendar or carousel soon repeats itself. */
+  hasNewRows(holder) {
+    const known = this.seenRows.size;
+    for (const row of holder.childNodes) if (!row.contains(this.findBar())) this.seenRows.add(textOf(row));
+    return this.seenRows.size > known;
+  }
+
+  /** Reads the page that a turn has brought. Returns false if there is none. */
+  async readPage(control) {
+    const root = this.findRoot();
+    if (!root || root.textContent === this.before.textContent) return false;
+    if (!this.path) {
+      this.path = pathToRows(this.before, root, control.isConnected ? control : (this.nextControl() ?? control));
+      this.hasNewRows(this.holderIn(this.before));
+    }
+    const holder = this.holderIn(root);
+    // A pager that changes nothing but itself is a sample of the widget.
+    const isOnlyPager =
+      holder?.contains(this.findBar()) && textOf(holder).length < textOf(this.findBar()).length + LONGEST_COUNTER;
+    if (!holder || isOnlyPager || !this.hasNewRows(holder)) return false;
+    await unfoldSections(holder);
+    this.pages.push(copy(holder));
+    return true;
+  }
+
+  /** Puts the rows of all pages in the place of those shown. */
+  async turnAll() {
+    for (let control; (control = this.nextControl());) {
+      const isExhausted = this.pages.length >= MAX_TURNS || timeLeft() <= 0;
+      const hasFailed = isExhausted || (await tryInContent(control)).triedToWrite;
+      if (hasFailed) unopened.push(this.label);
+      if (hasFailed || !(await this.readPage(control))) break;
+    }
+    if (this.findBar()) walk(this.findBar(), (element) => void (isPagerPart(element) && handled.add(element)));
+    const shown = this.pages.length && this.findRoot() && this.holderIn(this.findRoot());
+    if (shown) substitute(shown, joinPages([this.holderIn(this.firstPage), ...this.pages]));
   }
 }
 
@@ -120,6 +136,6 @@ async function unfoldPagers(root) {
     labelledControls(root, NEXT).find(isFresh) ?? labelledControls(root, /^2$/).filter(followsOne).find(isFresh);
   for (let control; (control = find());) {
     handled.add(control);
-    await turnPages(root, control);
+    await new Pager(root, control).turnAll();
   }
 }

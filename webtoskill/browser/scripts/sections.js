@@ -89,8 +89,11 @@ function sectionControls(root) {
 /** Whether a control whose label is a verb, such as "Delete", only heads a section about that. */
 function isTitle(control, controls) {
   const isFellow = (other) =>
-    isDeclared(other) && lookOf(other) === lookOf(control) && !STARTS_AS_ACTION.test(labelledText(other));
-  return isDeclared(control) && (control.matches(SECTION_HEAD) || controls.some(isFellow));
+    isDeclared(other) === isDeclared(control) &&
+    lookOf(other) === lookOf(control) &&
+    !STARTS_AS_ACTION.test(labelledText(other));
+  if (SESSION.test(labelledText(control)) && !control.matches(SECTION_HEAD)) return false;
+  return control.matches(SECTION_HEAD) || controls.some(isFellow);
 }
 
 function mayHideContent(control, controls) {

@@ -56,7 +56,9 @@ function mayClickTabs(list) {
   if (labels.some((label) => !label || label.length > LONGEST_TAB_LABEL)) return false;
   // Some accordions call their heads tabs.
   if (tabs[0].role === "tab") return !tabs.every((tab) => tab.ariaExpanded && !tab.ariaSelected);
-  const isOther = (label) => STARTS_AS_ACTION.test(label) || LANGUAGE.test(label) || /^\d+$/.test(label);
+  const mayAct = isButton(tabs[0]) && !tabs.some(isChosen);
+  const isOther = (label) =>
+    (mayAct ? STARTS_AS_ACTION : SESSION).test(label) || LANGUAGE.test(label) || /^\d+$/.test(label);
   return !labels.some(isOther) && !tabs.some(isPagerPart) && tabTrials.isWorthTrying(lookOf(list));
 }
 
