@@ -44,29 +44,39 @@ function isRowButton(button, menu) {
   return fellows.length > 1 || Boolean(panel?.matches("div, ul") && !hasContent(panel));
 }
 
+/** Whether an element's label heads a group that says so, and is therefore opened as one. */
+function headsDeclaredGroup(element, menu) {
+  const group = element.closest("[aria-expanded], summary");
+  return Boolean(group) && group !== menu && menu.contains(group) && labelOf(group) === labelOf(element);
+}
+
+/** Whether nothing in an element can be a row: it is a link, a form or a tool. */
+function holdsNoRows(element, menu) {
+  if (UNREAD.has(element.localName) || element.matches(`${LINK}, form, label, kbd, ${NOT_A_GROUP}`)) return true;
+  return isButton(element) && !element.matches("[aria-expanded], summary") && !isRowButton(element, menu);
+}
+
+const isArrow = (icon) =>
+  !icon.matches("[aria-expanded], summary") && labelOf(icon.parentElement) && !ACTION.test(labelledText(icon));
+
 /** What may be a row or a group although it does not say so: labels that are no links, and icons beside a label. */
 function undeclaredControls(menu) {
   const found = [];
   // In a menu of links, a plain label is a heading. In one without, it may be a row whose listener is elsewhere.
   const hasLinks = menu.querySelectorAll(LINK).length > 1;
-  const visit = (element, takesClicks) => {
-    const isDeclared = element !== menu && element.matches("[aria-expanded], summary");
-    if (UNREAD.has(element.localName) || element.matches(`${LINK}, form, label, kbd, ${NOT_A_GROUP}`)) return;
+  const isRow = (element, takesClicks) =>
+    hasOwnLabel(element) &&
+    (takesClicks || !hasLinks || element.matches("li, li *")) &&
+    !headsDeclaredGroup(element, menu) &&
+    ![SESSION, LANGUAGE].some((kind) => kind.test(textOf(element)));
+  // `inClickable` says whether an ancestor with the same label takes clicks.
+  const visit = (element, inClickable) => {
+    if (holdsNoRows(element, menu)) return;
     const [label, clickable] = [labelOf(element), element !== menu && isClickable(element)];
-    if (isButton(element) && !isDeclared && !isRowButton(element, menu)) return;
-    if (!label) {
-      const isArrow = clickable && !isDeclared && !takesClicks && labelOf(element.parentElement);
-      if (isArrow && !ACTION.test(labelledText(element))) found.push(element);
-      return;
-    }
-    const isRow = takesClicks || clickable || !hasLinks || element.matches("li, li *");
-    const group = element.closest("[aria-expanded], summary");
-    const isGroup = group && group !== menu && menu.contains(group) && labelOf(group) === label;
-    if (hasOwnLabel(element) && isRow && !isGroup && !SESSION.test(textOf(element)) && !LANGUAGE.test(label))
+    if (label ? isRow(element, inClickable || clickable) : clickable && !inClickable && isArrow(element))
       found.push(element);
-    for (const child of childrenOf(element)) {
-      if (isElement(child)) visit(child, (takesClicks || clickable) && (!labelOf(child) || labelOf(child) === label));
-    }
+    for (const child of label ? [...childrenOf(element)].filter(isElement) : [])
+      visit(child, (inClickable || clickable) && [label, ""].includes(labelOf(child)));
   };
   visit(menu, false);
   return found.filter((control) => !holdsItsRows(control));
@@ -197,7 +207,7 @@ class MenuExplorer {
     const entry = hasPage || !labelOf(label) ? null : this.recorder.entryOf(label);
     let hasOpened;
     const address = await addressAskedBy(async () => (hasOpened = await pressUntil(isDone, hasReacted, () => targets)));
-    if (address && entry) [entry.address, this.hasAddresses] = [address, true];
+    if (address && entry) this.noteAddress(entry, address);
     // A group with a page shows its rows there.
     if (!hasOpened && !hasPage && !address && control.ariaExpanded && !isLeaf(control))
       unopened.push(labelledText(control));
@@ -205,24 +215,29 @@ class MenuExplorer {
 
   /** Clicks a row to see what it does: open a group, ask for an address, or show other content. */
   async tryRow({ control, name }) {
-    const [hasGained, length, opening] = [this.rowWatcher(), this.find().textContent.length, contentStart(SHORT_TEXT)];
-    const [entry, look, label, find] = [
-      this.recorder.entryOf(control),
-      lookOf(control),
-      textOf(control),
-      tracker(control),
-    ];
+    const [hasGained, find, opening] = [this.rowWatcher(), tracker(control), contentStart(SHORT_TEXT)];
+    const [entry, look, label] = [this.recorder.entryOf(control), lookOf(control), textOf(control)];
+    const length = this.find().textContent.length;
     const { address, triedToWrite } = await tryOut(() => click(control));
-    const gained = hasGained();
-    if (address && entry && label) entry.address = address;
-    this.hasAddresses ||= Boolean(address);
-    // It was an open group, and the click has closed it.
-    const hasClosed = !gained && this.find()?.textContent.length < length && find();
-    if (hasClosed) await tryOut(() => click(find()));
-    if ((SHOWS_MORE.test(label) || NEXT.test(label)) && hasGained(false)) this.clicked.delete(name);
+    if (address && label) this.noteAddress(entry, address);
+    const changedMenu = hasGained() || (await this.reopen(find, length));
+    if ([SHOWS_MORE, NEXT].some((kind) => kind.test(label)) && hasGained(false)) this.clicked.delete(name);
     const showsContent = !address && this.find() && contentStart(SHORT_TEXT) !== opening;
     if (showsContent && !this.hasAddresses) await this.keepView();
-    this.trials.note(look, address || gained || hasClosed || showsContent, triedToWrite);
+    this.trials.note(look, address || changedMenu || showsContent, triedToWrite);
+  }
+
+  noteAddress(entry, address) {
+    if (entry) entry.address = address;
+    else foundLinks.add(address);
+    this.hasAddresses = true;
+  }
+
+  /** Clicks a group again if it was open, so that the click has shortened the menu. Returns whether it was. */
+  async reopen(find, lengthBefore) {
+    if (!find() || !(this.find()?.textContent.length < lengthBefore)) return false;
+    await tryOut(() => click(find()));
+    return true;
   }
 
   async keepView() {

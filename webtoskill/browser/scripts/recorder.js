@@ -100,20 +100,25 @@ class Recorder {
     if (old?.node === node && !(shared.changedAt.get(node) > old.seenAt)) {
       return Object.assign(old, { top: now.top, bottom: now.bottom });
     }
-    if (isRoot || (old?.children && isElement(node) && !substitutes.has(node)) || this.holdsRows(now)) {
-      const onScreen = this.isOnScreen(now);
-      if (old && !old.children && !onScreen && now.text.length < old.text.length) return old;
-      return Object.assign(now, {
-        copy: copyShell(node, !this.isMenu),
-        children: this.mergeChildren(old?.children ?? [], node),
-      });
-    }
-    // Off screen, a block may be back to its placeholder.
-    const fuller = !old || now.text.length >= old.text.length + !this.isOnScreen(now);
-    const filled = this.isOnScreen(now) && (squeeze(now.text) || node.querySelector?.("img"));
-    return fuller || filled
-      ? Object.assign(now, { copy: copy(node, { styled: !this.isMenu }) })
-      : Object.assign(old, { node, seenAt: now.seenAt });
+    const wasFollowed = old?.children && isElement(node) && !substitutes.has(node);
+    return isRoot || wasFollowed || this.holdsRows(now) ? this.mergeHolder(old, now) : this.mergeWhole(old, now);
+  }
+
+  /** Merges an entry whose children are followed one by one. */
+  mergeHolder(old, now) {
+    const isPlaceholder = old && !old.children && !this.isOnScreen(now) && now.text.length < old.text.length;
+    if (isPlaceholder) return old;
+    const children = this.mergeChildren(old?.children ?? [], now.node);
+    return Object.assign(now, { copy: copyShell(now.node, !this.isMenu), children });
+  }
+
+  /** Merges an entry that is kept in one piece. Off screen, a block may be back to its placeholder. */
+  mergeWhole(old, now) {
+    const { node } = now;
+    const isFuller = !old || now.text.length >= old.text.length + !this.isOnScreen(now);
+    const isFilled = this.isOnScreen(now) && (squeeze(now.text) || node.querySelector?.("img"));
+    if (isFuller || isFilled) return Object.assign(now, { copy: copy(node, { styled: !this.isMenu }) });
+    return Object.assign(old, { node, seenAt: now.seenAt });
   }
 
   isOnScreen({ top, bottom }) {
