@@ -172,3 +172,10 @@ def test_a_pager_without_end_stops_when_its_rows_repeat(show):
       w.innerHTML = [0, 1].map(week => `<tr><td>Week ${week} starts on day ${month % 3} of the season</td></tr>`).join('') })()"""
     result = show(main("<div><b id=h></b><button onclick=draw()>›</button></div><table><tbody id=w></table>"), script)
     assert (len(result.texts("td")), result.unopened) == (6, [])
+
+
+@pytest.mark.parametrize(("idle", "is_reached"), [(2, True), (3, False)])
+def test_controls_of_one_look_are_given_up_after_three_idle_clicks(show, idle, is_reached):
+    rows = "".join(f"<div onclick=0>Row {n}</div>" for n in range(idle))
+    last = """<div onclick="this.insertAdjacentHTML('afterend', '<p>Found it</p>')">Last</div>"""
+    assert ("Found it" in show(main(f"<section>{rows}{last}</section>")).texts("p")) == is_reached

@@ -135,7 +135,7 @@ def test_the_cache_is_used_and_fonts_and_media_are_skipped(browser, serve):
     assert [browser.render(site.url(path)).status for path in ("/1", "/2")] == [200, 200]
     assert [path for path in site.paths if path != "/favicon.ico"] == ["/1", "/app.js", "/2"]
     assert {seen.headers["user-agent"] for seen in site.seen} == {USER_AGENT}
-    assert {seen.headers["accept-language"] for seen in site.seen} == {"*"}
+    assert {seen.headers["accept-language"] for seen in site.seen} == {"en"}
 
 
 def test_cookies_set_by_a_script_reach_plain_requests(show, browser):

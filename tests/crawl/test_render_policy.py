@@ -1,0 +1,49 @@
+from itertools import count
+
+import pytest
+
+from webtoskill.crawl.render_policy import MOST_IDLE_PROBES, SHORTEST_CONTENT, RenderPolicy
+from webtoskill.items import Saved, Survey, Visit
+from webtoskill.profiles import Profiles
+
+from support.content import page_of
+
+NUMBERS = count()
+
+
+def probes(policy, length=SHORTEST_CONTENT, gains=False, **survey):
+    """Shows the policy a new plain page, and returns whether it had that page probed."""
+    url = f"https://example.com/{(number := next(NUMBERS))}"
+    page = page_of(f"<h1>T</h1><p>{str(number).ljust(length, 'x')}</p>")
+    visit = Visit(Saved(url, url, page, "", "plain", ""), Survey(**survey))
+    if doubts := policy.doubts(visit):
+        policy.note_probe(visit, doubts, gains)
+    return bool(doubts)
+
+
+@pytest.fixture
+def policy():
+    return RenderPolicy("auto", Profiles.load())
+
+
+@pytest.mark.parametrize(("length", "probed"), [(SHORTEST_CONTENT, 2), (SHORTEST_CONTENT - 20, 4)])
+def test_scripts_are_trusted_after_two_pages_with_content_or_four_without(policy, length, probed):
+    assert [probes(policy, length, scripts="a") for _ in range(6)] == [True] * probed + [False] * (6 - probed)
+    assert [probes(policy, scripts="b") for _ in range(2)] == [True, False]
+
+
+def test_new_doubts_are_followed_up_only_so_often(policy):
+    answers = [probes(policy, scripts=str(number)) for number in range(MOST_IDLE_PROBES + 1)]
+    assert answers == [True] * MOST_IDLE_PROBES + [False]
+
+
+def test_a_hint_that_hid_text_once_is_always_followed_and_concerns_no_other_page(policy):
+    assert probes(policy, gains=True, browser_hints=["<button more>"])
+    assert all(probes(policy, browser_hints=["<button more>"]) for _ in range(MOST_IDLE_PROBES + 1))
+    assert not probes(policy)
+    assert not policy.rendered_hosts
+
+
+def test_text_that_scripts_add_without_a_hint_has_the_host_rendered(policy):
+    assert probes(policy, gains=True, scripts="a")
+    assert policy.wants_browser("https://example.com/next")
