@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from webtoskill.crawl.render_policy import MOST_IDLE_PROBES, SHORTEST_CONTENT, RenderPolicy
+from webtoskill.crawl.render_policy import MOST_IDLE_PROBES, SHORTEST_CONTENT, RenderPolicy, gains_from_scripts
 from webtoskill.items import Saved, Survey, Visit
 from webtoskill.profiles import Profiles
 
@@ -47,3 +47,12 @@ def test_a_hint_that_hid_text_once_is_always_followed_and_concerns_no_other_page
 def test_text_that_scripts_add_without_a_hint_has_the_host_rendered(policy):
     assert probes(policy, gains=True, scripts="a")
     assert policy.wants_browser("https://example.com/next")
+
+
+@pytest.mark.parametrize(
+    ("added", "has_hint", "gains"),
+    [("a b c", False, False), ("a b c d", False, True), ("a", True, True), ("", True, False)],
+)
+def test_a_few_more_words_count_only_where_the_page_hinted_at_them(added, has_hint, gains):
+    plain, rendered = (page_of(f"<h1>T</h1><p>Some text. {more}</p>") for more in ("", added))
+    assert gains_from_scripts(plain, rendered, has_hint) == gains

@@ -58,7 +58,7 @@ class Probes:
             self._unexplored_start = visit if is_new_start and survey.scripts else self._unexplored_start
             return visit
         assert isinstance(visit.outcome, Saved) and isinstance(self._probed.outcome, Saved)
-        has_gained = gains_from_scripts(visit.outcome.page, self._probed.outcome.page)
+        has_gained = gains_from_scripts(visit.outcome.page, self._probed.outcome.page, bool(survey.browser_hints))
         self._policy.note_probe(visit, doubts, has_gained)
         self._report.log("render.probe", url=url, doubts=doubts, text_was_missing=has_gained)
         # The response is in the cache by now. Unlike the probe, this visit is stored.

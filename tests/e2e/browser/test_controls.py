@@ -179,3 +179,8 @@ def test_controls_of_one_look_are_given_up_after_three_idle_clicks(show, idle, i
     rows = "".join(f"<div onclick=0>Row {n}</div>" for n in range(idle))
     last = """<div onclick="this.insertAdjacentHTML('afterend', '<p>Found it</p>')">Last</div>"""
     assert ("Found it" in show(main(f"<section>{rows}{last}</section>")).texts("p")) == is_reached
+
+
+def test_a_lone_folder_of_a_file_tree_is_opened(show):
+    folder = """<button onclick="this.insertAdjacentHTML('afterend', '<ul><li>valve.js</li></ul>')">src</button>"""
+    assert show(main(f"<ul><li>{folder}</li><li>pump.json</li></ul>")).texts("ul ul") == ["valve.js"]

@@ -69,7 +69,8 @@ function looksLikeHead(button, others) {
   const panel = panelOf(button);
   // The same label on every row is an action; the heads of sections differ.
   const hasFellows = others.some((other) => lookOf(other) === lookOf(button) && labelledText(other) !== label);
-  return hasFellows || Boolean(button.closest("h2, h3, h4, h5, h6, dt") || (panel && !hasContent(panel)));
+  const isWholeRow = button.parentElement.localName === "li" && textOf(button.parentElement) === label;
+  return hasFellows || isWholeRow || Boolean(button.closest("h2, h3, h4, h5, h6, dt") || (panel && !hasContent(panel)));
 }
 
 /** Whether a control is in the bars above the content, where it opens a search box or a menu for phones. */

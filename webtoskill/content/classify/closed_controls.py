@@ -11,7 +11,8 @@ from webtoskill.content.dom.tree import HEADINGS, Element, has_few, holds, text_
 
 LARGEST_CONTROL = 30  # elements in a button or tab; more is a wrapper
 _SHOWS_MORE = re.compile(
-    r"\W*((load|show|see|view) (\d+ )?(more|all|older)\b.{0,30}|(点击)?(加载|查看|显示|展开)(更多|全部).{0,8}|(more|更多)\W*)",
+    r"\W*((load|show|see|view) (\d+ )?(more|all|older)\b.{0,30}"
+    r"|(点击)?(加载|查看|显示|展开)(更多|全部).{0,8}|(more|更多)\W*)",
     re.I,
 )
 _NEXT = re.compile(r"((go to )?next( page)?|older|下一?页|后一?页)[\s›»>→]*|[›→❯]", re.I)
