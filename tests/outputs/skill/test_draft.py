@@ -24,6 +24,15 @@ def test_a_draft_follows_the_sites_name_and_hierarchy():
     assert "Covers “Page 0”, “Page 1”" in drafted["description"]
 
 
+def test_the_fragments_of_an_api_viewer_are_no_folders():
+    rows = [page("ui", "APIs")]
+    for api in ("Shop", "People"):
+        rows += [
+            page(f"ui?api={api}#{kind}/a", kind, trail=[api], part_of=rows[0]["url"]) for kind in ("tag", "schema")
+        ]
+    assert [group["name"] for group in draft(rows)["topic_groups"]] == ["Shop", "People"]
+
+
 def test_without_a_menu_folders_divide_the_site_and_take_their_own_pages_titles():
     paths = {"": "Widget", "v2/api/": "The API", "v2/api/a": "Intro", "v2/howto/a": "Intro", "v2/howto/b": "B"}
     groups = draft([page(path, title) for path, title in paths.items()])["topic_groups"]

@@ -110,7 +110,7 @@ def _sections(rows: Sequence[Row]) -> Sections:
     """Pages by the first level of the hierarchy that divides them: navigation, folders, or else each page."""
     pages = rows[1:] or rows
     paths = _below_common([_path(row) for row in pages])
-    folders = _below_common([[*unquote(row["url"]).split("/")[3:-1], row["title"]] for row in pages])
+    folders = _below_common([_folders(row) for row in pages])
     if len(_branches(folders)) > 1.5 * len(_branches(paths)):
         # A folder is called after its own page, where it has one.
         titles = {urls.page_key(row["url"]).rpartition("/")[2]: row["title"] for row in pages}
@@ -136,6 +136,11 @@ def _branches(paths: list[list[str]]) -> Counter[str]:
 def _path(row: Row) -> list[str]:
     """The titles of the sections above a page, and its own. That a site map lists it says nothing."""
     return [*filterfalse(SITE_MAP.fullmatch, row.get("trail", [])), row["title"]]
+
+
+def _folders(row: Row) -> list[str]:
+    """The folders above a page, and its title. A document's further pages are in no folder, whatever their URL."""
+    return _path(row) if "part_of" in row else [*unquote(row["url"]).split("/")[3:-1], row["title"]]
 
 
 def _sizes(pages: Sequence[Row]) -> Counter[str]:
