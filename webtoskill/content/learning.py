@@ -1,7 +1,8 @@
 """Learns a site's template from its first pages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 from statistics import median_low
 
@@ -23,7 +24,9 @@ CONTROL_SHARE = 0.3  # a control comes only with what it works, such as code
 def learn(documents: list[Document], profile: Profile) -> Template:
     """Compares some pages of one site. Changes the documents."""
     site_name = _site_name(documents, profile)
-    neighbours = {pair for document in documents for pair in _menu_neighbours(document)}
+    # The links are taken before cleaning removes the menus, but few sites have a pager for which they are needed.
+    links = [(document.base_url, document.body.xpath(".//a/@href", smart_strings=False)) for document in documents]
+    neighbours = cache(lambda: {pair for page in links for pair in _menu_neighbours(*page)})
     bodies = [find_content(document, profile, Template(site_name=site_name)) for document in documents]
     distinct = list({raw_text(body.root): body for body in bodies}.values())
     found: dict[str, dict[int, Candidate]] = defaultdict(dict)  # key -> page -> candidate
@@ -34,7 +37,9 @@ def learn(documents: list[Document], profile: Profile) -> Template:
     return Template(tuple(sorted(blocks)), site_name, _margins(distinct))
 
 
-def _is_template(pages: dict[int, Candidate], bodies: list[Body], neighbours: set[tuple[str, str]]) -> bool:
+def _is_template(
+    pages: dict[int, Candidate], bodies: list[Body], neighbours: Callable[[], set[tuple[str, str]]]
+) -> bool:
     repeat = next(iter(pages.values())).repeat
     if len(pages) < max(FEWEST_PAGES, len(bodies) * (CONTROL_SHARE if repeat is Repeat.CONTROL else RECURRING_SHARE)):
         return False
@@ -43,7 +48,7 @@ def _is_template(pages: dict[int, Candidate], bodies: list[Body], neighbours: se
     # An author may end every page with links too. A pager's lead to neighbours in the menu, or to pages that lead back.
     steps = [step for number, candidate in pages.items() for step in _steps(bodies[number].document, candidate)]
     to_neighbours = [
-        (page, to) for page, to in steps if page != to and ((to, page) in steps or (page, to) in neighbours)
+        (page, to) for page, to in steps if page != to and ((to, page) in steps or (page, to) in neighbours())
     ]
     return 2 * len(to_neighbours) > len(steps)
 
@@ -53,11 +58,10 @@ def _steps(document: Document, pager: Candidate) -> Iterator[tuple[str, str]]:
     return ((urls.page_key(document.url), _key(resolve(target))) for target in targets(pager.block))
 
 
-def _menu_neighbours(document: Document) -> Iterator[tuple[str, str]]:
-    """The pairs of pages whose first links on this page follow each other, in both orders."""
-    resolve = urls.resolver(document.base_url)
-    addresses = dict.fromkeys(link.get("href", "") for link in document.body.iter("a"))
-    for one, other in pairwise(dict.fromkeys(_key(resolve(address)) for address in addresses if address)):
+def _menu_neighbours(base_url: str, addresses: list[str]) -> Iterator[tuple[str, str]]:
+    """The pairs of pages whose first links on one page follow each other, in both orders."""
+    resolve = urls.resolver(base_url)
+    for one, other in pairwise(dict.fromkeys(_key(resolve(address)) for address in dict.fromkeys(addresses))):
         yield from ((one, other), (other, one))
 
 

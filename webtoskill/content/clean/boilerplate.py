@@ -28,6 +28,7 @@ from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
     holds,
+    is_inside,
     link_size,
     prose_size,
     short_text,
@@ -43,6 +44,7 @@ _NAMES = {
     Role.FOOTER: "footer",
     Role.MARGIN: "margin",
 }
+_OUTSIDE = "it stands outside the text"
 _PARTS_OF_TEXT = frozenset({"li", "tr", "th", "thead", "tfoot", "dl", "code", *HEADINGS})
 
 
@@ -57,17 +59,26 @@ def feedback_boxes(body: Body) -> Iterator[Decision]:
 
 def named_blocks(body: Body) -> Iterator[Decision]:
     layout = body.layout
+    yield from _whole_menus(body)
     for role, name in _NAMES.items():
         # From the end, so that each element is judged without the boilerplate after it.
         for element in reversed(body.found[role]):
-            if not layout.may_go(element):
+            if not is_inside(element, layout.root) or not layout.may_go(element):
                 continue
             if _is_around_content(element, role, layout):
-                evidence = "it stands outside the text" if _fits_its_name(element, role, layout) else ""
+                evidence = _OUTSIDE if _fits_its_name(element, role, layout) else ""
             else:
                 evidence = _evidence_inside(element, role, body)
             if evidence and not _is_section(element, layout):
                 yield from (Decision(part, name, evidence) for part in _with_label(element))
+
+
+def _whole_menus(body: Body) -> Iterator[Decision]:
+    """Menus beside the text, outermost first. One may have hundreds of named parts, which then need no look."""
+    layout = body.layout
+    for menu in body.found[Role.MENU]:
+        if menu.tag == "nav" and is_inside(menu, layout.root) and layout.may_go(menu) and layout.is_beside(menu):
+            yield from (Decision(part, "menu", _OUTSIDE) for part in _with_label(menu))
 
 
 def _is_around_content(element: Element, role: Role, layout: Layout) -> bool:

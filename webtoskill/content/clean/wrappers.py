@@ -1,5 +1,6 @@
 """Narrows the main content to the wrapper that the theme put around the author's text."""
 
+from functools import cache
 from itertools import islice
 
 from webtoskill.content.clean.body import Body
@@ -23,10 +24,11 @@ def narrow(body: Body) -> None:
     shares = dict.fromkeys(found[Role.WRAPPER], WRAPPER_SHARE) | dict.fromkeys(found[Role.ARTICLE], ARTICLE_SHARE)
     usual = (element for element in shares if margins and name_of(element) in margins)
     tried = layout.title_path[::-1] or [*islice(usual, _MOST_TRIED), *found[Role.ARTICLE][:_MOST_TRIED]]
+    length = cache(size)  # nothing changes meanwhile, and each wrapper is the next one's root
     for wrapper in filter(shares.__contains__, tried):
         if not is_inside(wrapper, body.root) or _has_twin(wrapper) or _leaves_out_code(wrapper, body.root):
             continue
-        is_most = size(wrapper) >= shares[wrapper] * size(body.root) and not _leaves_out_text(wrapper, body.root)
+        is_most = length(wrapper) >= shares[wrapper] * length(body.root) and not _leaves_out_text(wrapper, body.root)
         if is_most or _leaves_out_the_usual(wrapper, body.root, margins.get(name_of(wrapper))):
             body.wrappers.append((wrapper, body.root))
             body.root = wrapper

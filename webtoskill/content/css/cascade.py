@@ -75,7 +75,7 @@ class Cascade:
         if kind not in self._kinds:
             tag, names = kind[0], _names(kind)
             found = (rule for key in (tag, *names) for rule in self._by_subject.get(key, ()))
-            rules = [rule for rule in found if rule.tag in ("", tag) and rule.subject <= names]
+            rules = [rule for rule in found if rule.tag in ("", tag) and rule.subject <= names and rule.can_match]
             wanted = set() if tag in _TEXTLESS else _BY_TAG.get(tag, _ANY_TAG)
             telling = [rule for rule in rules if any(_value(rule, name) == value for name, value in wanted)]
             self._kinds[kind] = (names, rules, telling)

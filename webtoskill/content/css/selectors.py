@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from cssselect import HTMLTranslator, SelectorError
+from cssselect import SelectorError
 from cssselect.xpath import XPathExpr
 from lxml import etree
 
-from webtoskill.content.dom.tree import Element
+from webtoskill.content.dom.tree import Element, Translator
 
 _ESCAPE = re.compile(r"\\(?:([\da-fA-F]{1,6}) ?|(.))")
 _IDENTIFIER = r"(?:[\w-]|\\[\da-fA-F]{1,6} ?|\\.)++"
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\)"
 _TOKEN = re.compile(rf"([.#]?{_IDENTIFIER})|(\[[\w-]+)[^\]]*\]|(:[\w-]+)(?:{_ARGUMENTS})?|([\s>+~]+)")
 _PLAIN_GROUP = re.compile(r":(?:where|is)\(([^\s,>+~()]+)\)")
+_NEVER = re.compile(r"(?<!\\):(hover|focus|active|visited|target)|(^|[\s>])pre(\s*>|\s+[\w.])")
 _STATE = re.compile(
     r":(?!root|first-|last-|nth-|only-|is|where)[a-z]|\[(aria-|data-state|open|hidden)|cloak|[.#](no-?js|js|loading)\b"
 )
@@ -35,11 +36,16 @@ class Rule:
         """Whether a click, a hover or a script's start may change what it matches."""
         return bool(_STATE.search(_ESCAPE.sub("_", self.selector)))
 
+    @cached_property
+    def can_match(self) -> bool:
+        """False if it needs a pointer, or selects inside a code block, which is plain text by now."""
+        return not _NEVER.search(re.sub(_ARGUMENTS, "", self.selector))
+
     def matches(self, element: Element, names: frozenset[str]) -> bool:
         """`names` are the element's own."""
         if self.tag not in ("", element.tag) or not self.subject <= names:
             return False
-        return self.is_plain or (self._test is not None and bool(self._test(element)))
+        return self.is_plain or (self.can_match and self._test is not None and bool(self._test(element)))
 
     @cached_property
     def _test(self) -> etree.XPath | None:
@@ -73,7 +79,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return escape[2] or chr(min(int(escape[1], 16), 0x10FFFF))
 
 
-class _FromSubject(HTMLTranslator):
+class _FromSubject(Translator):
     """Translates a selector into a test of one element, which costs far less than a search of the page."""
 
     def xpath_descendant_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:

@@ -158,7 +158,7 @@ _TEXTS = etree.XPath("descendant::text()", smart_strings=False)
 _IDS = etree.XPath("descendant::*/@id", smart_strings=False)
 
 
-class _Translator(HTMLTranslator):
+class Translator(HTMLTranslator):
     def xpath_class(self, class_selector: Class) -> XPathExpr:
         """Tries a plain search for the name first, which spares most elements the exact and far slower test."""
         xpath = self.xpath(class_selector.selector)
@@ -168,4 +168,4 @@ class _Translator(HTMLTranslator):
 
 @lru_cache(maxsize=512)
 def _compiled(css: str) -> etree.XPath:
-    return etree.XPath(_Translator().css_to_xpath(css))
+    return etree.XPath(Translator().css_to_xpath(css))
