@@ -1,3 +1,3 @@
 """Turn public online documentation into an Agent Skill."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
