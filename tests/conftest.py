@@ -1,3 +1,6 @@
+import subprocess
+from multiprocessing.process import BaseProcess
+
 import pytest
 from hypothesis import settings
 
@@ -19,3 +22,27 @@ def serve():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def in_own_folder(tmp_path, monkeypatch):
+    """Default output folders land in the test's own, and a developer's token is never used."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("MINERU_TOKEN", "MINERU_API_BASE", "WEBTOSKILL_DIFFICULT_DOMAINS", "WEBTOSKILL_RENDER"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def processes_only_in_e2e(request, monkeypatch):
+    """Keeps `make quick` quick. Attempts are also counted, since a crawl may catch the error and go on."""
+    attempts = []
+
+    def refuse(*arguments, **_):
+        attempts.append(arguments[1:])
+        raise OSError("A test that starts a process belongs in tests/e2e.")
+
+    if not request.path.is_relative_to(request.config.rootpath / "tests/e2e"):
+        monkeypatch.setattr(subprocess.Popen, "__init__", refuse)
+        monkeypatch.setattr(BaseProcess, "start", refuse)
+    yield
+    assert not attempts, "A test that starts a process belongs in tests/e2e."

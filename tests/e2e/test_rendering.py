@@ -2,6 +2,7 @@
 
 import json
 
+from support.commands import webtoskill
 from support.crawls import crawl_list, manual, prepare, skill, topic
 from support.server import page
 
@@ -202,3 +203,11 @@ def test_rendered_pages_are_the_same_at_any_number_in_flight(serve, tmp_path):
     one, many = (skill(server, tmp_path / n, "--render", "always", "--parallel", n) for n in ("1", "16"))
     assert [many.markdown(path) for path in many.paths] == [one.markdown(path) for path in one.paths]
     assert "Rust/docs/4" in many.markdown("/docs/4")
+
+
+def test_explain_gives_the_reason_for_the_browser(serve):
+    script = 'root.innerHTML = "<h1>Timers</h1><p>A timer opens a valve at the hour that you set.</p>"'
+    server = serve({"/docs/": f'<div id="root"></div><script>{script}</script>'})
+    shown = webtoskill("explain", server.url("/docs/")).stdout
+    assert "in the browser, because the page is empty until its scripts run" in shown
+    assert "Title:    Timers" in shown

@@ -10,10 +10,9 @@ from collections import Counter
 import psutil
 import pytest
 
-from webtoskill.store import log
-
+from support import in_process
 from support.commands import BIN, PROJECT, environment
-from support.crawls import crawl_list, manual, png, skill, topic
+from support.crawls import manual, png, skill, topic
 from support.server import Reply, page
 
 NAMES = [f"p{number}" for number in range(40)]
@@ -58,7 +57,7 @@ def test_a_run_killed_at_any_moment_resumes_to_the_same_skill(serve, tmp_path):
         os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
         had_finished = any(task.rglob("*.zip"))
-        resumed = skill(server, task)
+        resumed = in_process.skill(server, task)
         assert (resumed.rows, resumed.files()) == (undisturbed.rows, undisturbed.files())
         assert resumed.zip.read_bytes() == undisturbed.zip.read_bytes()
         assert not list(task.rglob("*.part"))
@@ -88,7 +87,7 @@ def test_a_signal_ends_the_run_at_once_with_no_process_left(serve, tmp_path, sto
             return child.status() != psutil.STATUS_ZOMBIE
 
     wait_for(lambda: not any(map(is_running, children)))
-    assert len(skill(server, tmp_path).rows) == 41
+    assert len(in_process.skill(server, tmp_path).rows) == 41
     assert server.paths.count("/docs/p19") == 1
 
 
@@ -103,59 +102,11 @@ def test_an_interrupted_spider_is_no_success(serve, tmp_path, signals):
     assert process.wait(15) != 0
 
 
-def test_a_line_of_the_log_that_was_cut_short_spoils_no_other(serve, tmp_path):
-    (tmp_path / "crawl.log").write_text('{"event": "run.start"}\n{"time": "20')
-    assert len(crawl_list(serve(manual()), tmp_path, ["/docs/"]).events("run.start")) == 2
-
-
-def test_a_long_log_keeps_its_newer_half(tmp_path, monkeypatch):
-    monkeypatch.setattr(log, "LARGEST", 20)
-    (tmp_path / "log").write_text("first\nsecond\nthird\nfourth\n")
-    log.trim(tmp_path / "log")
-    assert (tmp_path / "log").read_text() == "fourth\n"
-
-
 @pytest.mark.parametrize("kilobytes", [40, 300, 900])
 def test_a_full_disk_is_one_sentence_and_the_run_resumes(serve, tmp_path, kilobytes):
     server = serve(illustrated_site())
     stopped = skill(server, tmp_path, status=1, largest_file_kb=kilobytes)
     assert stopped.stderr.splitlines()[-1].startswith("Error: Cannot write to")
     assert not list(tmp_path.rglob("*.zip"))
-    assert len(skill(server, tmp_path).rows) == 41
+    assert len(in_process.skill(server, tmp_path).rows) == 41
     assert server.paths.count("/docs/p1") <= 2
-
-
-def test_a_zip_that_could_not_be_written_costs_no_download(serve, tmp_path):
-    server = serve(manual("a", "b"))
-    (tmp_path / "generate_skill").touch()
-    assert "Cannot write to" in skill(server, tmp_path, status=1).stderr
-    (tmp_path / "generate_skill").unlink()
-    assert skill(server, tmp_path).zip.exists()
-    assert server.paths.count("/docs/a") == 1
-
-
-def test_a_server_that_misbehaves_at_random_never_gets_a_damaged_page_saved(serve, tmp_path):
-    chance = random.Random(11)
-
-    def truncate(html):
-        def answer(handler):
-            handler.close_connection = True
-            return Reply(html[: len(html) // 2], headers={"Content-Length": len(html)})
-
-        return answer
-
-    def drop(handler):
-        handler.close_connection = True
-
-    routes, can_succeed = {}, set()
-    for number in range(60):
-        html = page(topic(number), "<p>Many words come first.</p>" * 50 + "<p>THE END</p>")
-        faults = [drop, truncate(html), Reply(html, delay=3), Reply(html, 429), Reply(html, 503)]
-        routes[f"/{number}"] = replies = [chance.choice(faults) if chance.random() < 0.35 else html for _ in range(2)]
-        can_succeed |= {f"/{number}"} if html in replies else set()
-    crawl = crawl_list(serve(routes), tmp_path, list(routes), "DOWNLOAD_TIMEOUT=1", "WEBTOSKILL_LONGEST_PAUSE=0.02")
-    failed = {event["url"].removeprefix(crawl.origin) for event in crawl.events("page.failed")}
-    assert failed
-    assert (set(crawl.paths), failed) == (can_succeed, routes.keys() - can_succeed)
-    assert crawl.done["requested"] == crawl.done["succeeded"] + crawl.done["failed"] == 60
-    assert all(crawl.markdown(path).endswith("THE END\n") for path in crawl.paths)

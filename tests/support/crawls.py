@@ -107,3 +107,18 @@ def crawl_list(server, folder, paths, *settings, **more):
     options = [word for setting in ("WEBTOSKILL_RETRY_PAUSE=0", *settings) for word in ("-s", setting)]
     process = scrapy_crawl("pages", "-a", f"url_list={listing}", "-a", f"out_dir={folder}", *options, **more)
     return Crawl(folder, process, server.origin)
+
+
+def two_levels():
+    """A start page with three links, the first of which leads two levels further."""
+    return {
+        "/docs/": page(
+            "Widget",
+            '<p>Widget makes widgets.</p><p><a href="a">First steps</a> <a href="b">Second</a> <a href="c">Third</a></p>',
+        ),
+        "/docs/a": page("Alpha", links=["/docs/deep", "/docs/deeper", "/docs/b"]),
+        "/docs/b": page("Beta"),
+        "/docs/c": page("Gamma"),
+        "/docs/deep": page("Deep", links=["/docs/too-deep"]),
+        "/docs/deeper": page("Deeper"),
+    }

@@ -31,3 +31,7 @@ def broken_links(folder):
             if target.path and not target.scheme and not (path.parent / unquote(target.path)).is_file():
                 broken.append((path.name, target.path))
     return broken
+
+
+def pages_in(folder):
+    return [name for name in listing(folder) if name.endswith(".md") and "README" not in name]

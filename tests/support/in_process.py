@@ -26,7 +26,8 @@ from webtoskill.spiders.pages import PagesSpider
 from .commands import environment
 from .crawls import Crawl
 
-NO_PAUSES = {"WEBTOSKILL_RETRY_PAUSE": 0, "WEBTOSKILL_LONGEST_PAUSE": 0}
+A_DAY = 24 * 3600  # as the time limit of a download, it tells that deadline from every other timer
+NO_CLOCKS = {"WEBTOSKILL_RETRY_PAUSE": 0, "WEBTOSKILL_LONGEST_PAUSE": 0, "DOWNLOAD_TIMEOUT": A_DAY}
 
 
 @cache
@@ -54,12 +55,26 @@ def run_spider(spider, settings=None, **arguments):
     async def crawl():
         project = Settings()
         project.setmodule("webtoskill.settings", "project")
-        project.setdict(NO_PAUSES | (settings or {}), "cmdline")
+        project.setdict(NO_CLOCKS | (settings or {}), "cmdline")
         crawlers = AsyncCrawlerRunner(project)
         await crawlers.crawl(crawler := crawlers.create_crawler(spider), **arguments)
         return crawler
 
     return asyncio.run_coroutine_threadsafe(crawl(), reactor_loop()).result(120)
+
+
+def time_out(handler):
+    """A route that never answers. It brings the download's deadline forward, so that no test waits or races a clock."""
+    from twisted.internet import reactor
+
+    def expire():
+        for call in reactor.getDelayedCalls():
+            if call.getTime() - reactor.seconds() > A_DAY / 2:
+                call.reset(0)
+
+    reactor.callFromThread(expire)
+    handler.rfile.read()  # until the client hangs up
+    handler.close_connection = True
 
 
 def _crawl(plan, settings, watcher=None):

@@ -4,8 +4,9 @@ import itertools
 
 import pytest
 
-from support.commands import scrapy_crawl, webtoskill
-from support.crawls import Crawl, manual, skill
+from support.commands import scrapy_crawl
+from support.crawls import Crawl, manual
+from support.in_process import skill, webtoskill
 from support.server import Reply, page, redirect
 
 

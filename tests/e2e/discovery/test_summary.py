@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from support.crawls import manual, skill
+from support.crawls import manual
+from support.in_process import skill
 from support.server import Reply, Server, page
 
 HTML = {"Content-Type": "text/html"}

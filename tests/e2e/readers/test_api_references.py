@@ -2,12 +2,10 @@
 
 import json
 
-import pytest
-
 from support import crawls
-from support.commands import webtoskill
+from support.in_process import crawl_list, skill, webtoskill
 from support.openapi import api, operation, record
-from support.server import Reply, Server, page
+from support.server import Reply, page
 
 SWAGGER_UI = '<title>Swagger UI</title><div id="swagger-ui"></div><script src="swagger-initializer.js"></script>'
 PROSE = "<p>Ask the support team for a key before you call any of these operations.</p>"
@@ -21,14 +19,6 @@ def shop(*more_paths, body="../specs/order.yaml"):
         "get": operation(response=record("total"), operationId="listOrders", tags=["Orders"]),
     }
     return json.dumps(api({"/orders": orders} | {path: {"post": operation()} for path in more_paths}))
-
-
-@pytest.fixture
-def serve():
-    servers = []
-    yield lambda routes: servers.append(Server(routes)) or servers[-1]
-    for server in servers:
-        server.stop()
 
 
 def outline(crawl):
@@ -54,7 +44,7 @@ def test_a_manual_with_a_viewer(serve, tmp_path):
             "/specs/order.yaml": ORDER,
         }
     )
-    crawl = crawls.skill(site, tmp_path, "--render", "never")
+    crawl = skill(site, tmp_path, "--render", "never")
     assert outline(crawl) == [
         "Guide",
         "API reference",
@@ -92,7 +82,7 @@ def test_prose_is_kept_and_each_description_is_saved_once(serve, tmp_path):
         }
     )
     paths = ["/docs/api", "/docs/ui", "/docs/ui#/Users/listUsers", "/docs/again", "/docs/shop.json", "/docs/data.json"]
-    crawl = crawls.crawl_list(site, tmp_path, paths)
+    crawl = crawl_list(site, tmp_path, paths)
     assert crawl.paths == [
         *(f"/docs/api{part}" for part in ("", "#overview", "#/orders", "#/orders/createorder", "#/orders/listorders")),
         *(f"/docs/ui{part}" for part in ("", "#/Users", "#/Users/listUsers")),
@@ -111,7 +101,7 @@ def test_a_link_to_one_operation_stands_for_the_viewer(serve, tmp_path):
     site = serve(
         {"/docs/ui": '<elements-api apiDescriptionUrl="users.yaml"></elements-api>', "/docs/users.yaml": USERS}
     )
-    crawl = crawls.skill(site, tmp_path, start="/docs/ui#/operations/listUsers")
+    crawl = skill(site, tmp_path, start="/docs/ui#/operations/listUsers")
     assert crawl.paths == ["/docs/ui", "/docs/ui#tag/Users", "/docs/ui#/operations/listUsers"]
     assert {row["fetched_by"] for row in crawl.rows} == {"plain"}
 
@@ -130,7 +120,7 @@ def test_what_cannot_be_read_is_named(serve, tmp_path):
         | {"/docs/prose": page("Prose", f'{PROSE}<redoc spec-url="/gone.yaml"></redoc>')}
         | {"/docs/inner.json": shop(body=inner.url("/order.yaml")), "/docs/file.json": shop(body="file:///etc/hosts")}
     )
-    crawl = crawls.crawl_list(site, tmp_path, [path for path in site.routes if path.startswith("/docs/")])
+    crawl = crawl_list(site, tmp_path, [path for path in site.routes if path.startswith("/docs/")])
     assert {path: event["reason"] for path, event in failures(crawl).items()} == {
         "/docs/gone": "HTTP 404",
         "/docs/secret": "excluded by robots.txt",
@@ -158,15 +148,15 @@ def test_a_refresh_follows_every_file_and_outlasts_a_failure(serve, tmp_path):
         }
     )
     paths, created = ["/docs/", "/docs/api"], "/docs/api#tag/Orders/operation/createOrder"
-    crawls.crawl_list(site, tmp_path, paths)
+    crawl_list(site, tmp_path, paths)
     site.routes |= {"/docs/shop.json": shop("/new"), "/specs/order.yaml": ORDER.replace("sku", "item")}
-    crawl = crawls.crawl_list(site, tmp_path, paths)
+    crawl = crawl_list(site, tmp_path, paths)
     changes, pages = (tmp_path / "changes.json").read_text(), crawl.files()
     assert "`item`" in crawl.markdown(created)
     assert all(name in changes for name in ("POST /old", "POST /new", "POST /orders")) and "GET /orders" not in changes
 
     site.routes["/specs/order.yaml"] = Reply(status=503)
-    crawl = crawls.crawl_list(site, tmp_path, paths)
+    crawl = crawl_list(site, tmp_path, paths)
     assert crawl.row(created)["stale"] and crawl.files() == pages
 
 

@@ -6,8 +6,9 @@ import zipfile
 import pytest
 
 from support import crawls, in_process
-from support.commands import json_lines, webtoskill
+from support.commands import json_lines
 from support.documents import docx, image, lines, paragraph, pdf, text
+from support.in_process import webtoskill
 from support.server import Reply, Server, page
 
 SUBJECTS = ("Pumps", "Valves", "Tanks")

@@ -7,8 +7,8 @@ import pytest
 from webtoskill.outputs.extract.source import Source
 from webtoskill.portable.addresses import AddressRule
 
-from support.commands import webtoskill
 from support.folders import listing, text
+from support.in_process import webtoskill
 from support.mineru import ARTICLE, TOKEN, MinerU, envelope, zipped
 from support.server import Reply, page, redirect
 

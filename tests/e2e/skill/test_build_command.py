@@ -8,7 +8,9 @@ from skills_ref import read_properties
 
 from webtoskill.portable.headings import headings
 
-from support.commands import json_lines, run, webtoskill
+from support import commands
+from support.commands import json_lines, run
+from support.in_process import webtoskill
 from support.skills import SITE, build_skill, page, write_crawl, write_metadata
 
 PAGES = [
@@ -28,9 +30,9 @@ def large_site():
     return pages, {f"images/{n}.png": random.Random(n).randbytes(10 + n) for n in range(260)}
 
 
-def build_command(folder, *options, out="out.zip", **more):
+def build_command(folder, *options, out="out.zip", command=webtoskill, **more):
     arguments = ["--index", folder / "index.jsonl", "--metadata", folder / "metadata.json", "--zip-out", folder / out]
-    return webtoskill("build", *arguments, *options, **more)
+    return command("build", *arguments, *options, **more)
 
 
 def test_the_zip_has_the_documented_tree_and_passes_the_validator(tmp_path):
@@ -50,7 +52,9 @@ def test_the_same_content_gives_the_same_bytes_anywhere(tmp_path):
     for folder, added, env in (("one", 2, {"PYTHONHASHSEED": "1"}), ("二", 0, {"LC_ALL": "C", "TZ": "Asia/Tokyo"})):
         write_crawl(tmp_path / folder, PAGES, images=IMAGES, added=added)
         write_metadata(tmp_path / folder, title="手册")
-        assert build_command(tmp_path / folder, env=env).stdout.strip() == str(tmp_path / folder / "out.zip")
+        assert build_command(tmp_path / folder, command=commands.webtoskill, env=env).stdout.strip() == str(
+            tmp_path / folder / "out.zip"
+        )
     assert (tmp_path / "one/out.zip").read_bytes() == (tmp_path / "二/out.zip").read_bytes()
 
 

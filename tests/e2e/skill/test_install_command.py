@@ -7,7 +7,8 @@ import pytest
 
 from webtoskill.outputs.skill.install import install
 
-from support.commands import BIN, environment, run, webtoskill
+from support.commands import BIN, environment, run
+from support.in_process import webtoskill
 from support.skills import METADATA, build_skill, page
 
 

@@ -1,5 +1,5 @@
-from support.commands import webtoskill
-from support.crawls import skill, topic
+from support.crawls import topic
+from support.in_process import skill, webtoskill
 from support.server import page
 
 PATHS = ["/docs/", *(f"/docs/{number}" for number in range(5))]
@@ -48,11 +48,3 @@ def test_a_page_that_fails_and_a_folder_without_a_crawl(serve, tmp_path):
     assert "not saved: HTTP 404" in webtoskill("explain", server.url("/gone")).stdout
     refused = webtoskill("explain", server.url("/gone"), "--task-dir", tmp_path, status=1)
     assert "holds no crawl" in refused.stderr
-
-
-def test_the_reason_for_the_browser_is_given(serve):
-    script = 'root.innerHTML = "<h1>Timers</h1><p>A timer opens a valve at the hour that you set.</p>"'
-    server = serve({"/docs/": f'<div id="root"></div><script>{script}</script>'})
-    shown = webtoskill("explain", server.url("/docs/")).stdout
-    assert "in the browser, because the page is empty until its scripts run" in shown
-    assert "Title:    Timers" in shown

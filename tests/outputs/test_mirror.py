@@ -1,11 +1,15 @@
 from itertools import pairwise
 from pathlib import Path
 
-from support.commands import webtoskill
+import pytest
+
 from support.folders import broken_links, listing, split, text
+from support.in_process import webtoskill
 from support.server import Reply, page, redirect
 
 OUT = Path("output")
+
+pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 
 def mirror(url, *args, **options):

@@ -1,8 +1,8 @@
 import base64
 import re
 
-from support.commands import webtoskill
-from support.crawls import crawl_list, png
+from support.crawls import png
+from support.in_process import crawl_list, webtoskill
 from support.server import Reply, page, redirect
 
 SIGNED = "/signed?b=%2f%7E+&a=1&X-Amz-Signature=ab%3D"
@@ -30,7 +30,7 @@ def test_images_are_saved_once_by_content_and_failures_keep_their_link(serve, tm
             "/large.png": png(4) + bytes(2000),
         }
     )
-    crawl = crawl_list(server, tmp_path, ["/a", "/b"], "WEBTOSKILL_IMAGE_MAXSIZE=1000")
+    crawl = crawl_list(server, tmp_path, ["/a", "/b"], {"WEBTOSKILL_IMAGE_MAXSIZE": 1000})
     targets = re.findall(r"!\[Figure\]\((.*)\)", crawl.markdown("/a"))
     assert [(tmp_path / "markdown" / target).read_bytes() for target in targets[:4]] == [png(1), png(1), png(2), png(3)]
     assert targets[4:] == [server.url(source) for source in sources[4:]]
@@ -58,7 +58,7 @@ def test_a_page_cannot_reach_another_port(serve, tmp_path):
     assert crawl.done["refused_hosts"] == [private.origin.removeprefix("http://")]
 
 
-def test_a_redirected_image_keeps_its_referer_and_its_last_good_copy(serve, tmp_path):
+def test_a_redirected_image_keeps_its_referer_and_its_last_good_copy(serve, tmp_path, caplog):
     server = serve(
         {
             "/a": page("A", '<p>See <img src="old.png" alt="X"></p>'),
@@ -68,7 +68,7 @@ def test_a_redirected_image_keeps_its_referer_and_its_last_good_copy(serve, tmp_
     )
     crawl = crawl_list(server, tmp_path, ["/a"])
     assert crawl.done["images"] == 1
-    assert "WARNING" not in crawl.stderr
+    assert "WARNING" not in caplog.text
     for fault in (Reply(status=503), Reply("<h1>One moment</h1>", headers={"Content-Type": "text/html"})):
         server.routes["/old.png"] = fault
         assert crawl_list(server, tmp_path, ["/a"]).done["images"] == 1

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support.commands import webtoskill
+from support.in_process import webtoskill
 from support.skills import SITE, page, write_crawl
 
 PAGES = [page("", "Home"), page("a", "Alpha"), page("b", "Beta")]

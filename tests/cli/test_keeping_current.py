@@ -1,7 +1,8 @@
 import json
 import shutil
 
-from support.commands import json_lines, webtoskill
+from support.commands import json_lines
+from support.in_process import webtoskill
 
 
 def manual(product, subject):

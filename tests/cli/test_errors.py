@@ -7,8 +7,8 @@ import pytest
 from webtoskill.errors import explain
 from webtoskill.store import files
 
-from support.commands import webtoskill
-from support.crawls import manual, png, skill, with_validator
+from support.crawls import manual, png, with_validator
+from support.in_process import skill, webtoskill
 from support.server import Reply, page, redirect
 
 LOGIN = '<title>Sign in</title><h1>Sign in</h1><form><input name="user"><input type="password"><button>Sign in</button></form>'
