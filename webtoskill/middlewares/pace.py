@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
 from scrapy import Request
@@ -12,41 +13,55 @@ from scrapy.http import Response
 from webtoskill import urls
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
 
-FIRST_SLOWDOWN = 0.5  # seconds
-RECOVERY = 0.9  # of the slowdown that is left after each answer that is not a 429
+# Seconds between requests to a site that has answered 429 without saying how long to wait.
+FIRST_SLOWDOWN = 0.5
+LONGEST_SLOWDOWN = 8  # so a streak of four refused pages ends within a minute
+SHORTEST_SLOWDOWN = 0.01  # below it, the site has recovered
+RECOVERY = 0.9  # of the slowdown that is left after each other answer
+
+
+@dataclass
+class _Origin:
+    slowdown: float = 0
+    last_request: float = 0  # when it was sent or answered, or is due
+    closed_until: float = 0
 
 
 class Pace(Middleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.longest = crawler.settings.getfloat("WEBTOSKILL_LONGEST_PAUSE")
-        self.slowdown = defaultdict[str, float](float)
-        self.last_request = defaultdict[str, float](float)
-        self.closed_until = defaultdict[str, float](float)
+        self._longest = crawler.settings.getfloat("WEBTOSKILL_LONGEST_PAUSE")
+        self._is_parallel = crawler.settings.getint("CONCURRENT_REQUESTS") != 1
+        self._origins = defaultdict[str, _Origin](_Origin)
 
     def process_request(self, request: Request) -> None:
-        origin = urls.origin(request.url)
-        interval = request.meta.get("min_interval", 0)
+        origin, meta, now = self._origins[urls.origin(request.url)], request.meta, time.time()
+        interval = meta.get("min_interval", 0)
         if kind_of(request) is not RequestKind.IMAGE:
-            interval = max(interval, min(max(request.meta.get("crawl_delay", 0), self.slowdown[origin]), self.longest))
-        ready = max(self.closed_until[origin], self.last_request[origin] + interval if interval else 0)
-        if interval:  # so that requests in flight together keep the distance too
-            self.last_request[origin] = max(ready, time.time())
-        if (wait := ready - time.time()) > request.meta.get("delay", 0):
-            request.meta["delay"] = wait
+            interval = max(interval, min(max(meta.get("crawl_delay", 0), origin.slowdown), self._longest))
+        due = max(now + meta.get("delay", 0), origin.closed_until)
+        if interval:  # so that requests in flight together, and their retries, keep the distance too
+            due = origin.last_request = max(due, origin.last_request + interval)
+        meta["delay"], meta["slowdown"] = due - now, origin.slowdown
 
     def process_response(self, request: Request, response: Response) -> Response:
         if "cached" in response.flags:
             return response
-        origin = urls.origin(request.url)
+        origin = self._origins[urls.origin(request.url)]
         if kind_of(request) is not RequestKind.IMAGE:
-            self.last_request[origin] = max(self.last_request[origin], time.time())
+            origin.last_request = max(origin.last_request, time.time())
         if response.status in (429, 503):
-            self.closed_until[origin] = time.time() + min(_retry_after(response), self.longest)
-        slowdown = self.slowdown[origin]
-        slower = min(max(2 * slowdown, FIRST_SLOWDOWN), self.longest)
-        self.slowdown[origin] = slower if response.status == 429 else slowdown * RECOVERY
+            origin.closed_until = max(origin.closed_until, time.time() + min(_retry_after(response), self._longest))
+        origin.slowdown = self._next_slowdown(origin.slowdown, request, response.status)
         return response
+
+    def _next_slowdown(self, slowdown: float, request: Request, status: int) -> float:
+        if status == 429 and kind_of(request) is RequestKind.PAGE:
+            # Doubles the one that it was sent under, so that a burst of refusals counts once.
+            return min(max(2 * request.meta.get("slowdown", 0), slowdown, FIRST_SLOWDOWN), LONGEST_SLOWDOWN)
+        if status == 429 or (status == 503 and self._is_parallel):  # else all the retries would come together again
+            return max(slowdown, FIRST_SLOWDOWN)
+        return slowdown * RECOVERY if slowdown > SHORTEST_SLOWDOWN else 0
 
 
 def _retry_after(response: Response) -> float:
