@@ -224,6 +224,7 @@ class Failed:
     reason: Reason
     detail: str = ""
     status: int = 0  # the HTTP status, where that is the cause
+    detour: str = ""  # the URL that failed in its place, if a temporary redirect led there
 
     def __str__(self) -> str:
         return f"{self.label} ({self.detail.rstrip('.')})" if self.detail else self.label
@@ -259,6 +260,8 @@ class Duplicate:
 @dataclass(frozen=True)
 class Skipped:
     """An address that was not tried, because the crawl stopped after a streak of timeouts or refusals."""
+
+    WHY = "skipped after too many timeouts or refusals"
 
     url: str
 

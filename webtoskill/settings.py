@@ -77,6 +77,9 @@ ITEM_PIPELINES = {
     "webtoskill.pipelines.events.Events": 1400,
 }
 EXTENSIONS_BASE = _without(default_settings.EXTENSIONS_BASE, "TelnetConsole RemoteControl")
+EXTENSIONS_BASE["webtoskill.extensions.CloseOnLimits"] = EXTENSIONS_BASE.pop(
+    "scrapy.extensions.closespider.CloseSpider"
+)
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 

@@ -33,3 +33,10 @@ def test_without_a_copy_only_an_unreachable_file_forbids_everything(serve, tmp_p
     assert ("RFC 9309" in error and "--ignore-robots" in error) == is_forbidden
     assert ("/docs/a" not in server.paths) == is_forbidden
     assert len(build(server, tmp_path, ignore_robots=True).rows) == 2
+
+
+def test_a_bot_check_in_place_of_the_file_does_not_lift_its_rules(serve, tmp_path):
+    server = serve(site("a", "secret") | RULES)
+    build(server, tmp_path)
+    server.routes["/robots.txt"] = Reply("Wait", 403, {"cf-mitigated": "challenge"})
+    assert build(server, tmp_path).paths == ["/docs/", "/docs/a"]

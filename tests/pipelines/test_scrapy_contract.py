@@ -36,6 +36,18 @@ class Rehost:
         return item
 
 
+class Brand:
+    def process_item(self, item):
+        item.title, item.markdown = f"Acme {item.title}", f"{item.markdown}\nInternal copy.\n"
+        return item
+
+
+class OneUrl:
+    def process_item(self, item):
+        item.url = "https://docs.example.com/"
+        return item
+
+
 class ForgetsToReturn:
     def process_item(self, item):
         pass
@@ -71,6 +83,24 @@ def test_a_pipeline_may_give_pages_another_url(serve, tmp_path):
     crawl = build(serve(linked_site()), tmp_path, {"ITEM_PIPELINES": {Rehost: 1}})
     row = next(row for row in crawl.rows if row["url"] == "https://docs.example.com/docs/aw")
     assert "[this](docs-ax-" in (crawl.folder / row["markdown_path"]).read_text()
+
+
+@pytest.mark.parametrize("pipeline", [Brand, Rehost])
+def test_a_stale_page_is_published_as_before(serve, tmp_path, pipeline):
+    server, settings = serve(linked_site()), {"ITEM_PIPELINES": {pipeline: 1}}
+    before = build(server, tmp_path, settings).files()
+    server.routes["/docs/aw"] = Reply(status=500)
+    for _ in range(2):
+        crawl = build(server, tmp_path, settings)
+        assert (crawl.done["stale"], crawl.files()) == (1, before)
+
+
+def test_a_pipeline_that_gives_pages_one_url_leaves_the_last_crawl_alone(serve, tmp_path):
+    server = serve(site("a", "b"))
+    before = build(server, tmp_path).files()
+    crawl = build(server, tmp_path, {"ITEM_PIPELINES": {OneUrl: 1}})
+    assert "must give each its own" in crawl.result.error
+    assert crawl.files() == before
 
 
 def test_a_pipeline_that_loses_its_item_publishes_nothing(serve, tmp_path):
@@ -109,6 +139,12 @@ def test_a_closespider_stop_is_named_and_resumed(serve, tmp_path, limit):
     assert not stopped.files()
     assert len(build(server, tmp_path).rows) == 33
     assert sum(path in routes for path in server.paths) <= 34  # one may have been on its way
+
+
+def test_runs_with_the_same_page_count_get_to_the_end(serve, tmp_path):
+    server = serve(site(*NAMES))
+    errors = [build(server, tmp_path, {"CLOSESPIDER_PAGECOUNT": 14}).result.error for _ in range(3)]
+    assert errors[0] and "" in errors
 
 
 @pytest.mark.parametrize(("settings", "most"), [({}, 1), ({"CONCURRENT_REQUESTS": 12}, 12)])

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from scrapy import Request, signals
@@ -16,7 +17,7 @@ from webtoskill.crawl.failures import describe, of_status
 from webtoskill.crawl.in_flight import InFlightLimit
 from webtoskill.crawl.report import Report
 from webtoskill.items import Failed, Reason, Skipped
-from webtoskill.middlewares import RequestKind, kind_of
+from webtoskill.middlewares import RequestKind, detour_of, kind_of
 from webtoskill.middlewares.robots import RobotsTxt, Rules
 from webtoskill.middlewares.streak import StreakStop
 from webtoskill.network.media_types import declared_type, may_be_html, media_type, with_true_class
@@ -159,7 +160,9 @@ class Downloads:
             if failure.reason is Reason.INTERNAL_ERROR:
                 self._report.internal_error(url, error)
             return failure
-        return response if response.status in (200, 203, 204) else of_status(url, response.status)
+        if response.status in (200, 203, 204):
+            return response
+        return replace(of_status(url, response.status), detour=detour_of(response.request or request))
 
     def _meta_for(self, origin: str) -> dict[str, Any]:
         pace = {"crawl_delay": self.crawl_delays.get(origin, 0), "min_interval": self._intervals.get(origin, 0)}

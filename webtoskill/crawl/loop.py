@@ -82,9 +82,10 @@ class CrawlLoop:
         visit = await self._probes.complete(visit)
         if visit.apis:
             visit = await self._visitor.with_api_pages(visit, self._outcomes.has_page)
+        if evidence := self._outages.watch(visit):
+            visit = self._visitor.in_outage(url, evidence)
         template = self._converter.template_of(url)
         template.note_html(url, visit.html if isinstance(visit.outcome, Saved) else "")
-        self._outages.watch(visit)
 
         judged = self._outcomes.judged(visit)
         if outcome := await self._route.visited(judged):

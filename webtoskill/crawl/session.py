@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import ExitStack, aclosing, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from pathlib import Path
 
 from scrapy.crawler import Crawler
 
@@ -11,6 +12,7 @@ from webtoskill.crawl.conversion import PAGE_OPTIONS_NOTE, Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.item_tracker import ItemTracker
+from webtoskill.crawl.listing import Listing
 from webtoskill.crawl.loop import CrawlLoop
 from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.refresh.guard import protect_last_crawl
@@ -27,11 +29,11 @@ from webtoskill.crawl.workers import Workers
 from webtoskill.discovery.routes.base import Route
 from webtoskill.discovery.routes.manual import ManualRoute
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Duplicate, Outcome, PageItem, Saved, Skipped, UrlItem
+from webtoskill.items import Outcome, PageItem, Skipped, UrlItem
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
 from webtoskill.store import files, log, state, url_list
-from webtoskill.store.crawl import FORMAT_VERSION
+from webtoskill.store.crawl import FORMAT_VERSION, CrawlFolder
 from webtoskill.store.site import SiteRecord
 from webtoskill.store.staging import Staging
 from webtoskill.store.state import State
@@ -81,10 +83,8 @@ class Session:
         watcher: Watcher,
     ) -> None:
         self.plan, self.state, self.staging, self.workers = plan, stored, staging, workers
-        self.last_crawl = LastCrawl(plan.crawl, is_trusted=not plan.options.fresh)
-        # Whoever prepares a finished list again wants to see what has changed.
-        is_listed_already = not plan.save and stored.note("listed") == stored.note("run")
-        stored.begin_run(resume=not is_listed_already, has_last_crawl=bool(self.last_crawl.rows))
+        self.last_crawl = LastCrawl(_last_crawl_folder(plan, stored), is_trusted=not plan.options.fresh)
+        self._begin_or_resume()
         prepared = SiteRecord(**stored.note("site") or {})
         self._after_prepare = plan.save and not plan.discover and prepared.start == plan.urls[0]
         self.site = prepared if self._after_prepare else SiteRecord()
@@ -95,7 +95,7 @@ class Session:
         self.downloads.robots_txt.copies |= self.last_crawl.manifest.robots_txt
         self.items = ItemTracker(crawler)
         self._outcomes = Outcomes()
-        self._parts: dict[str, list[str]] = {}  # listed URL -> the URLs of its further pages
+        self.listing = Listing(plan, self._outcomes, self.items, self.report)
         self._has_ended_log = False
 
         self._policy = self._render_policy(profiles)
@@ -115,40 +115,19 @@ class Session:
             plan.discover,
         )
 
-    @property
-    def outcomes(self) -> list[Outcome]:
-        """As they left the pipelines, in the order of the list. A document's further pages follow its first."""
-        final = self.items.outcomes
-        order = (url for listed in self._outcomes.outcomes for url in (listed, *self._parts.get(listed, ())))
-        return [final[url] for url in dict.fromkeys((*order, *final)) if url in final]
-
-    @property
-    def further_pages(self) -> int:
-        """How many of the outcomes are not listed, since they are further pages of a document."""
-        return len(self._unlisted)
-
-    @property
-    def _unlisted(self) -> set[str]:
-        """A further page is listed after all if a link led straight to it, as to one operation in an API viewer."""
-        return {url for parts in self._parts.values() for url in parts if url not in self._outcomes.outcomes}
-
-    @property
-    def _start_urls(self) -> tuple[str, ...]:
-        return tuple(self.plan.urls) if self.plan.discover or self.plan.route else ()
-
     async def run(self) -> AsyncGenerator[PageItem | UrlItem]:
         """Yields an item for each listed URL and further page. At its end all have left the pipelines."""
         plan = self.plan
         if plan.save:
             is_cut_list = plan.options.debug and not plan.discover
             self.report.log("run.start", format=FORMAT_VERSION, url_list=plan.list_file.name, debug=is_cut_list)
-        make_item = self.items.page_item if plan.save else self.items.url_item
-        repeats = Repeats(self.state, self.last_crawl, self.staging.spool("documents"), self._start_urls)
+        start_urls = plan.urls if plan.discover or plan.route else ()
+        repeats = Repeats(self.state, self.last_crawl, self.staging.spool("documents"), start_urls)
         try:
             async with aclosing(self._crawl()) as crawled, aclosing(repeats.filter(crawled)) as outcomes:
                 async for outcome in outcomes:
-                    for page in self._pages_of(outcome):
-                        yield make_item(page, self._listed_url(page))
+                    for page in self.listing.pages_of(outcome):
+                        yield self.listing.item_for(page)
                         await self.items.wait()
         except WebToSkillError as error:
             # Discovery knows only that nothing was allowed, and would blame the site's rules.
@@ -167,6 +146,9 @@ class Session:
             self.state.set_note("site", None)
         if self.plan.save:
             self.state.set_note(PAGE_OPTIONS_NOTE, self.plan.options.for_pages())
+            self.state.set_note(
+                _crawl_note(self.plan.source_list or self.plan.list_file), str(self.plan.crawl.path.resolve())
+            )
             self.state.accept()
 
     def log_totals(self, totals: dict[str, object]) -> None:
@@ -194,6 +176,16 @@ class Session:
         # `crawl` goes on from `prepare`, and the next run from one that a streak stopped short of some pages.
         if self.plan.save and not any(isinstance(outcome, Skipped) for outcome in self.items.outcomes.values()):
             self.state.end_run()
+
+    def _begin_or_resume(self) -> None:
+        plan, stored = self.plan, self.state
+        # Whoever prepares a finished list again wants to see what has changed.
+        is_listed_already = not plan.save and stored.note("listed") == stored.note("run")
+        # --fresh continues only a run that was fresh too, since any other holds pages that it never downloaded.
+        is_too_old = plan.options.fresh and stored.note("fresh run") != stored.note("run")
+        stored.begin_run(resume=not (is_listed_already or is_too_old), has_last_crawl=bool(self.last_crawl.rows))
+        if plan.options.fresh:
+            stored.set_note("fresh run", stored.note("run"))
 
     def _render_policy(self, profiles: Profiles) -> RenderPolicy:
         policy = RenderPolicy(self.plan.options.render_mode, profiles)
@@ -233,35 +225,22 @@ class Session:
             return [plan.route(context)]
         return [ManualRoute(context, url) for url in plan.urls] if plan.discover else [Route(plan.urls)]
 
-    def _pages_of(self, outcome: Outcome) -> list[Outcome]:
-        """What to make items of. `prepare` lists a document once, or not at all if it only repeats other pages."""
-        if isinstance(outcome, Duplicate) and outcome.detail and not self.plan.save:
-            self.report.log("link.left_out", url=outcome.url, detail=outcome.detail)
-            return []
-        if isinstance(outcome, Duplicate) and outcome.url in self.items.listed:
-            return []  # it has been given out as a further page
-        if not isinstance(outcome, Saved) or not outcome.parts or not self.plan.save:
-            return [outcome]
-        # A link to one operation may have stood for its whole viewer, and two items cannot share a URL.
-        parts = [replace(part, url=f"{part.url}#") if part.url == outcome.url else part for part in outcome.parts]
-        parts = [part for part in parts if part.url not in self.items.listed]
-        self._parts[outcome.url] = [part.url for part in parts]
-        return [replace(outcome, parts=()), *parts]
-
-    def _listed_url(self, outcome: Outcome) -> str:
-        """A discovered page is listed where it ended, unless that address has an outcome of its own."""
-        is_discovered = self.plan.discover or self.plan.route
-        if is_discovered and isinstance(outcome, Saved) and outcome.final_url not in self._outcomes.outcomes:
-            return outcome.final_url
-        return outcome.url
-
     def _stage_list(self) -> None:
-        plan, lines = self.plan, self.items.listed
-        unlisted = self._unlisted
-        listed = [lines[page.url] for page in self.outcomes if page.url in lines and page.url not in unlisted]
+        plan, listed = self.plan, self.listing.lines()
         if plan.list_file != plan.source_list:  # the user's own file is never rewritten
             self.staging.write(plan.list_file.name, url_list.dump(listed))
         if plan.discover or plan.route:
             self.site.start, self.site.rendered_hosts = listed[0] if listed else "", self._policy.rendered_hosts
         if plan.discover or plan.route or not plan.save:
             self.report.log("list.written", "prepare", urls=len(listed))
+
+
+def _crawl_note(list_file: Path) -> str:
+    """The name under which the state keeps the folder that this list was last crawled into."""
+    return f"crawl of {list_file.name}"
+
+
+def _last_crawl_folder(plan: Plan, stored: State) -> CrawlFolder:
+    """`prepare` needs the last crawl too, wherever it went: a page that an outage took off the list is lost."""
+    folder = None if plan.save else stored.note(_crawl_note(plan.list_file))
+    return CrawlFolder(Path(folder)) if folder and not plan.crawl.index.exists() else plan.crawl

@@ -12,12 +12,12 @@ from webtoskill.crawl.api_pages import ApiPages
 from webtoskill.crawl.conversion import Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
-from webtoskill.crawl.refresh.last_crawl import LastCrawl
+from webtoskill.crawl.refresh.last_crawl import LastCrawl, before_pipelines
 from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.crawl.report import Report
 from webtoskill.discovery import non_pages
 from webtoskill.items import BrowserNeed, Failed, Reading, Reason, Redirect, Saved, Skipped, Survey, Verdict, Visit
-from webtoskill.middlewares import RequestKind
+from webtoskill.middlewares import RequestKind, redirect_of
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.network.media_types import media_type
 from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
@@ -180,22 +180,20 @@ class Visitor:
         """A page that failed keeps its last good copy, unless there is evidence that it is gone."""
         failure = visit.outcome
         if isinstance(failure, Failed) and not visit.apis:
-            if failure.status in (404, 410) or failure.reason is Reason.ROBOTS:
+            if self.last_crawl.is_removed_by(failure):
                 return visit
             why = str(failure)
         elif isinstance(failure, Skipped):
-            why = "skipped after too many timeouts or refusals"
+            why = Skipped.WHY
         else:
             return visit
         if not (saved := self.last_crawl.stale_copy(failure.url, why)):
             return visit
-        # What the converter once made of the page still has its links, and all its keywords.
-        if stored := self.state.reading(urls.page_key(saved.final_url)):
-            reading = stored.reading
-            if reading.page and reading.page.fingerprint == saved.page.fingerprint:
-                saved = replace(saved, page=replace(saved.page, keywords=reading.page.keywords))
-            return Visit(replace(saved, site_title=reading.survey.title), reading.survey)
-        return Visit(saved, Survey())
+        # What the converter once made of the page still has its links. A pipeline may have published it elsewhere.
+        stored = self.state.reading(urls.page_key(saved.final_url)) or self.state.reading(urls.page_key(saved.url))
+        if not stored:
+            return Visit(saved, Survey())
+        return Visit(before_pipelines(saved, stored.reading), stored.reading.survey)
 
 
 def _has_content(visit: Visit) -> bool:
@@ -217,7 +215,4 @@ def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Sa
 
 
 def _redirect(response: Response) -> Redirect | None:
-    statuses = [reason for reason in response.meta.get("redirect_reasons", ()) if isinstance(reason, int)]
-    if not statuses:
-        return None
-    return Redirect.PERMANENT if all(status in (301, 308) for status in statuses) else Redirect.TEMPORARY
+    return redirect_of(response.request) if response.request else None

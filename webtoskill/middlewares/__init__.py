@@ -19,7 +19,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
-from webtoskill.items import Reason
+from webtoskill.items import Reason, Redirect
 
 
 class RequestKind(StrEnum):
@@ -33,10 +33,24 @@ def kind_of(request: Request) -> RequestKind:
     return RequestKind(request.meta.get("kind", RequestKind.PAGE))
 
 
+def redirect_of(request: Request) -> Redirect | None:
+    """How HTTP redirects led to the request, if any did. A meta refresh has no status, and so does not count."""
+    statuses = [reason for reason in request.meta.get("redirect_reasons", ()) if isinstance(reason, int)]
+    if not statuses:
+        return None
+    return Redirect.PERMANENT if all(status in (301, 308) for status in statuses) else Redirect.TEMPORARY
+
+
+def detour_of(request: Request) -> str:
+    """The request's URL if a temporary redirect led to it, and else ""."""
+    return request.url if redirect_of(request) is Redirect.TEMPORARY else ""
+
+
 class Rejected(IgnoreRequest):
     """A middleware of ours turned the request down. The message is for the user."""
 
     reason = Reason.IGNORED
+    detour = ""  # as in `Failed`
 
 
 class Middleware:

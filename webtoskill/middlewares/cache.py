@@ -3,6 +3,7 @@
 Scrapy's own cache cannot do this: it serves an old copy when a download fails, which hides the failure.
 """
 
+import re
 from dataclasses import replace
 
 from scrapy import Request
@@ -17,6 +18,7 @@ from webtoskill.store.state import State, StoredResponse
 KEPT_STATUSES = (200, 404, 410)
 KEPT_FLAGS = ("rendered", "partial", "download_stopped")
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_PAGE_START = re.compile(rb"\s*<(!doctype html|html|head|title|body|h1|p)\b", re.IGNORECASE)
 
 
 def cache_key(url: str, rendered: bool = False, explored: bool = False) -> str:
@@ -85,9 +87,11 @@ def _cookie_names(response: Response) -> list[str]:
 
 
 def _is_notice(request: Request, response: Response) -> bool:
-    """A page in place of an image must not replace its last good copy."""
-    is_page = kind_of(request) is RequestKind.IMAGE and response.status == 200 and isinstance(response, HtmlResponse)
-    return is_page and not as_image_file(response.body)
+    """A page in place of an image must not replace its last good copy, whatever type it is declared to have."""
+    if kind_of(request) is not RequestKind.IMAGE or response.status != 200:
+        return False
+    is_page = isinstance(response, HtmlResponse) or _PAGE_START.match(response.body)
+    return bool(is_page) and not as_image_file(response.body)
 
 
 def _revived(stored: StoredResponse, flag: str = "cached") -> Response:

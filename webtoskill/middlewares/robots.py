@@ -14,7 +14,8 @@ from scrapy.exceptions import IgnoreRequest
 
 from webtoskill import signals, urls
 from webtoskill.items import Reason
-from webtoskill.middlewares import Middleware, Rejected, RequestKind
+from webtoskill.middlewares import Middleware, Rejected, RequestKind, detour_of
+from webtoskill.middlewares.bot_check import BotCheckFound
 from webtoskill.network.errors import is_download_error
 
 ROBOT_NAME = "WebToSkill"
@@ -23,6 +24,10 @@ ALLOW_NOTHING = "User-agent: *\nDisallow: /"
 
 class ExcludedByRobots(Rejected):
     reason = Reason.ROBOTS
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(f"it leads to {request.url}" if "redirect_urls" in request.meta else "")
+        self.detour = detour_of(request)
 
 
 class Rules:
@@ -52,7 +57,7 @@ class RobotsTxt(Middleware):
         rules = await self.rules(urls.origin(request.url), request.meta)
         if not rules.allows(request.url):
             self.crawler.stats.inc_value("robotstxt/forbidden")
-            raise ExcludedByRobots(f"it leads to {request.url}" if "redirect_urls" in request.meta else "")
+            raise ExcludedByRobots(request)
         request.meta["crawl_delay"] = rules.delay
 
     async def rules(self, origin: str, meta: Mapping[str, Any]) -> Rules:
@@ -80,6 +85,8 @@ class RobotsTxt(Middleware):
         request = Request(url, meta=meta | {"kind": RequestKind.FILE, "dont_obey_robotstxt": True})
         try:
             response = await self.crawler.engine.download_async(request)
+        except BotCheckFound:  # it hides the file, but does not show that the rules have gone
+            return self.copies.get(urls.origin(url), "")
         except IgnoreRequest:
             return ""  # such as too many redirects, which the RFC treats as no file
         except Exception as error:

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response
 from w3lib.url import parse_data_uri
 
 from webtoskill import urls
@@ -42,7 +42,10 @@ class Images(Pipeline):
 
     async def _save(self, url: str, referrer: Referrer) -> str:
         data = _decoded(url) if url.startswith("data:") else await self._download(url, referrer)
-        if isinstance(data, bytes) and (image := as_image_file(data)):
+        image = as_image_file(data) if isinstance(data, bytes) else None
+        if not image and not (isinstance(data, Failed) and data.is_gone):  # a notice may come under any media type
+            image = as_image_file(last_good) if (last_good := self._last_good(url)) else None
+        if image:
             return self.session.staging.write_image(*image)
         reason = data.label if isinstance(data, Failed) else "not an image"
         self.session.report.log("image.failed", url=url[:300], reason=reason)
@@ -59,10 +62,6 @@ class Images(Pipeline):
         if not is_silent:
             timed_out = isinstance(response, Failed) and response.reason == Reason.TIMEOUT
             self._silences[site] = self._silences[site] + 1 if timed_out else 0
-        may_pass = isinstance(response, HtmlResponse) or (isinstance(response, Failed) and not response.is_gone)
-        is_image = may_pass and isinstance(response, Response) and as_image_file(response.body)
-        if may_pass and not is_image and (last_good := self._last_good(address)):
-            return last_good
         return response.body if isinstance(response, Response) else response
 
     def _last_good(self, url: str) -> bytes:

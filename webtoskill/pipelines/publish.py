@@ -36,6 +36,9 @@ async def publish(session: Session, crawler: Crawler, result: Result) -> None:
     pages = [outcome for outcome in result.outcomes if isinstance(outcome, Saved)]
     if not pages and session.last_crawl.rows:
         raise WebToSkillError(f"No page was saved, and {usual_failure(result.outcomes)}; the last crawl was kept.")
+    for url, count in Counter(urls.page_key(saved.final_url) for saved in pages).most_common(1):
+        if count > 1:
+            raise WebToSkillError(f"{count} pages have the URL {url}; an item pipeline must give each its own.")
     images = crawler.get_item_pipeline(Images)
     result.images = await images.paths(pages) if images else {}
     written = await _write_pages(session, _required(crawler, Snapshot), pages, result.images)
@@ -46,7 +49,7 @@ async def publish(session: Session, crawler: Crawler, result: Result) -> None:
 
     if pages and not session.plan.options.debug and not session.plan.shares_state:
         web_images = {url for saved in pages for url in saved.page.images if not url.startswith("data:")}
-        session.state.prune(web_images, [urls.page_key(saved.final_url) for saved in pages])
+        session.state.prune(web_images, {urls.page_key(url) for saved in pages for url in (saved.url, saved.final_url)})
     for kind, listed in changes.by_kind(result.changes):
         for change in listed:
             session.report.log(f"change.{kind}", url=change["url"], title=change["title"])
@@ -132,7 +135,7 @@ def _totals(session: Session, crawler: Crawler, result: Result, changed: Changes
         "stopped_by_consecutive_timeouts": report.stop_reason is StopReason.TIMEOUTS,
         "stopped_by_consecutive_refusals": report.stop_reason is StopReason.REFUSALS,
         "skipped_pages_after_timeout_stop": kinds[Skipped],
-        "further_pages": session.further_pages,
+        "further_pages": len(session.listing.further_pages()),
         "unread_documents": [
             f"{failure.url}: {failure.label}"
             for failure in result.outcomes

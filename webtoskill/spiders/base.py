@@ -71,7 +71,7 @@ class PlanSpider(Spider):
                 await self._running.aclose()
         if self.result.error == INTERRUPTED:
             if reason != "shutdown":
-                self.result.error = f"The run was stopped ({reason}); the same command continues it."
+                self.result.error = f"The run was stopped ({reason}); run it again, with more room, to continue."
             if hasattr(self, "session"):
                 self.session.log_stop(reason, self.result.error)
         outcome = json.dumps({"error": self.result.error, "zip": self.result.zip and str(self.result.zip)})
@@ -93,7 +93,8 @@ class PlanSpider(Spider):
             self.result.error = ""
         except (WebToSkillError, OSError) as error:
             self.result.error = explain(error)
-            raise CloseSpider("failed", error=True) from None
+            streak = self.session.report.stop_reason if hasattr(self, "session") else None
+            raise CloseSpider(streak.value if streak else "failed", error=True) from None
         except CloseSpider:
             raise
         except Exception as error:
@@ -119,7 +120,8 @@ class PlanSpider(Spider):
     async def _finish(self) -> None:
         current, result = self.session, self.result
         plan = current.plan
-        result.outcomes, result.site, result.warnings = current.outcomes, current.site, current.report.warnings
+        result.outcomes = current.listing.outcomes()
+        result.site, result.warnings = current.site, current.report.warnings
         result.waited_on_network = current.downloads.has_mostly_waited
         if plan.save:
             await publish(current, self.crawler, result)

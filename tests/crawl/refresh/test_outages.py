@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
-from webtoskill.crawl.refresh.outages import Text
+from webtoskill.crawl.refresh.likeness import Text
+from webtoskill.plan import Options, Plan
 
 from support.crawls import png
-from support.in_process import build, crawl_list, prepare
+from support.in_process import build, crawl_list, prepare, run_plan
 from support.prose import NOTICE, article, prose, site, validated
 from support.server import Reply, page, redirect
 
@@ -26,6 +27,25 @@ def in_layout(handler):
     return article(name, f"The text of {name} could not be shown just now. Please try it again later.", menu=MENU)
 
 
+def naming_itself(handler):
+    name = handler.path.removeprefix("/docs/")
+    return article(name, f"{name} is unavailable.", menu=MENU)
+
+
+def with_many_blanks(handler):
+    node, zone, ticket = prose(handler.path, 3).split()
+    text = f"This visit was declined by our node {node} in the zone {zone} today. Quote {ticket} to the help desk."
+    return article(handler.path[6:], text, menu=MENU)
+
+
+def with_own_layout(text):
+    return f'<title>提醒</title><link rel="stylesheet" href="/e.css"><main><h1>提醒</h1><p>{text}</p></main><footer>'
+
+
+def refresh_to(path):
+    return f'<meta http-equiv="refresh" content="0;url={path}">'
+
+
 def stale(crawl):
     return [path.removeprefix("/docs/") for path, row in zip(crawl.paths, crawl.rows, strict=True) if row["stale"]]
 
@@ -36,6 +56,7 @@ def server(serve, tmp_path):
     more = '<h2 id="use">Use</h2><p id="p">See <a href="birch#p">birch</a> <img src="f.png" alt="F"></p>'
     routes = site(*NAMES) | {f"/docs/{name}": article(name, more=more, menu=MENU) for name in NAMES[:2]}
     server = serve(validated(routes | {"/docs/f.png": png()}) | {"/notice": NOTICE, "/docs/notice": NOTICE})
+    server.routes["/robots.txt"] = "User-agent: *\nDisallow: /private"
     server.files = build(server, tmp_path).files()
     return server
 
@@ -50,6 +71,19 @@ def server(serve, tmp_path):
         (redirect("/notice"), 3),
         (redirect("/docs/notice", 307), 1),
         (redirect("/docs/"), 2),
+        (redirect("/docs/maple"), 1),
+        (redirect("/nowhere"), 2),
+        (redirect("/private/login"), 1),
+        (refresh_to("/docs/"), 2),
+        (article("home", menu=MENU), 1),
+        (naming_itself, 3),
+        (with_many_blanks, 3),
+        (lambda handler: article("oops", prose(f"trace {handler.path}", 12), menu=MENU), 2),
+        (lambda handler: page(handler.path[6:].title(), '<img src="f.png" alt="">', MENU), 2),
+        (with_own_layout("您的请求已被网站管理员设置拦截。"), 1),
+        (with_own_layout(prose("terms", 1500)), 1),
+        (Reply("upstream connect error before any headers", headers={"Content-Type": "text/plain"}), 1),
+        (lambda handler: article(handler.path[6:], menu=MENU).partition("</p>")[0][:-60], 1),
         (lambda handler: page(handler.path[6:].title(), "<h2>Use</h2><h2>Care</h2>", MENU), 1),
     ],
 )
@@ -65,6 +99,67 @@ def test_the_copies_do_not_depend_on_the_state(server, tmp_path):
     server.routes |= {"/docs/alder": Reply(status=500), "/docs/f.png": Reply(status=500)}
     crawl = build(server, tmp_path)
     assert (stale(crawl), crawl.files()) == (["alder"], server.files)
+
+
+def test_an_image_that_turns_into_a_notice_of_its_own_type_keeps_its_copy(server, tmp_path):
+    server.routes |= validated({"/docs/f.png": NOTICE})
+    assert build(server, tmp_path).files() == server.files
+
+
+def test_a_document_that_turns_into_a_page_keeps_its_copy(serve, tmp_path):
+    notes = f"# Notes\n\n{prose('notes', 12)}\n"
+    server = serve(site(*NAMES, "notes.md") | {"/docs/notes.md": notes})
+    before = build(server, tmp_path).files()
+    notice = article("notes", "This could not be shown just now. Please try it again later.", menu=MENU)
+    server.routes["/docs/notes.md"] = Reply(notice, headers={"Content-Type": "text/html"})
+    crawl = build(server, tmp_path)
+    assert (stale(crawl), crawl.files()) == (["notes.md"], before)
+
+
+def test_stale_pages_stay_for_many_nights_and_then_recover(server, tmp_path):
+    good = dict(server.routes)
+    server.routes |= validated({"/docs/alder": NOTICE, "/docs/birch": NOTICE})
+    for _ in range(4):
+        assert stale(build(server, tmp_path)) == NAMES[:2]
+    server.routes = good
+    crawl = build(server, tmp_path)
+    assert (stale(crawl), crawl.files()) == ([], server.files)
+
+
+def test_a_page_that_is_gone_where_it_always_redirected_is_removed(serve, tmp_path):
+    server = serve(site(*NAMES) | {"/docs/elm": redirect("/docs/elm-2"), "/docs/elm-2": article("elm")})
+    build(server, tmp_path)
+    del server.routes["/docs/elm-2"]
+    assert build(server, tmp_path).done["removed"] == 1
+
+
+def test_two_pages_withdrawn_in_similar_words_and_pages_merged_by_a_meta_tag_are_real(server, tmp_path):
+    server.routes |= {
+        "/docs/alder": article("alder", "Alder is withdrawn. Use the fogger."),
+        "/docs/birch": article("birch", "Birch is withdrawn. Use the fan."),
+        "/docs/cedar": refresh_to("/docs/maple"),
+        "/docs/elm": refresh_to("/docs/maple"),
+    }
+    done = build(server, tmp_path).done
+    assert (done["stale"], done["changed"], done["removed"]) == (0, 2, 2)
+
+
+@pytest.mark.parametrize(("links", "is_stale"), [("", True), ('<a href="birch">Birch</a>', False)])
+def test_a_page_in_another_layout_is_real_if_it_links_into_the_manual(server, tmp_path, links, is_stale):
+    server.routes["/docs/alder"] = with_own_layout(f'{prose("landing")} <a href="/docs/">Home</a> {links}')
+    assert stale(build(server, tmp_path)) == ["alder"] * is_stale
+
+
+@pytest.mark.parametrize(("kept_words", "is_stale"), [(57, False), (50, True)])
+def test_a_temporary_redirect_to_another_title_needs_nearly_all_the_text(server, tmp_path, kept_words, is_stale):
+    server.routes |= {"/docs/elm": redirect("/docs/moved"), "/docs/moved": article("ulmus", prose("elm", kept_words))}
+    assert stale(build(server, tmp_path)) == ["elm"] * is_stale
+
+
+@pytest.mark.parametrize(("shared", "have_one_form"), [(13, True), (11, False)])
+def test_how_much_two_texts_of_one_form_share(shared, have_one_form):
+    first, second = (Text.of(f"{prose('form', shared)} {prose(own, 20 - shared)}") for own in "ab")
+    assert first.has_form_of(second) == have_one_form
 
 
 def test_a_new_page_that_shows_the_same_notice_is_not_saved(server, tmp_path):
@@ -131,6 +226,16 @@ def test_the_stages_refuse_to_lose_over_half_of_the_pages(serve, tmp_path, gone,
     assert bool(prepare(server, tmp_path).result.error) == is_refused
     crawl = crawl_list(server, tmp_path)
     assert (bool(crawl.result.error), len(crawl.rows)) == (is_refused, 9 if is_refused else 5)
+
+
+def test_prepare_knows_the_last_crawl_in_another_folder(serve, tmp_path):
+    server = serve(site(*NAMES))
+    for broken in ([], NAMES[:3]):
+        server.routes |= {f"/docs/{name}": NOTICE for name in broken}
+        prepare(server, tmp_path / "list")
+        plan = Plan.fetch_list(tmp_path / "list/url-list.txt", tmp_path / "out", Options(render="never"))
+        crawl = run_plan(plan, server)
+        assert (len(crawl.rows), stale(crawl)) == (9, broken)
 
 
 def test_a_list_that_the_user_shortened_is_no_loss(serve, tmp_path):

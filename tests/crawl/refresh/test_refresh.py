@@ -128,3 +128,13 @@ def test_fresh_accepts_a_smaller_site(serve, tmp_path):
     server.routes = manual("p1")
     assert build(server, tmp_path, fresh=True).paths == ["/docs/", "/docs/p1"]
     assert len(list((tmp_path / "crawl/markdown").iterdir())) == 2
+
+
+def test_fresh_does_not_continue_an_ordinary_run(serve, tmp_path):
+    server = serve(site() | {f"/docs/{name}": Reply(status=429) for name in NAMES[4:]})
+    assert build(server, tmp_path).done["stopped_by_consecutive_refusals"]
+    server.routes["/docs/p1"] = page("Rewritten")
+    assert build(server, tmp_path, fresh=True).row("/docs/p1")["title"] == "Rewritten"
+    server.routes = site()
+    assert len(build(server, tmp_path, fresh=True).rows) == 17
+    assert server.paths.count("/docs/p2") == 2

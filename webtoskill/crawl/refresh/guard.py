@@ -6,7 +6,7 @@ from collections.abc import Collection
 from webtoskill import urls
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Duplicate, Failed, Outcome, Saved
+from webtoskill.items import Failed, Outcome, Saved, Skipped
 from webtoskill.plan import Plan
 
 SMALLEST_SHARE = 0.5  # of the last crawl's pages that a run must be able to read
@@ -29,15 +29,17 @@ def protect_last_crawl(plan: Plan, last: LastCrawl, outcomes: Collection[Outcome
     # Counted, not matched: a site that only moved its pages has lost none.
     if read < SMALLEST_SHARE * min(_expected_pages(plan, last, is_whole_site), plan.max_pages):
         kept, way = ("skill", "pass --fresh") if plan.task else ("crawl", "use another folder")
+        example = f" ({usual_failure(outcomes)})" if any(map(_why, outcomes)) else ""
         raise WebToSkillError(
-            f"Only {read} of the last run's {len(last.rows)} pages could be read, so the last {kept} was kept; "
-            f"{way} to accept the site as it is now."
+            f"Only {read} of the last run's {len(last.rows)} pages could be read{example}, so the last {kept} was "
+            f"kept; try again later, or {way} to accept the site as it is now."
         )
 
 
 def usual_failure(outcomes: Collection[Outcome]) -> str:
     """An example of the most frequent way in which pages failed."""
-    failures = [(outcome.url, _why(outcome)) for outcome in outcomes if not isinstance(outcome, Duplicate)]
+    failures = [(outcome.url, why) for outcome in outcomes if (why := _why(outcome))]
+    failures = [(url, why) for url, why in failures if why != Skipped.WHY] or failures  # the cause, not its effect
     if not failures:
         return "none was listed"
     usual = Counter(why for _, why in failures).most_common(1)[0][0]
@@ -45,9 +47,12 @@ def usual_failure(outcomes: Collection[Outcome]) -> str:
 
 
 def _why(outcome: Outcome) -> str:
+    """Why the URL was not read, or ""."""
     if isinstance(outcome, Saved):
         return outcome.stale
-    return str(outcome) if isinstance(outcome, Failed) else "it was skipped"
+    if isinstance(outcome, Skipped):
+        return Skipped.WHY
+    return str(outcome) if isinstance(outcome, Failed) else ""
 
 
 def _expected_pages(plan: Plan, last: LastCrawl, is_whole_site: bool) -> int:

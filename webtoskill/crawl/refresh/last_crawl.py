@@ -2,11 +2,13 @@
 
 import re
 from base64 import b64encode
+from dataclasses import replace
 from pathlib import Path
 
 from webtoskill import urls
+from webtoskill.content.comparison import word_counts
 from webtoskill.content.write.links import destination
-from webtoskill.items import Page, Part, Saved, SourceKind
+from webtoskill.items import Failed, Page, Part, Reading, Reason, Saved, SourceKind
 from webtoskill.store.crawl import CrawlFolder, Row
 from webtoskill.store.manifest import Manifest
 
@@ -45,6 +47,11 @@ class LastCrawl:
         """Whether the URL gave several pages."""
         key = self.key_of(url)
         return bool(key) and any(row.get("part_of") == self.rows[key]["url"] for row in self.rows.values())
+
+    def is_removed_by(self, failure: Failed) -> bool:
+        """Whether the failure shows that the saved page is gone, and is not that of another URL on a detour."""
+        is_about_the_page = not failure.detour or urls.page_key(failure.detour) == self.key_of(failure.url)
+        return is_about_the_page and (failure.status in (404, 410) or failure.reason is Reason.ROBOTS)
 
     def image(self, url: str) -> bytes:
         path = self.manifest.images.get(urls.digest(url, 16))
@@ -103,6 +110,22 @@ class LastCrawl:
             return (self._folder.path / path).read_bytes()
         except FileNotFoundError:
             return b""
+
+
+def before_pipelines(copy: Saved, reading: Reading) -> Saved:
+    """A stale copy without the edits of the user's pipelines, which would else be made again every night."""
+    copy, page = replace(copy, site_title=reading.survey.title), reading.page
+    if not page or page.fingerprint != copy.page.fingerprint:
+        return copy
+    originals = {part.url: part.page for part in reading.parts}
+    parts = tuple(replace(part, page=_unedited(part.page, originals.get(part.url, part.page))) for part in copy.parts)
+    return replace(copy, final_url=reading.url, page=_unedited(copy.page, page), parts=parts)
+
+
+def _unedited(published: Page, original: Page) -> Page:
+    """The published page is preferred, because it holds its images. Its keywords were thinned out for the index."""
+    is_edited = published.title != original.title or word_counts(published.markdown) != word_counts(original.markdown)
+    return original if is_edited else replace(published, keywords=original.keywords)
 
 
 def _kind(row: Row) -> SourceKind:

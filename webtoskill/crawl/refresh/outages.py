@@ -1,45 +1,26 @@
-"""Tells an outage that answers 200 from a real change, by comparison with the last good crawl."""
+"""Tells an outage that answers 200 from a real change, by comparison with the last good crawl.
 
-import re
+Some pages give themselves away as they arrive. The others that have lost their text are suspects until the end of
+the run, when they are compared with each other and with the healthy pages.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from zlib import crc32
+from urllib.parse import unquote
 
 from webtoskill import urls
-from webtoskill.content.comparison import without_destinations
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
-from webtoskill.items import Redirect, Saved, Visit
+from webtoskill.crawl.refresh.layouts import Layout, Layouts, layout_of
+from webtoskill.crawl.refresh.likeness import Likeness, Text, alike_groups
+from webtoskill.items import Redirect, Saved, SourceKind, Visit
+from webtoskill.readers import detect
 from webtoskill.text import words
 
 KEPT_SHARE = 0.5  # a page that still has this much of its text was edited, not replaced
+RETITLED_KEPT_SHARE = 0.9  # under another title at another URL it needs more: sister pages share whole sentences
 LONGEST_NOTICE = 1000  # words; only this many are compared
-# Two copies of a notice may differ in this many pairs of words, or in this share of them: it may quote the address.
-VARYING_PAIRS = 4
-VARYING_SHARE = 0.05
-_PAIRS_TO_LOOK_UP = 5  # one more than may vary, so that short copies always meet
-_HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
-_LAYOUT = re.compile(r"<(nav|main|article|aside|header|footer)\b|stylesheet", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Text:
-    """What a page says below its headings."""
-
-    length: int  # in words
-    pairs: frozenset[int]  # of neighbouring words; tickets, times and other numbers are left out
-    digest: int
-
-    @classmethod
-    def of(cls, markdown: str, most_words: int | None = None) -> "Text":
-        found = words(without_destinations(_HEADING.sub("", markdown)).lower())
-        plain = [word for word in found[:most_words] if word.isalpha()]
-        pairs = frozenset(crc32(f"{first} {second}".encode()) for first, second in pairwise(["", *plain]))
-        return cls(len(found), pairs, crc32(" ".join(found).encode()))
-
-    def is_like(self, other: "Text") -> bool:
-        shared = len(self.pairs & other.pairs)
-        varying = max(len(self.pairs), len(other.pairs)) - shared
-        return varying < shared and varying <= max(VARYING_PAIRS, VARYING_SHARE * shared)
+FEWEST_OF_ONE_FORM = 3  # two pages may well be withdrawn in similar words
 
 
 @dataclass(frozen=True)
@@ -47,76 +28,150 @@ class Suspect:
     """A page that has lost most of its text, or a new one that may be the same notice."""
 
     url: str
+    last_key: str  # "" for a new page
     title: str
     text: Text
-    last_key: str  # "" for a new page
-    has_layout: bool
-    fault: str = ""  # what shows an outage with no other page to compare
+    form: Text | None  # the text without the words of its own title and URL, if it is under half as long as before
+    images: tuple[str, ...]
+    sent_to: str  # the key of the page that it redirects to, or ""
+    stranded_layout: Layout | None  # its layout, if it has another title and no link into the manual
 
 
 class Outages:
     def __init__(self, last_crawl: LastCrawl) -> None:
         self._last = last_crawl
+        self._start_key = next(iter(last_crawl.rows), "")
+        self._layouts = Layouts()
+        self._unchanged: dict[str, str] = {}  # fingerprint -> URL
         self._suspects: dict[str, Suspect] = {}
-        self._site_has_layout = False
+        self._notices: list[Suspect] = []  # confirmed on arrival; pages like them are notices too
         self.confirmed: dict[str, str] = {}  # URL -> the evidence
 
     def __contains__(self, url: object) -> bool:
         """Whether the URL's page is in doubt until `judge` has seen the whole site."""
         return url in self._suspects
 
-    def watch(self, visit: Visit) -> None:
+    def watch(self, visit: Visit) -> str:
+        """Returns the evidence if this visit alone shows an outage, and else ""."""
         saved = visit.outcome
         self._suspects.pop(saved.url, None)
         if not self._last.is_trusted or not isinstance(saved, Saved) or saved.stale:
-            return
+            return ""
         key = self._last.key_of(saved.url)
         if key and saved.page.fingerprint == self._last.manifest.fingerprints.get(key):
-            self._site_has_layout = self._site_has_layout or bool(_LAYOUT.search(visit.html))
-        elif not self._has_moved_for_good(visit, saved) and (suspect := self._suspect(visit, saved, key)):
-            self._suspects[saved.url] = suspect
+            self._unchanged[saved.page.fingerprint] = saved.final_url
+            self._layouts.learn(visit.html)
+        elif self._has_moved_for_good(visit, saved, key):
+            pass
+        elif key:
+            return self._watch_changed(visit, saved, key)
+        else:
+            self._suspects[saved.url] = self._suspect(visit, saved, "", has_collapsed=False)
+        return ""
 
     def judge(self) -> list[str]:
         """Ends the doubt about the pages seen so far, and returns the URLs that are part of an outage."""
         suspects, self._suspects = list(self._suspects.values()), {}
-        found = {page.url: fault for page in suspects if (fault := page.fault or self._is_foreign(page))}
-        for group in _alike_groups(suspects):
-            if any(page.url in found for page in group) or self._differed(group):
-                evidence = f"it now says nearly the same as {len(group) - 1} other page{'s' * (len(group) > 2)}"
-                found |= {page.url: evidence for page in group if page.url not in found}
-        self.confirmed |= found
-        return [page.url for page in suspects if page.url in found]
+        for page in suspects:
+            if page.stranded_layout is not None and self._layouts.is_foreign(page.stranded_layout):
+                self.confirmed[page.url] = "a page without the site's layout answers in its place"
+        for group, likeness in self._groups([*self._notices, *suspects]):
+            evidence = f"it now {likeness} as {len(group) - 1} other page{'s' * (len(group) > 2)}"
+            for page in group:
+                self.confirmed.setdefault(page.url, evidence)
+        return [page.url for page in suspects if page.url in self.confirmed]
 
-    def _has_moved_for_good(self, visit: Visit, saved: Saved) -> bool:
-        """A redirect by a script or a meta tag does not say how long it will last; one to a known page is believed."""
-        target = urls.page_key(saved.final_url)
-        if target in (urls.page_key(saved.url), self._last.key_of(saved.url)):
+    def _has_moved_for_good(self, visit: Visit, saved: Saved, key: str) -> bool:
+        """A script or a meta tag does not say how long it will redirect; one to an inner page is believed."""
+        if not (target := _sent_to(saved, key)):
             return False
-        return visit.redirect is Redirect.PERMANENT or (visit.redirect is None and target in self._last.rows)
+        is_inner_page = target in self._last.rows and target != self._start_key
+        return visit.redirect is Redirect.PERMANENT or (visit.redirect is None and is_inner_page)
 
-    def _suspect(self, visit: Visit, saved: Saved, key: str) -> Suspect | None:
-        markdown, fault = saved.page.markdown, ""
-        if key:
-            before, now = Text.of(self._last.markdown(key)), Text.of(markdown)
-            if len(before.pairs & now.pairs) >= KEPT_SHARE * len(before.pairs):
-                return None
-            has_moved = key == urls.page_key(saved.url) != urls.page_key(saved.final_url)
-            if has_moved and visit.redirect is Redirect.TEMPORARY:
-                fault = f"it redirects temporarily to {saved.final_url}"
-            elif not now.length and not saved.page.images:
-                fault = "it has lost all but its headings"
-        has_layout = bool(_LAYOUT.search(visit.html)) or not visit.html
-        return Suspect(saved.url, saved.page.title, Text.of(markdown, LONGEST_NOTICE), key, has_layout, fault)
+    def _watch_changed(self, visit: Visit, saved: Saved, key: str) -> str:
+        before, now = Text.of(self._last.markdown(key)), Text.of(saved.page.markdown)
+        evidence = self._own_evidence(visit, saved, key, before, now)
+        if before.share_in(now) < KEPT_SHARE or (_sent_to(saved, key) and not evidence):
+            suspect = self._suspect(visit, saved, key, has_collapsed=now.length < KEPT_SHARE * before.length)
+            if evidence:
+                self._notices.append(suspect)
+            else:
+                self._suspects[saved.url] = suspect
+        elif not evidence:
+            self._layouts.learn(visit.html)
+        if evidence:
+            self.confirmed[saved.url] = evidence
+        return evidence
 
-    def _is_foreign(self, page: Suspect) -> str:
-        """A firewall or a gateway answers without the site's title, text or layout."""
-        if not page.last_key or page.has_layout or not self._site_has_layout:
+    def _own_evidence(self, visit: Visit, saved: Saved, key: str, before: Text, now: Text) -> str:
+        """What shows an outage without another broken page to compare."""
+        row, kept, target = self._last.rows[key], before.share_in(now), _sent_to(saved, key)
+        if target and visit.redirect is Redirect.TEMPORARY and key == urls.page_key(saved.url):
+            needed = KEPT_SHARE if saved.page.title == row["title"] else RETITLED_KEPT_SHARE
+            if kept < needed or target in self._last.rows:
+                return f"it redirects temporarily to {saved.final_url}"
+        is_partial = (saved.partial and not row.get("partial")) or self._layouts.ends_early(visit.html)
+        if is_partial and now.length < before.length and now.share_in(before) >= KEPT_SHARE:
+            return "it came without some of its text"
+        if not target and (twin := self._unchanged.get(saved.page.fingerprint)):
+            return f"it now shows the page {twin}"
+        if kept >= KEPT_SHARE:
             return ""
-        is_renamed = page.title != self._last.rows[page.last_key]["title"]
-        is_shorter = page.text.length < KEPT_SHARE * self._last_text(page).length
-        return "a short page without the site's layout answers in its place" if is_renamed and is_shorter else ""
+        if not now.length and not saved.page.images:
+            return "it has lost all but its headings"
+        is_file = detect.by_name(saved.url) or detect.is_data_name(saved.url) or self._last.has_parts(saved.url)
+        has_other_kind = saved.kind != row.get("source_type", SourceKind.HTML) and not saved.parts
+        if has_other_kind and (is_file or now.length < KEPT_SHARE * before.length):
+            return "another kind of file answers in its place"
+        return ""
 
-    def _differed(self, group: list[Suspect]) -> bool:
+    def _suspect(self, visit: Visit, saved: Saved, key: str, has_collapsed: bool) -> Suspect:
+        page = saved.page
+        is_retitled = bool(key) and page.title != self._last.rows[key]["title"]
+        is_stranded = is_retitled and bool(visit.html) and not self._links_into_manual(visit, key)
+        return Suspect(
+            url=saved.url,
+            last_key=key,
+            title=page.title,
+            text=Text.of(page.markdown, LONGEST_NOTICE),
+            form=Text.of(page.markdown, LONGEST_NOTICE, self._own_words(key)) if has_collapsed else None,
+            images=tuple(map(urls.digest, page.images)),
+            sent_to=_sent_to(saved, key),
+            stranded_layout=layout_of(visit.html) if is_stranded else None,
+        )
+
+    def _links_into_manual(self, visit: Visit, key: str) -> bool:
+        """A link to the start page does not count, since notices have one too."""
+        return any(self._last.key_of(url) not in ("", key, self._start_key) for url in visit.survey.addresses)
+
+    def _own_words(self, key: str) -> set[str]:
+        row = self._last.rows[key]
+        return set(words(f"{row['title']} {unquote(row['url'])}".lower()))
+
+    def _groups(self, pages: list[Suspect]) -> Iterator[tuple[list[Suspect], str]]:
+        """The groups of pages that differed and have become alike, each with the way in which."""
+        for group in alike_groups(((page, page.text) for page in pages), Text.is_like):
+            has_notice = any(page.url in self.confirmed for page in group)
+            if len(group) > 1 and (has_notice or self._differed(group, Text.is_like)):
+                yield group, "says nearly the same"
+        for group in alike_groups(((page, page.form) for page in pages if page.form), Text.has_form_of):
+            if len(group) >= FEWEST_OF_ONE_FORM and self._differed(group, Text.has_form_of):
+                yield group, "says nearly the same"
+        traits: dict[str, Callable[[Suspect], Hashable]] = {
+            "redirects to the same place": lambda page: page.sent_to,
+            "shows only the same picture": lambda page: not page.text.length and page.images,
+            "is short and has the same new title": lambda page: self._new_title(page) if page.form else "",
+        }
+        for likeness, trait in traits.items():
+            by_trait = defaultdict[Hashable, list[Suspect]](list)
+            for page in filter(trait, pages):
+                by_trait[trait(page)].append(page)
+            yield from ((group, likeness) for group in by_trait.values() if self._differed(group, Text.is_like))
+
+    def _new_title(self, page: Suspect) -> str:
+        return page.title if page.title != self._last.rows[page.last_key]["title"] else ""
+
+    def _differed(self, group: list[Suspect], were_alike: Likeness) -> bool:
         """Whether these pages, which are now alike, were further apart. Stubs from one template change together."""
         known = list({page.last_key: page for page in group if page.last_key}.values())
         if len(known) < 2:
@@ -124,23 +179,12 @@ class Outages:
         titles_before = {self._last.rows[page.last_key]["title"] for page in known}
         if len({page.title for page in known}) < len(titles_before):
             return True
-        first, *others = (self._last_text(page) for page in known)
+        first, *others = (Text.of(self._last.markdown(page.last_key), LONGEST_NOTICE) for page in known)
         have_merged = len({page.text.digest for page in known}) == 1 and any(t.digest != first.digest for t in others)
-        return have_merged or not all(first.is_like(other) for other in others)
-
-    def _last_text(self, page: Suspect) -> Text:
-        return Text.of(self._last.markdown(page.last_key), LONGEST_NOTICE)
+        return have_merged or not all(were_alike(first, other) for other in others)
 
 
-def _alike_groups(pages: list[Suspect]) -> list[list[Suspect]]:
-    """Groups of two or more. Each page is compared only with groups that share one of its lowest pair hashes."""
-    groups: list[list[Suspect]] = []
-    by_pair: dict[int, list[Suspect]] = {}
-    for page in pages:
-        lowest = sorted(page.text.pairs)[:_PAIRS_TO_LOOK_UP]
-        candidates = (by_pair[pair] for pair in lowest if pair in by_pair)
-        if (group := next((group for group in candidates if group[0].text.is_like(page.text)), None)) is None:
-            groups.append(group := [])
-        group.append(page)
-        by_pair |= dict.fromkeys(lowest, group)
-    return [group for group in groups if len(group) > 1]
+def _sent_to(saved: Saved, last_key: str) -> str:
+    """The key of the page that the URL redirects to, unless it did so in the last crawl too."""
+    target = urls.page_key(saved.final_url)
+    return "" if target in (urls.page_key(saved.url), last_key) else target
