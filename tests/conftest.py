@@ -1,3 +1,4 @@
+import gc
 import subprocess
 from multiprocessing.process import BaseProcess
 
@@ -8,6 +9,12 @@ from support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The modules that are loaded by now stay, so the garbage collector need not look through them again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

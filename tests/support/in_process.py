@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from click.testing import CliRunner
-from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from scrapy.utils.reactor import install_reactor
 
@@ -56,8 +56,8 @@ def run_spider(spider, settings=None, **arguments):
         project = Settings()
         project.setmodule("webtoskill.settings", "project")
         project.setdict(NO_CLOCKS | (settings or {}), "cmdline")
-        crawlers = AsyncCrawlerRunner(project)
-        await crawlers.crawl(crawler := crawlers.create_crawler(spider), **arguments)
+        crawler = Crawler(spider, project)
+        await crawler.crawl_async(**arguments)
         return crawler
 
     return asyncio.run_coroutine_threadsafe(crawl(), reactor_loop()).result(120)

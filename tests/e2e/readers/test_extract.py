@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from webtoskill.mineru import client
 from webtoskill.outputs.extract.source import Source
 from webtoskill.portable.addresses import AddressRule
 
@@ -128,8 +129,9 @@ def test_an_unknown_host_is_private_unless_it_is_listed(monkeypatch):
 
 class TestMinerU:
     @pytest.fixture(autouse=True)
-    def services(self, serve):
+    def services(self, serve, monkeypatch):
         """Public names are answered by a proxy on loopback."""
+        monkeypatch.setattr(client, "FIRST_PAUSE", 0.01)
         self.mineru, self.web = MinerU(serve), serve({"*": Reply(status=403)})
         self.env = self.mineru.env | {
             "http_proxy": self.web.origin,
