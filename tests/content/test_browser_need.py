@@ -1,7 +1,6 @@
 import pytest
 
 from webtoskill.content.classify.browser_need import find_gaps
-from webtoskill.content.classify.closed_controls import LARGEST_CONTROL
 from webtoskill.content.dom.document import parse
 from webtoskill.items import BrowserNeed
 from webtoskill.profiles import Profile
@@ -57,7 +56,7 @@ def test_a_large_element_that_says_it_is_closed_holds_its_content():
     def need(elements):
         return gaps(f'<div aria-expanded="false">{"<b>a</b>" * elements}</div>').need
 
-    assert (need(LARGEST_CONTROL), need(LARGEST_CONTROL + 1)) == (BrowserNeed.EMPTY_PANEL, None)
+    assert (need(30), need(31)) == (BrowserNeed.EMPTY_PANEL, None)
 
 
 def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
@@ -80,3 +79,8 @@ def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
 )
 def test_what_only_may_hide_content_is_a_hint(content, hints):
     assert gaps(content) == (None, hints, [])
+
+
+@pytest.mark.parametrize(("length", "need"), [(60, BrowserNeed.TAB_WITHOUT_PANEL), (61, None)])
+def test_a_long_text_is_no_tab(length, need):
+    assert gaps(NAMED_TABS.replace("Rust", "x" * length) + "<div>go get</div>").need == need

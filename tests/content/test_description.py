@@ -1,6 +1,6 @@
 import pytest
 
-from webtoskill.content.description import BANNER_PAGES, describe, without_banners
+from webtoskill.content.description import describe, opening_paragraphs, without_banners
 
 REAL = "Jobs wait in a queue until a worker is free."
 
@@ -43,7 +43,7 @@ def test_a_page_of_terms_is_described_by_the_first_ones_text():
 
 @pytest.mark.parametrize(
     ("showing", "others", "is_banner"),
-    [(BANNER_PAGES, 5, True), (BANNER_PAGES - 1, 0, False), (BANNER_PAGES, 20, False)],
+    [(3, 5, True), (2, 0, False), (6, 14, True), (6, 15, False)],
 )
 def test_a_paragraph_that_opens_many_pages_is_a_banner(showing, others, is_banner):
     banner = "Our conference is in May, so get a ticket now!"
@@ -53,3 +53,30 @@ def test_a_paragraph_that_opens_many_pages_is_a_banner(showing, others, is_banne
 
 def test_a_description_that_all_pages_declare_is_no_banner():
     assert without_banners(["All about Widget."] * 9, lambda at: f"{at}: {REAL}") == ["All about Widget."] * 9
+
+
+@pytest.mark.parametrize(("length", "description"), [(300, "x" * 300), (301, "x" * 299 + "…")])
+def test_a_long_description_is_cut(length, description):
+    assert describe("x" * length, "") == description
+
+
+@pytest.mark.parametrize(
+    ("text", "is_label"), [("x" * 29, True), ("x" * 30, False), ("文" * 9, True), ("文" * 11, False)]
+)
+def test_a_short_paragraph_is_a_label(text, is_label):
+    assert describe("", f"{text}\n\n{REAL}") == (REAL if is_label else text)
+
+
+@pytest.mark.parametrize(("lines", "description"), [(79, REAL), (80, "")])
+def test_only_the_first_lines_are_read(lines, description):
+    assert describe("", "# A\n" * lines + REAL) == description
+
+
+@pytest.mark.parametrize(("characters", "description"), [(19_900, REAL), (20_000, "")])
+def test_only_the_first_characters_are_read(characters, description):
+    assert describe("", f"{'#' * characters}\n{REAL}") == description
+
+
+def test_four_paragraphs_are_candidates():
+    paragraphs = [f"{number}: {REAL}" for number in range(5)]
+    assert opening_paragraphs("\n\n".join(paragraphs)) == paragraphs[:4]

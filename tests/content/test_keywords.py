@@ -1,6 +1,6 @@
 import pytest
 
-from webtoskill.content.keywords import MOST_KEYWORDS, without_noise
+from webtoskill.content.keywords import candidates, without_noise
 
 from support.content import page_of
 
@@ -25,9 +25,9 @@ def test_noise_stays_only_where_the_title_has_it():
 
 
 def test_promoted_candidates_are_checked_too():
-    common = [f"common{number}" for number in range(MOST_KEYWORDS + 2)]
+    common = [f"common{number}" for number in range(14)]
     own = [[f"{page}{number}" for number in range(14)] for page in "abcd"]
-    assert without_noise([("", common + terms) for terms in own]) == [terms[:MOST_KEYWORDS] for terms in own]
+    assert without_noise([("", common + terms) for terms in own]) == [terms[:12] for terms in own]
 
 
 @pytest.mark.parametrize(("pages", "sharing", "stays"), [(10, 3, True), (10, 4, False), (3, 3, True), (4, 4, False)])
@@ -39,3 +39,8 @@ def test_how_many_pages_make_a_keyword_noise(pages, sharing, stays):
 @pytest.mark.parametrize(("before", "length", "counts"), [(3900, 40, True), (3900, 41, False), (4000, 40, False)])
 def test_keywords_are_short_and_from_the_opening(before, length, counts):
     assert ("z" * length in page_of(f"<p>{'1 ' * (before // 2)}{'z' * length}</p>").keywords) == counts
+
+
+def test_a_page_has_thirty_candidates():
+    terms = [f"term{number}" for number in range(31)]
+    assert candidates("", "", "", " ".join(terms), "") == terms[:30]

@@ -45,3 +45,27 @@ def test_a_box_that_turns_the_page_is_no_menu():
 def test_the_route_of_a_collapsed_section_is_no_page():
     html = '<p><a href="#/guide">Guide</a></p><button aria-expanded=false><a href="#/pumps/list">List</a></button>'
     assert survey(parse(html, "https://example.com/"), Profile()).links == ["https://example.com/#/guide"]
+
+
+@pytest.mark.parametrize(("links", "entries"), [(A, 0), (A + B, 2)])
+def test_one_link_is_no_menu(links, entries):
+    assert len(tree(f"<nav>{links}</nav>")) == entries
+
+
+@pytest.mark.parametrize(
+    ("links", "text", "is_menu"), [(3, 40, True), (3, 41, False), (19, 200, False), (20, 200, True)]
+)
+def test_a_sidebar_with_much_text_and_few_links_is_a_note(links, text, is_menu):
+    entries = "".join(f'<a href="p{number}">A</a>' for number in range(links))
+    assert bool(tree(f"<aside>{entries}<p>{'x' * text}</p></aside>")) == is_menu
+
+
+@pytest.mark.parametrize(("depth", "is_read"), [(99, True), (100, False)])
+def test_entries_in_very_deep_markup_are_left_out(depth, is_read):
+    deep = f'{"<div>" * depth}<a href="deep{depth}">Deep</a>{"</div>" * depth}'
+    assert ("Deep" in [label for _, label in tree(f"<nav>{A}{B}{deep}</nav>")]) == is_read
+
+
+@pytest.mark.parametrize("length", [120, 121])
+def test_a_long_label_is_cut(length):
+    assert tree(f'<nav>{A}<a href="long">{"x" * length}</a></nav>')[1] == ("", "x" * 120)

@@ -4,7 +4,7 @@ import pytest
 
 from webtoskill.content import passes
 from webtoskill.content.dom.tree import discard
-from webtoskill.content.self_check import MOST_LOOKS, lost_words, unusual_removals
+from webtoskill.content.self_check import lost_words, unusual_removals
 
 from support.content import PROSE, account_of, page_of
 
@@ -19,7 +19,7 @@ def test_added_words_do_not_hide_a_loss():
 
 
 def test_a_large_loss_is_counted_whole():
-    assert len(lost_words(" ".join(f"w{number}x" for number in range(3 * MOST_LOOKS)), "")) == 3 * MOST_LOOKS
+    assert len(lost_words(" ".join(f"w{number}x" for number in range(600)), "")) == 600
 
 
 def test_text_that_a_pass_drops_without_a_decision_is_lost(monkeypatch):
@@ -46,3 +46,9 @@ def test_a_page_is_flagged_if_it_lost_much_more_than_its_sites_others(more, kept
     pages["https://a.example/odd"] = replace(page, removed={"footer": 300, "hidden": more})
     pages["https://b.example/"] = replace(page, removed={"footer": 900})
     assert unusual_removals(pages) == ({"https://a.example/odd": more} if is_flagged else {})
+
+
+@pytest.mark.parametrize(("joined", "lost"), [(200, 1), (201, 2)])
+def test_after_a_real_loss_only_so_many_words_are_looked_for_inside_others(joined, lost):
+    pieces = [f"w{number}x" for number in range(joined - 1)]
+    assert len(lost_words(" ".join(["gone", *pieces]), "".join(pieces))) == lost

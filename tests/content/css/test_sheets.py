@@ -64,3 +64,19 @@ def test_a_broken_sheet_costs_no_more_than_its_length(piece):
     text, start = piece * 30_000 + "{display:none}", time.process_time()
     condense(text), imported(text, URL), linked(text, URL)
     assert time.process_time() - start < 3
+
+
+@pytest.mark.parametrize(("depth", "is_read"), [(12, True), (13, False)])
+def test_rules_are_read_to_a_depth(depth, is_read):
+    assert bool(condense(".a{" * depth + "display:none")) == is_read
+
+
+@pytest.mark.parametrize(("outer", "rules"), [(100, 200), (101, 200), (99, 198)])
+def test_nested_selectors_multiply_up_to_a_bound(outer, rules):
+    selectors = ",".join(f".a{number}" for number in range(outer))
+    assert condense(selectors + "{b,i{display:none}}").count("\n") == rules
+
+
+@pytest.mark.parametrize(("position", "sheets"), [(1900, 0), (2000, 1)])
+def test_the_browsers_mark_counts_only_at_the_start_of_a_page(position, sheets):
+    assert len(linked(" " * position + "data-computed-styles <link href=a.css rel=stylesheet>", URL)) == sheets
