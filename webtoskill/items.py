@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from webtoskill.content.learning import Sample
     from webtoskill.readers import Resource
     from webtoskill.readers.openapi.sources import FoundApis, Viewer
 
@@ -171,6 +172,7 @@ class Reading:
     kind: SourceKind = SourceKind.HTML
     parts: tuple[Part, ...] = ()  # the pages after the first, of a source that gives several
     viewer: "Viewer | None" = None  # of API descriptions; `page` is then the prose around it, if there is any
+    sample: "Sample | None" = None  # for learning the site's template, if the resource asked for one
 
     @classmethod
     def of_parts(cls, url: str, parts: Sequence[Part], survey: Survey | None = None) -> "Reading":

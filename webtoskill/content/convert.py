@@ -13,7 +13,7 @@ from webtoskill.content.description import describe
 from webtoskill.content.dom.document import NOT_SAVED, Document
 from webtoskill.content.dom.roles import Survey
 from webtoskill.content.dom.tree import Element, selector_of
-from webtoskill.content.passes import clean
+from webtoskill.content.passes import Observer, clean
 from webtoskill.content.write import markdown, snapshot
 from webtoskill.content.write.simplify import ADDRESS, simplify
 from webtoskill.items import Page
@@ -34,14 +34,16 @@ class Conversion(NamedTuple):
     lost: list[str]  # words that are neither in the Markdown nor in a removal
 
 
-def convert(document: Document, profile: Profile, template: Template) -> Page:
+def convert(document: Document, profile: Profile, template: Template, observer: Observer | None = None) -> Page:
     """Changes the document."""
-    return convert_with_account(document, profile, template).page
+    return convert_with_account(document, profile, template, observer).page
 
 
-def convert_with_account(document: Document, profile: Profile, template: Template) -> Conversion:
+def convert_with_account(
+    document: Document, profile: Profile, template: Template, observer: Observer | None = None
+) -> Conversion:
     with decisions.recording() as record:
-        body = clean(document, profile, template)
+        body = clean(document, profile, template, observer)
         chosen = selector_of(body.root)
         page = _write(document, body.root, body.found, profile, body.notes)
     lost = self_check.lost_words(" ".join(body.received), page.markdown, record.removals)

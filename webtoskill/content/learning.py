@@ -1,19 +1,21 @@
-"""Learns a site's template from its first pages."""
+"""Learns a site's template by comparing the samples that its first pages give while they are converted."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 from statistics import median_low
+from typing import Self
 
 from webtoskill import urls
 from webtoskill.content.clean.body import Body
-from webtoskill.content.clean.repetition import Candidate, Repeat, candidates, targets
+from webtoskill.content.clean.repetition import Repeat, candidates, targets
 from webtoskill.content.clean.template import Template
 from webtoskill.content.clean.wrappers import name_of
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import prose_size, raw_text, size, text_of
-from webtoskill.content.passes import clean_copy, find_content
+from webtoskill.content.passes import find_content
 from webtoskill.profiles import Profile
 
 FEWEST_PAGES = 3  # two pages may share a block by chance
@@ -21,41 +23,94 @@ RECURRING_SHARE = 0.6  # a start page and its indexes often lack the template's 
 CONTROL_SHARE = 0.3  # a control comes only with what it works, such as code
 
 
-def learn(documents: list[Document], profile: Profile) -> Template:
-    """Compares some pages of one site. Changes the documents."""
-    site_name = _site_name(documents, profile)
-    # The links are taken before cleaning removes the menus, but few sites have a pager for which they are needed.
-    links = [(document.base_url, document.body.xpath(".//a/@href", smart_strings=False)) for document in documents]
-    neighbours = cache(lambda: {pair for page in links for pair in _menu_neighbours(*page)})
-    bodies = [find_content(document, profile, Template(site_name=site_name)) for document in documents]
-    distinct = list({raw_text(body.root): body for body in bodies}.values())
-    found: dict[str, dict[int, Candidate]] = defaultdict(dict)  # key -> page -> candidate
-    for number, body in enumerate(distinct):
-        for candidate in candidates(body):
-            found[candidate.key][number] = candidate
-    blocks = (key for key, pages in found.items() if _is_template(pages, distinct, neighbours))
+@dataclass
+class Sample:
+    """What one page shows of its site's template. It holds no part of the tree, so it can leave a worker process."""
+
+    url: str
+    base_url: str
+    title: str
+    top_headings: set[str]
+    links: list[str]  # all of them, in order, as written
+    heading: str = ""  # the one that was taken as the page's title
+    text_digest: str = ""
+    blocks: dict[str, tuple[Repeat, set[str]]] = field(default_factory=dict)  # a candidate's key -> its kind and links
+    margins: list[tuple[str, int]] = field(default_factory=list)  # each wrapper entered, and the prose that it left out
+    other_wrappers: list[str] = field(default_factory=list)  # those that a known margin might lead into
+
+    @classmethod
+    def before_cleaning(cls, document: Document) -> Self:
+        """Takes what cleaning removes, such as the menu. `note_content` adds the rest."""
+        headings = set(map(text_of, document.body.iter("h1")))
+        links = document.body.xpath(".//a/@href", smart_strings=False)
+        return cls(document.url, document.base_url, document.title, headings, links)
+
+    def note_content(self, body: Body) -> None:
+        self.heading = "" if body.heading is None else text_of(body.heading)
+        self.text_digest = urls.digest(raw_text(body.root))
+        self.blocks = {found.key: (found.repeat, targets(found.block)) for found in candidates(body)}
+        self.margins = [
+            (name_of(wrapper), prose_size(outer) - prose_size(wrapper))
+            for wrapper, outer in body.wrappers
+            if size(outer) > size(wrapper)
+        ]
+        self.other_wrappers = body.other_wrappers
+
+    def is_changed_by(self, template: Template) -> bool:
+        """Whether the page might come out otherwise than it did without a template."""
+        has_margin = any(name in self.other_wrappers for name, _ in template.margins)
+        return bool(template.site_name) or has_margin or not self.blocks.keys().isdisjoint(template.blocks)
+
+
+def sample_of(document: Document, profile: Profile, site_name: str = "") -> Sample:
+    """The sample of a page that is not being converted. Changes the document."""
+    sample = Sample.before_cleaning(document)
+    sample.note_content(find_content(document, profile, Template(site_name=site_name)))
+    return sample
+
+
+def shared_heading(samples: list[Sample]) -> str:
+    """The H1 that most pages took as their title, although their `title` elements differ: the site's name. Else "".
+
+    If there is one, the samples have to be taken again with it, since it misled the cleaning.
+    """
+    named = {sample.title: sample for sample in samples}.values()
+    needed = max(FEWEST_PAGES, RECURRING_SHARE * len(samples))
+    if not any(count >= needed for count in Counter(text for each in named for text in each.top_headings).values()):
+        return ""
+    titles = Counter(sample.heading for sample in named)
+    return next((text for text, count in titles.items() if count >= needed and text), "")
+
+
+def learn(samples: list[Sample], site_name: str = "") -> Template:
+    # Few sites have a pager, for which alone the neighbours are needed.
+    neighbours = cache(lambda: {pair for sample in samples for pair in _menu_neighbours(sample.base_url, sample.links)})
+    distinct = list({sample.text_digest: sample for sample in samples}.values())
+    holders: dict[str, list[Sample]] = defaultdict(list)
+    for sample in distinct:
+        for key in sample.blocks:
+            holders[key].append(sample)
+    blocks = (key for key, pages in holders.items() if _is_template(key, pages, len(distinct), neighbours))
     return Template(tuple(sorted(blocks)), site_name, _margins(distinct))
 
 
-def _is_template(
-    pages: dict[int, Candidate], bodies: list[Body], neighbours: Callable[[], set[tuple[str, str]]]
-) -> bool:
-    repeat = next(iter(pages.values())).repeat
-    if len(pages) < max(FEWEST_PAGES, len(bodies) * (CONTROL_SHARE if repeat is Repeat.CONTROL else RECURRING_SHARE)):
+def _is_template(key: str, pages: list[Sample], total: int, neighbours: Callable[[], set[tuple[str, str]]]) -> bool:
+    repeat = pages[0].blocks[key][0]
+    if len(pages) < max(FEWEST_PAGES, total * (CONTROL_SHARE if repeat is Repeat.CONTROL else RECURRING_SHARE)):
         return False
     if repeat is not Repeat.PAGER:
         return True
     # An author may end every page with links too. A pager's lead to neighbours in the menu, or to pages that lead back.
-    steps = [step for number, candidate in pages.items() for step in _steps(bodies[number].document, candidate)]
+    steps = [step for sample in pages for step in _steps(sample, sample.blocks[key][1])]
     to_neighbours = [
         (page, to) for page, to in steps if page != to and ((to, page) in steps or (page, to) in neighbours())
     ]
     return 2 * len(to_neighbours) > len(steps)
 
 
-def _steps(document: Document, pager: Candidate) -> Iterator[tuple[str, str]]:
-    resolve = urls.resolver(document.base_url)
-    return ((urls.page_key(document.url), _key(resolve(target))) for target in targets(pager.block))
+def _steps(sample: Sample, links: set[str]) -> Iterator[tuple[str, str]]:
+    resolve = urls.resolver(sample.base_url)
+    return ((urls.page_key(sample.url), _key(resolve(target))) for target in links)
 
 
 def _menu_neighbours(base_url: str, addresses: list[str]) -> Iterator[tuple[str, str]]:
@@ -69,22 +124,9 @@ def _key(url: str) -> str:
     return urls.page_key(urls.clean(url) or "")
 
 
-def _site_name(documents: list[Document], profile: Profile) -> str:
-    """The H1 that most pages would take as their title, although their `title` elements differ. Else ""."""
-    named = list({document.title: document for document in documents}.values())
-    needed = max(FEWEST_PAGES, RECURRING_SHARE * len(documents))
-    texts = Counter(text for document in named for text in set(map(text_of, document.body.iter("h1"))))
-    if not any(count >= needed for count in texts.values()):
-        return ""
-    bodies = (clean_copy(document, profile) for document in named)
-    titles = Counter(text_of(body.heading) for body in bodies if body.heading is not None)
-    return next((text for text, count in titles.items() if count >= needed), "")
-
-
-def _margins(bodies: Iterable[Body]) -> tuple[tuple[str, int], ...]:
+def _margins(samples: Iterable[Sample]) -> tuple[tuple[str, int], ...]:
     """The wrappers that the content was narrowed to, each with the usual length of the prose that this left out."""
     seen = defaultdict(list)
-    for wrapper, outer in (pair for body in bodies for pair in body.wrappers):
-        if size(outer) > size(wrapper):
-            seen[name_of(wrapper)].append(prose_size(outer) - prose_size(wrapper))
+    for name, margin in (pair for sample in samples for pair in sample.margins):
+        seen[name].append(margin)
     return tuple((name, median_low(sizes)) for name, sizes in sorted(seen.items()) if len(sizes) >= FEWEST_PAGES)

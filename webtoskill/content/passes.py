@@ -64,6 +64,7 @@ def _put_title_first(page: Body) -> None:
 
 
 Pass: TypeAlias = Callable[[Body], Iterable[Decision] | None]
+Observer: TypeAlias = Callable[[Body], None]  # is shown the content where it stands, before the last passes
 
 PASSES: dict[str, Pass] = {
     # The whole page: take what is needed from scripts and styles before they go.
@@ -123,9 +124,12 @@ LAST_PASSES: dict[str, Pass] = {
 }
 
 
-def clean(document: Document, profile: Profile, template: Template) -> Body:
+def clean(document: Document, profile: Profile, template: Template, observer: Observer | None = None) -> Body:
     """Runs every pass, and returns the page's content. Changes the document."""
-    return _run(LAST_PASSES, _run(PASSES, _start(document, profile, template)))
+    page = _run(PASSES, _start(document, profile, template))
+    if observer:
+        observer(page)
+    return _run(LAST_PASSES, page)
 
 
 def find_content(document: Document, profile: Profile, template: Template) -> Body:

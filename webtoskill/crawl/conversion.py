@@ -1,14 +1,16 @@
 """Has a worker convert each response, unless `.state/` holds the result for the same bytes, options and code."""
 
+import asyncio
 from collections import defaultdict
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, lru_cache
 from importlib import resources
 from importlib.resources.abc import Traversable
 from zlib import crc32
 
 from webtoskill import readers, urls
+from webtoskill.content.learning import Sample, learn, shared_heading
 from webtoskill.crawl.report import Report
 from webtoskill.crawl.style_sheets import StyleSheets
 from webtoskill.crawl.templates import HostTemplate
@@ -49,15 +51,20 @@ class Converter:
         if not (is_sample := host.take_as_sample(url)):
             await host.is_learned.wait()
         key = urls.page_key(resource.url)
+        content = urls.digest(resource.content)
         source = urls.digest(
-            f"{urls.digest(resource.content)} {resource.url} {resource.rendered} {profile} {converter_version()}"
+            f"{content} {resource.url} {resource.rendered} {profile} {converter_version()}"
             f" {_digest_of_sheets(resource.sheets)}"
         )
         stored = self._state.reading(key) if keep else None
         any_template = is_sample or (stored and stored.is_current and self._after_prepare)
         if stored and stored.source == source and (any_template or stored.template == host.digest):
             return stored.reading
-        digest = host.digest
+        digest, sample = host.digest, host.observed.get(content)
+        if stored and stored.source == source and sample and not sample.is_changed_by(host.template):
+            self._state.keep_reading(key, replace(stored, template=digest))
+            return stored.reading
+        resource = replace(resource, is_sample=is_sample)
         try:
             run = self._workers.run_apart if resource.is_binary else self._workers.run
             found = await run(readers.read, resource, profile, host.template)
@@ -69,22 +76,29 @@ class Converter:
             if not isinstance(error, WebToSkillError):
                 self._report.internal_error(url, error)
             return Failed(url, Reason.NOT_CONVERTED, str(error) if isinstance(error, WebToSkillError) else repr(error))
+        if found.sample:
+            host.observed[content] = found.sample
         # A viewer is not stored, so its page never counts as unchanged.
         if keep and found.page and not non_pages.says_not_found(found.page):
             self._state.keep_reading(key, StoredReading(found, "" if found.viewer else source, digest))
         return found
 
     async def learn_template(self, host: HostTemplate) -> None:
-        template, samples = host.template, host.samples
-        if len(samples) > 1:
-            profile = self._profiles.match(*next(iter(samples.items())))
-            pages = [
-                Resource(url, readers.HTML, text, sheets=await self.sheets.of(text, url))
-                for url, text in samples.items()
-            ]
-            template = await self._workers.run(html.learn_template, pages, profile)
-            self._state.set_note(template_note(pages[0].url), asdict(template))
+        template, pages = host.template, host.samples
+        if len(pages) > 1:
+            samples = await asyncio.gather(*(self._sample(host, url, text) for url, text in pages.items()))
+            if name := shared_heading(samples):
+                samples = await asyncio.gather(*(self._sample(host, url, text, name) for url, text in pages.items()))
+            template = learn(samples, name)
+            self._state.set_note(template_note(next(iter(pages))), asdict(template))
         host.settle(template)
+
+    async def _sample(self, host: HostTemplate, url: str, text: str, site_name: str = "") -> Sample:
+        """The one that converting the page gave. A page that came from the state has to be cleaned for it."""
+        if not site_name and (sample := host.observed.get(urls.digest(text))):
+            return sample
+        resource = Resource(url, readers.HTML, text, sheets=await self.sheets.of(text, url))
+        return await self._workers.run(html.read_sample, resource, self._profiles.match(url, text), site_name)
 
 
 def template_note(url: str) -> str:

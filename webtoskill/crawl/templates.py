@@ -5,17 +5,19 @@ from dataclasses import dataclass, field
 
 from webtoskill import urls
 from webtoskill.content.clean.template import Template
+from webtoskill.content.learning import Sample
 
 SAMPLE_PAGES = 12
 
 
 @dataclass
 class HostTemplate:
-    """The samples are converted without a template, and again once it is known. Other pages wait for it."""
+    """The samples are converted without a template, and again if it changes them. Other pages wait for it."""
 
     template: Template = field(default_factory=Template)
     digest: str = ""  # of the template, once it is learned
     is_learned: asyncio.Event = field(default_factory=asyncio.Event)
+    observed: dict[str, Sample] = field(default_factory=dict)  # by a digest of the HTML that was converted
     _samples: dict[str, str | None] = field(default_factory=dict)  # URL -> its HTML, "" if it failed, None if unread
 
     def take_as_sample(self, url: str) -> bool:

@@ -39,6 +39,7 @@ class Resource:
     content: str | bytes  # decoded, if the type is one of text
     rendered: bool = False
     sheets: tuple[str | None, ...] = ()  # of a plain HTML page; see `content.dom.document.Sheets`
+    is_sample: bool = False  # whether the site's template is to be learned from it
     api: "tuple[Description, Placement] | None" = None  # a description with its files; `content` then identifies it
 
     @property

@@ -7,7 +7,7 @@ from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import Document, parse
-from webtoskill.content.learning import learn
+from webtoskill.content.learning import Sample, sample_of
 from webtoskill.content.navigation.links import survey
 from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
@@ -37,11 +37,12 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     has_page = judgement.verdict is Verdict.OK or (
         rendered and judgement.verdict is Verdict.SHELL and len(visible_text(document, profile)) > PARTIAL_TEXT
     )
-    page = convert(document, profile, template) if has_page else None
+    sample = Sample.before_cleaning(document) if has_page and resource.is_sample else None
+    page = convert(document, profile, template, sample.note_content if sample else None) if has_page else None
     if page:
         page.missing.extend(["control that could not be opened"] * len(surroundings.unopened))
         page.missing.extend(["part that only a browser shows"] if surroundings.browser_need else [])
-    return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered, viewer=viewer)
+    return Reading(url, judgement.verdict, judgement.reason, surroundings, page, rendered, viewer=viewer, sample=sample)
 
 
 def _around_viewer(
@@ -66,8 +67,8 @@ def _around_viewer(
     return Reading(resource.url, verdict, reason, surroundings, page, resource.rendered, viewer=viewer)
 
 
-def learn_template(samples: list[Resource], profile: Profile) -> Template:
-    return learn(list(map(document_of, samples)), profile)
+def read_sample(resource: Resource, profile: Profile, site_name: str) -> Sample:
+    return sample_of(document_of(resource), profile, site_name)
 
 
 def document_of(resource: Resource) -> Document:

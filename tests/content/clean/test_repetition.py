@@ -2,12 +2,20 @@ import pytest
 
 from webtoskill.content.clean.template import Template
 from webtoskill.content.dom.document import parse
-from webtoskill.content.learning import learn
+from webtoskill.content.learning import learn, sample_of, shared_heading
 from webtoskill.profiles import Profile
 
 from support.content import PROSE, URL, page_of
 
 NAMES = ["alpha", "beta", "gamma", "delta", "omega"]
+
+
+def template_of(pages, **profile):
+    def samples(site_name=""):
+        return [sample_of(parse(html, url), Profile(**profile), site_name) for url, html in pages]
+
+    name = shared_heading(samples())
+    return learn(samples(name), name)
 
 
 def site_page(name):
@@ -19,7 +27,7 @@ def site_page(name):
 
 
 def learned(pages):
-    return learn([parse(html, URL) for html in pages], Profile())
+    return template_of([(URL, html) for html in pages])
 
 
 def test_what_repeats_around_the_content_goes_and_what_repeats_inside_stays():
@@ -81,7 +89,7 @@ def test_pages_that_are_nearly_alike_keep_all_their_text(layout, menu):
 
 def test_selected_body_keeps_its_first_blocks():
     pages = [f'<h1>Page {n}</h1><div id="c"><div><a href="x">Shared</a></div><p>Text {n}</p></div>' for n in range(5)]
-    template = learn([parse(html, URL) for html in pages], Profile(body=("#c",)))
+    template = template_of([(URL, html) for html in pages], body=("#c",))
     assert page_of(pages[3], template, body=("#c",)).markdown.count("\n\n") == 2
 
 
@@ -154,7 +162,7 @@ def manual(page, names=NAMES):
         URL.replace("page.html", name): f"<nav>{menu}</nav><main><article>{page(name, number)}</article></main>"
         for number, name in enumerate(names)
     }
-    template = learn([parse(html, url) for url, html in pages.items()], Profile())
+    template = template_of(pages.items())
     url, html = list(pages.items())[min(2, len(names) - 1)]
     return page_of(html, template, url).markdown
 

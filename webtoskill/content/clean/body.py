@@ -52,6 +52,7 @@ class Body:
     found: Survey = field(default_factory=lambda: defaultdict(list))
     notes: list[str] = field(default_factory=list)  # for the log
     wrappers: list[tuple[Element, Element]] = field(default_factory=list)  # each narrowed to, with the one around it
+    other_wrappers: list[str] = field(default_factory=list)  # the names of those that were not entered
     is_selected: bool = False  # a profile's selector chose `root`
     received: list[str] = field(default_factory=list)  # the pieces of the page's text before any pass
     cascade: Cascade | None = None

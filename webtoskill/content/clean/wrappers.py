@@ -32,6 +32,10 @@ def narrow(body: Body) -> None:
         if is_most or _leaves_out_the_usual(wrapper, body.root, margins.get(name_of(wrapper))):
             body.wrappers.append((wrapper, body.root))
             body.root = wrapper
+        else:
+            body.other_wrappers.append(name_of(wrapper))
+    if not layout.title_path:
+        body.other_wrappers += map(name_of, shares)
     if body.wrappers:
         body.layout = Layout(body.root, body.heading)
 
