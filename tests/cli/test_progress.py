@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from webtoskill.cli.display.progress import time_left
@@ -18,10 +20,17 @@ def test_the_time_left_is_shown_once_it_can_be_told(done, seconds, text):
     assert time_left(done, 100, seconds) == text
 
 
-@pytest.mark.parametrize(("long_run", "options", "mentions"), [(0.1, {}, 1), (60, {}, 0), (0.1, {"parallel": 2}, 0)])
-def test_parallel_is_mentioned_after_a_long_wait(serve, tmp_path, monkeypatch, capsys, long_run, options, mentions):
+@pytest.mark.parametrize(
+    ("long_run", "seconds", "options", "mentions"),
+    [(0.1, 0.1, {}, 1), (60, 0.1, {}, 0), (0.1, 600, {}, 0), (0.1, 0.1, {"parallel": 2}, 0)],
+)
+def test_parallel_is_mentioned_after_a_long_wait(
+    serve, tmp_path, monkeypatch, capsys, long_run, seconds, options, mentions
+):
+    """The answers take at least 0.06 seconds of a run that seems to last `seconds`."""
+    server = serve({path: Reply(body, delay=0.03) for path, body in site("a").items()})
     monkeypatch.setattr(downloads, "LONG_RUN", long_run)
-    server = serve({path: Reply(body, delay=0.5 * bool(mentions) + 0.03) for path, body in site("a").items()})
+    monkeypatch.setattr(downloads, "time", SimpleNamespace(monotonic=lambda: seconds if server.seen else 0))
     plan = Plan.skill([server.url("/docs/")], Options(task_dir=tmp_path, **options))
     show_summary(plan, run_plan(plan, server).result)
     assert capsys.readouterr().err.count("--parallel") == mentions

@@ -4,6 +4,12 @@ from webtoskill.crawl.in_flight import ANSWERS_TO_RECOVER, InFlightLimit
 from webtoskill.crawl.read_ahead import ReadAhead
 
 
+async def turns(count):
+    """Waits by turns of the event loop, which a busy machine cannot change."""
+    for _ in range(count):
+        await asyncio.sleep(0)
+
+
 def test_visits_start_only_while_their_bytes_fit_and_are_taken_in_order():
     started = []
 
@@ -11,7 +17,7 @@ def test_visits_start_only_while_their_bytes_fit_and_are_taken_in_order():
         async def visit(on_response):
             started.append(number)
             on_response(40)
-            await asyncio.sleep(0.01 if number == 0 else 0)
+            await turns(50 if number == 0 else 1)
             return number
 
         return visit
@@ -20,7 +26,7 @@ def test_visits_start_only_while_their_bytes_fit_and_are_taken_in_order():
         ahead = ReadAhead(1, most_bytes=100)
         for number in range(20):
             ahead.append(visitor(number))
-        await asyncio.sleep(0.02)
+        await turns(100)
         assert started == [0, 1, 2, 3]  # three fill the bound, and one was on its way
         ahead.prepend([visitor("again")])
         return [await ahead.take() for _ in range(21)]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from support.commands import json_lines, webtoskill
+from support import commands, in_process
+from support.commands import json_lines
 from support.server import Server
 
 
@@ -39,6 +40,7 @@ def skill(serve, tmp_path):
         env = {"http_proxy": site.origin, "https_proxy": site.origin}
         if not browser:
             env["WEBTOSKILL_BROWSER"] = str(tmp_path / "no-browser")
+        webtoskill = commands.webtoskill if browser else in_process.webtoskill
         done = webtoskill("skill", *arguments, cwd=tmp_path, env=env, status=status)
         files = {}
         if not status:

@@ -2,11 +2,11 @@
 
 import gzip
 
-import pytest
-
 from support.commands import PROJECT, run, scrapy_crawl, webtoskill
 from support.crawls import crawl_list, manual, quick_skill
 from support.server import Reply, page
+
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def test_the_pause_before_a_retry_is_three_seconds_or_what_the_site_asks(serve, tmp_path):
@@ -30,22 +30,6 @@ def test_saving_nothing_is_a_failure_under_scrapy_too(serve, tmp_path):
     assert (crawl.done["succeeded"], crawl.done["failed"]) == (0, 2)
     assert "No page was saved" in crawl.stderr
     assert "-a url=URL" in scrapy_crawl("discover", status=1).stderr
-
-
-@pytest.mark.parametrize(
-    ("charset", "text"), [("gbk", "安装指南"), ("big5", "安裝指南"), ("shift_jis", "はじめに"), ("euc-kr", "설치 안내")]
-)
-def test_legacy_encodings_and_xhtml(serve, tmp_path, charset, text):
-    declared = page(text).replace("utf-8", charset).encode(charset)
-    xhtml = f'<?xml version="1.0" encoding="{charset}"?><html xmlns="http://www.w3.org/1999/xhtml"><body><h1>{text} 2</h1><p>{text}</p></body></html>'
-    routes = {
-        "/meta": declared,
-        "/xhtml": Reply(xhtml.encode(charset), headers={"Content-Type": "application/xhtml+xml"}),
-    }
-    crawl = crawl_list(
-        serve(routes), tmp_path, list(routes), env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    )
-    assert [row["title"] for row in crawl.rows] == [text, f"{text} 2"]
 
 
 def test_pages_past_a_limit_are_refused_and_the_crawl_goes_on(serve, tmp_path):
@@ -74,15 +58,25 @@ def test_a_very_long_page_converts(serve, tmp_path):
 
 def test_chinese_arguments_work_in_an_ascii_locale(serve, tmp_path):
     server = serve(manual("安装", "旧版", root="/文档/"))
-    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     arguments = server.url("/文档/"), "--task-dir", "任务 一", "--exclude", "旧版"
-    done = webtoskill("skill", *arguments, cwd=tmp_path, env=ascii_locale)
+    done = webtoskill("skill", *arguments, cwd=tmp_path, env=ASCII_LOCALE)
     assert "Saved 2 pages" in done.stderr
     assert done.stdout == f"{next(tmp_path.glob('任务 一/generate_skill/*.zip'))}\n"
-    assert len(quick_skill(server, tmp_path / "任务 二", start="/文档/", env=ascii_locale).rows) == 3
+    assert len(quick_skill(server, tmp_path / "任务 二", start="/文档/", env=ASCII_LOCALE).rows) == 3
 
 
 def test_scrapy_fetch_and_shell_work(serve):
     url = serve({"/a": page("Misting")}).url("/a")
     assert "<h1>Misting</h1>" in run("scrapy", "fetch", url, cwd=PROJECT).stdout
     assert run("scrapy", "shell", url, "-c", "response.css('h1::text').get()", cwd=PROJECT).stdout == "Misting\n"
+
+
+def test_legacy_encodings_and_xhtml(serve, tmp_path):
+    titles = {"gbk": "安装指南", "big5": "安裝指南", "shift_jis": "はじめに", "euc-kr": "설치 안내"}
+    routes = {}
+    for charset, text in titles.items():
+        xhtml = f'<?xml version="1.0" encoding="{charset}"?><html xmlns="http://www.w3.org/1999/xhtml"><body><h1>{text} 2</h1><p>{text}</p></body></html>'
+        routes[f"/{charset}/meta"] = page(text).replace("utf-8", charset).encode(charset)
+        routes[f"/{charset}/xhtml"] = Reply(xhtml.encode(charset), headers={"Content-Type": "application/xhtml+xml"})
+    crawl = crawl_list(serve(routes), tmp_path, list(routes), env=ASCII_LOCALE)
+    assert [row["title"] for row in crawl.rows] == [text + end for text in titles.values() for end in ("", " 2")]

@@ -3,8 +3,8 @@
 import json
 
 from support.commands import webtoskill
-from support.crawls import crawl_list, manual, prepare, skill, topic
-from support.server import page
+from support.crawls import crawl_list, manual, prepare, quick_skill, skill, topic
+from support.server import Reply, page
 
 NO_BROWSER = {"WEBTOSKILL_BROWSER": "/nonexistent"}
 TEXT = "<p>This page has enough text of its own to look complete to anyone who reads it without a browser.</p>" * 3
@@ -211,3 +211,24 @@ def test_explain_gives_the_reason_for_the_browser(serve):
     shown = webtoskill("explain", server.url("/docs/")).stdout
     assert "in the browser, because the page is empty until its scripts run" in shown
     assert "Title:    Timers" in shown
+
+
+def the_zip(task):
+    [built] = task.rglob("*.zip")
+    return built.read_bytes()
+
+
+def test_text_that_scripts_add_survives_a_night_without_them(serve, tmp_path):
+    links = ["/docs/", "/docs/a", "/docs/b"]
+    text = "<p>This page has enough text of its own to look complete to anyone who reads it without a browser.</p>" * 3
+    script = "<p id=more></p><script>fetch(location.pathname + '.txt').then(r => r.text()).then(t => more.append(t))</script>"
+    server = serve({link: page(f"About {link}", text + script, links) for link in links})
+    server.routes |= {f"{link}.txt": "Parameter timeout sets seconds before giving up" for link in links}
+    quick_skill(server, tmp_path)
+    before = the_zip(tmp_path)
+    files = quick_skill(server, tmp_path).files()
+    assert the_zip(tmp_path) == before
+    assert "needs a browser" in quick_skill(server, tmp_path, env={"WEBTOSKILL_BROWSER": "/none"}, status=1).stderr
+    server.routes["/docs/a.txt"] = Reply(status=503)
+    again = quick_skill(server, tmp_path)
+    assert (again.files(), [row["stale"] for row in again.rows]) == (files, [False, True, False])
