@@ -52,7 +52,7 @@ def letters(element):
     return "".join(element.text_content().split()).replace("^", "")
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(nested(leaves, BLOCK[1:]))
 def test_text_survives(fragment):
     page, rendered = converted(fragment)

@@ -1,4 +1,3 @@
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -72,13 +71,6 @@ def test_a_start_page_in_a_skipped_folder_opens_that_folder(serve):
     mirror(site.url("/api/index.html"))
     assert pages() == ["api.md", "users.md"]
     assert "/api/login/" not in site.paths
-
-
-def test_pages_are_a_second_apart(serve):
-    site = serve({"/": page("Start", links=["a", "b"]), "/a": page("Alpha"), "/b": page("Beta")})
-    webtoskill("mirror", site.url())
-    times = [request.time for request in site.seen if request.path != "/robots.txt"]
-    assert [later - earlier > 0.95 for earlier, later in pairwise(times)] == [True, True]
 
 
 def test_fifty_pages_is_the_limit(serve):

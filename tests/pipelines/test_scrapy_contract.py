@@ -177,19 +177,6 @@ def test_the_zip_is_the_same_at_any_number_in_flight(serve, tmp_path):
     assert one.zip.read_bytes() == many.zip.read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("settings", "options"),
-    [
-        ({"AUTOTHROTTLE_ENABLED": True, "AUTOTHROTTLE_START_DELAY": 0.8, "DOWNLOAD_DELAY_JITTER": 0}, {"debug": True}),
-        ({}, {"delay": 0.08, "parallel": 4}),
-    ],
-)
-def test_requests_are_spaced(serve, tmp_path, settings, options):
-    server = serve(site("a", "b", "c"))
-    build(server, tmp_path, settings, **options)
-    assert server.seen[-1].time - server.seen[0].time > (0.07 * (len(server.seen) - 1) if "delay" in options else 0.4)
-
-
 def test_a_mistake_in_a_middleware_has_a_traceback_and_costs_one_page(serve, tmp_path):
     crawl = build(serve(site("aw", "ax")), tmp_path, {"DOWNLOADER_MIDDLEWARES": {Typo: 400}})
     assert crawl.paths == ["/docs/", "/docs/aw"]

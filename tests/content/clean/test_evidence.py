@@ -113,6 +113,10 @@ def links(count):
     return "".join(f'<a href="{number}">Chapter{number}</a> ' for number in range(count))
 
 
+def languages(count):
+    return "".join(f'<a href="/l{number}/" hreflang="l{number}">Tongue</a> ' for number in range(count))
+
+
 # Each threshold, as the page on which a rule just fires, and the next on which it does not.
 LIMITS = {
     "a control that repeats": (
@@ -171,6 +175,21 @@ LIMITS = {
         ),
         "Acme",
         (20, 19),
+    ),
+    "the languages of a switcher": (
+        lambda n: f"<main><h1>T</h1>{PROSE}<div>{languages(n)}</div></main>",
+        "Tongue",
+        (100, 101),
+    ),
+    "the blocks between a footer and the end": (
+        lambda n: f'<main><h1>T</h1>{PROSE * 3}<div class="footer">© Acme</div>{"<p>x</p>" * n}</main>',
+        "Acme",
+        (41, 42),
+    ),
+    "the articles tried on a page with no title": (
+        lambda n: f'<main><div>Acme</div>{"<article></article>" * n}<div class="prose">{PROSE}</div></main>',
+        "Acme",
+        (9, 10),
     ),
     "an article's share": (
         lambda n: f'<main><div class="prose"><h1>T</h1><p>{"x" * 59}</p></div><div>{padded("Acme", n)}</div></main>',

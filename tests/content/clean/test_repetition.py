@@ -258,3 +258,11 @@ def test_a_short_page_may_leave_out_a_little_more_than_the_others(beside, stays)
 @pytest.mark.parametrize(("text", "stays"), [(f"<div>{PROSE}</div>", False), (PROSE, True)])
 def test_a_nameless_box_on_every_page_goes_only_from_outside_the_wrapper_of_the_text(text, stays):
     assert ("Tell us" in manual(lambda name, _: f'<h1>{name}</h1>{text}<div class="x">Tell us more.</div>')) == stays
+
+
+@pytest.mark.parametrize(("length", "stays"), [(20_000, False), (20_001, True)])
+def test_a_huge_block_is_not_compared(length, stays):
+    def with_footer(name):
+        return f'<div><h1>{name}</h1>{PROSE * 400}</div><div><a href="legal">{"x" * length}</a></div>'
+
+    assert ("xxx" in page_of(with_footer("sigma"), learned(map(with_footer, NAMES[:3]))).markdown) == stays

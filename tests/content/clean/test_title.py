@@ -12,3 +12,8 @@ def test_the_title_is_looked_for_among_the_first_headings(before, title):
 def test_a_styled_line_is_the_title_if_it_ends_like_the_pages(name, is_title):
     html = f'<title>Acme: src/{name}</title>{PROSE}<div class="title">{name}</div>'
     assert (page_of(html).title == name) == is_title
+
+
+def test_a_heading_that_is_the_title_beats_an_earlier_one_that_is_part_of_it():
+    html = f"<title>Zone timers | Acme</title><h2>Timers</h2><h2>Zone timers</h2>{PROSE}"
+    assert page_of(html).title == "Zone timers"

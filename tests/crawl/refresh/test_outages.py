@@ -11,7 +11,7 @@ from webtoskill.plan import Options, Plan
 from support.crawls import png
 from support.in_process import build, crawl_list, prepare, run_plan
 from support.prose import NOTICE, article, prose, site, validated
-from support.server import Reply, page, redirect
+from support.server import Reply, Server, page, redirect
 
 NAMES = ["alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple"]
 MENU = list(site(*NAMES))
@@ -50,14 +50,23 @@ def stale(crawl):
     return [path.removeprefix("/docs/") for path, row in zip(crawl.paths, crawl.rows, strict=True) if row["stale"]]
 
 
-@pytest.fixture
-def server(serve, tmp_path):
-    """A site that has been crawled into `tmp_path`."""
+@pytest.fixture(scope="module")
+def first_night(tmp_path_factory):
     more = '<h2 id="use">Use</h2><p id="p">See <a href="birch#p">birch</a> <img src="f.png" alt="F"></p>'
     routes = site(*NAMES) | {f"/docs/{name}": article(name, more=more, menu=MENU) for name in NAMES[:2]}
-    server = serve(validated(routes | {"/docs/f.png": png()}) | {"/notice": NOTICE, "/docs/notice": NOTICE})
+    server = Server(validated(routes | {"/docs/f.png": png()}) | {"/notice": NOTICE, "/docs/notice": NOTICE})
     server.routes["/robots.txt"] = "User-agent: *\nDisallow: /private"
-    server.files = build(server, tmp_path).files()
+    server.files = build(server, task := tmp_path_factory.mktemp("task")).files()
+    yield server, dict(server.routes), task
+    server.stop()
+
+
+@pytest.fixture
+def server(first_night, tmp_path):
+    """A site that has been crawled into `tmp_path`."""
+    server, routes, task = first_night
+    server.routes, server.seen = dict(routes), []
+    shutil.copytree(task, tmp_path, dirs_exist_ok=True)
     return server
 
 

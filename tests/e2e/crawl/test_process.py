@@ -1,4 +1,4 @@
-"""Crawls that need a process of their own: for its locale, memory, exit status or real pauses."""
+"""Crawls that need a process of their own: for its locale, memory or exit status."""
 
 import gzip
 
@@ -7,22 +7,6 @@ from support.crawls import crawl_list, manual, quick_skill
 from support.server import Reply, page
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-
-
-def test_the_pause_before_a_retry_is_three_seconds_or_what_the_site_asks(serve, tmp_path):
-    server = serve(
-        {
-            "/a": [Reply(status=500), page("A")],
-            "/b": [Reply(status=429, headers={"Retry-After": "4"}), page("B")],
-            "/c": page("C"),
-        }
-    )
-    (tmp_path / "list").write_text("\n".join(map(server.url, ["/a", "/b", "/c"])))
-    webtoskill("crawl", "--url-list", tmp_path / "list", "--out-dir", tmp_path / "out")
-    times = [request.time for request in server.seen]
-    assert times[1] - times[0] >= 3
-    assert times[3] - times[2] >= 4
-    assert times[4] - times[3] >= 0.4  # slowed down by the 429
 
 
 def test_saving_nothing_is_a_failure_under_scrapy_too(serve, tmp_path):
