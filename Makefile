@@ -14,10 +14,10 @@ skill: install  ## Build a skill from URL=…, or from the sample site
 install: .venv/installed browser  ## Create .venv and provide a browser
 
 test: .venv/installed-dev browser  ## Run the tests
-	$(BIN)/pytest -n 2 $(OPTIONS)
+	$(BIN)/pytest -n 2 --dist worksteal $(OPTIONS)
 
 quick: .venv/installed-dev  ## Run the tests that start no process
-	$(BIN)/pytest -n 2 --ignore tests/e2e $(OPTIONS)
+	$(BIN)/pytest -n 2 --dist worksteal --ignore tests/e2e $(OPTIONS)
 
 lint: .venv/installed-dev  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
