@@ -18,6 +18,7 @@ from webtoskill.crawl.in_flight import InFlightLimit
 from webtoskill.crawl.report import Report
 from webtoskill.items import Failed, Reason, Skipped
 from webtoskill.middlewares import RequestKind, detour_of, kind_of
+from webtoskill.middlewares.cache import cache_key
 from webtoskill.middlewares.robots import RobotsTxt, Rules
 from webtoskill.middlewares.streak import StreakStop
 from webtoskill.network.media_types import declared_type, may_be_html, media_type, with_true_class
@@ -162,7 +163,10 @@ class Downloads:
             return failure
         if response.status in (200, 203, 204):
             return response
-        return replace(of_status(url, response.status), detour=detour_of(response.request or request))
+        # The browser does not tell which kind of redirect it followed.
+        has_left = "rendered" in response.flags and cache_key(response.url) != cache_key(request.url)
+        detour = response.url if has_left else detour_of(response.request or request)
+        return replace(of_status(url, response.status), detour=detour)
 
     def _meta_for(self, origin: str) -> dict[str, Any]:
         pace = {"crawl_delay": self.crawl_delays.get(origin, 0), "min_interval": self._intervals.get(origin, 0)}

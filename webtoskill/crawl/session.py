@@ -206,7 +206,7 @@ class Session:
         order: list[str] = []
         if plan.discover and self.downloads.limit.most > 1:
             self.downloads.ask_early_for_robots_txt(urls.origin(plan.urls[0]))
-        outages, spool = Outages(self.last_crawl), self.staging.spool("held")
+        outages, spool = Outages(self.last_crawl, self.state), self.staging.spool("held")
         for route in self._routes():
             self.downloads.may_redirect = route.may_redirect
             async with aclosing(CrawlLoop(route, self._visitor, self._outcomes, outages, spool).run()) as outcomes:

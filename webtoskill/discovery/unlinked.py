@@ -20,7 +20,11 @@ def admit_unlinked(context: Context, frontier: Frontier, scope: ManualScope, saw
     judged = () if scope.is_closed else frontier.refused
     admitted = []
     for key, row in rows.items():
-        if key in frontier or key in judged or frontier.check(row["url"], scope, despite):
+        # A page may turn out to be part of an outage, and so to lack its links, after this run was counted.
+        is_recounted = key in context.site.unlinked_runs and not saw_whole_site
+        if is_recounted:
+            context.site.unlinked_runs[key] = row.get("unlinked_runs", 0)
+        if key in frontier or (key in judged and not is_recounted) or frontier.check(row["url"], scope, despite):
             continue
         runs = row.get("unlinked_runs", 0) + saw_whole_site
         if runs >= RUNS_UNTIL_REMOVAL:

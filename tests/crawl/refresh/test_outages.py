@@ -55,6 +55,7 @@ def first_night(tmp_path_factory):
     more = '<h2 id="use">Use</h2><p id="p">See <a href="birch#p">birch</a> <img src="f.png" alt="F"></p>'
     routes = site(*NAMES) | {f"/docs/{name}": article(name, more=more, menu=MENU) for name in NAMES[:2]}
     server = Server(validated(routes | {"/docs/f.png": png()}) | {"/notice": NOTICE, "/docs/notice": NOTICE})
+    server.routes["/docs/terms"] = article("terms", menu=MENU)
     server.routes["/robots.txt"] = "User-agent: *\nDisallow: /private"
     server.files = build(server, task := tmp_path_factory.mktemp("task")).files()
     yield server, dict(server.routes), task
@@ -83,7 +84,8 @@ def server(first_night, tmp_path):
         (redirect("/docs/maple"), 1),
         (redirect("/nowhere"), 2),
         (redirect("/private/login"), 1),
-        (refresh_to("/docs/"), 2),
+        (refresh_to("/docs/"), 1),
+        (refresh_to("/docs/terms"), 2),
         (article("home", menu=MENU), 1),
         (naming_itself, 3),
         (with_many_blanks, 3),
@@ -133,6 +135,26 @@ def test_stale_pages_stay_for_many_nights_and_then_recover(server, tmp_path):
     server.routes = good
     crawl = build(server, tmp_path)
     assert (stale(crawl), crawl.files()) == ([], server.files)
+
+
+@pytest.mark.parametrize("count", [2, len(NAMES)])
+def test_an_outage_that_shrinks_to_one_page_is_still_known(server, tmp_path, count):
+    good = dict(server.routes)
+    server.routes |= {f"/docs/{name}": in_layout for name in NAMES[:count]}
+    build(server, tmp_path)
+    server.routes = good | {"/docs/alder": in_layout}
+    for _ in range(2):
+        assert stale(build(server, tmp_path)) == ["alder"]
+
+
+def test_pages_behind_an_outage_do_not_count_as_unlinked(serve, tmp_path):
+    hub = {"/docs/alder": article("alder", more='<a href="leaf">Leaf</a>'), "/docs/leaf": article("leaf")}
+    server = serve(site(*NAMES) | hub)
+    build(server, tmp_path)
+    server.routes |= {"/docs/alder": in_layout, "/docs/birch": in_layout}
+    for _ in range(3):
+        shutil.rmtree(tmp_path / "crawl/.state")
+        assert "unlinked_runs" not in build(server, tmp_path).row("/docs/leaf")
 
 
 def test_a_page_that_is_gone_where_it_always_redirected_is_removed(serve, tmp_path):

@@ -4,7 +4,7 @@ import json
 
 from support.commands import webtoskill
 from support.crawls import crawl_list, manual, prepare, quick_skill, skill, topic
-from support.server import Reply, page
+from support.server import Reply, page, redirect
 
 NO_BROWSER = {"WEBTOSKILL_BROWSER": "/nonexistent"}
 TEXT = "<p>This page has enough text of its own to look complete to anyone who reads it without a browser.</p>" * 3
@@ -232,3 +232,5 @@ def test_text_that_scripts_add_survives_a_night_without_them(serve, tmp_path):
     server.routes["/docs/a.txt"] = Reply(status=503)
     again = quick_skill(server, tmp_path)
     assert (again.files(), [row["stale"] for row in again.rows]) == (files, [False, True, False])
+    server.routes["/docs/a"] = redirect("/nowhere")
+    assert quick_skill(server, tmp_path).files() == files

@@ -5,7 +5,7 @@ the run, when they are compared with each other and with the healthy pages.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -15,12 +15,15 @@ from webtoskill.crawl.refresh.layouts import Layout, Layouts, layout_of
 from webtoskill.crawl.refresh.likeness import Likeness, Text, alike_groups
 from webtoskill.items import Redirect, Saved, SourceKind, Visit
 from webtoskill.readers import detect
+from webtoskill.store.state import State
 from webtoskill.text import words
 
 KEPT_SHARE = 0.5  # a page that still has this much of its text was edited, not replaced
 RETITLED_KEPT_SHARE = 0.9  # under another title at another URL it needs more: sister pages share whole sentences
 LONGEST_NOTICE = 1000  # words; only this many are compared
 FEWEST_OF_ONE_FORM = 3  # two pages may well be withdrawn in similar words
+MOST_NOTICES = 20  # kept for the next run; each suspect is compared with all of them
+_NOTICES_NOTE = "notices"
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,16 @@ class Suspect:
 
 
 class Outages:
-    def __init__(self, last_crawl: LastCrawl) -> None:
-        self._last = last_crawl
+    def __init__(self, last_crawl: LastCrawl, state: State) -> None:
+        self._last, self._state = last_crawl, state
+        # An outage may shrink to one page, which then has no other to be compared with.
+        self._last_notices = [Text(0, frozenset(pairs), 0) for pairs in state.note(_NOTICES_NOTE) or ()]
+        self._judged_notices: list[Text] = []
         self._start_key = next(iter(last_crawl.rows), "")
         self._layouts = Layouts()
         self._unchanged: dict[str, str] = {}  # fingerprint -> URL
         self._suspects: dict[str, Suspect] = {}
-        self._notices: list[Suspect] = []  # confirmed on arrival; pages like them are notices too
+        self._confirmed_early: list[Suspect] = []  # on arrival; pages like them are notices too
         self.confirmed: dict[str, str] = {}  # URL -> the evidence
 
     def __contains__(self, url: object) -> bool:
@@ -75,11 +81,23 @@ class Outages:
         for page in suspects:
             if page.stranded_layout is not None and self._layouts.is_foreign(page.stranded_layout):
                 self.confirmed[page.url] = "a page without the site's layout answers in its place"
-        for group, likeness in self._groups([*self._notices, *suspects]):
+            elif any(map(page.text.is_like, self._last_notices)):
+                self.confirmed[page.url] = "it shows the notice of the last run's outage"
+        for group, likeness in self._groups([*self._confirmed_early, *suspects]):
             evidence = f"it now {likeness} as {len(group) - 1} other page{'s' * (len(group) > 2)}"
             for page in group:
                 self.confirmed.setdefault(page.url, evidence)
-        return [page.url for page in suspects if page.url in self.confirmed]
+        found = [page for page in suspects if page.url in self.confirmed]
+        self._remember(page.text for page in found)
+        return [page.url for page in found]
+
+    def _remember(self, notices: Iterable[Text]) -> None:
+        """Leaves this run's notices for the next, even if this one is refused."""
+        known = self._judged_notices
+        for text in notices:
+            if len(known) < MOST_NOTICES and not any(map(text.is_like, known)):
+                known.append(text)
+        self._state.set_note(_NOTICES_NOTE, [sorted(text.pairs) for text in known])
 
     def _has_moved_for_good(self, visit: Visit, saved: Saved, key: str) -> bool:
         """A script or a meta tag does not say how long it will redirect; one to an inner page is believed."""
@@ -94,7 +112,7 @@ class Outages:
         if before.share_in(now) < KEPT_SHARE or (_sent_to(saved, key) and not evidence):
             suspect = self._suspect(visit, saved, key, has_collapsed=now.length < KEPT_SHARE * before.length)
             if evidence:
-                self._notices.append(suspect)
+                self._confirmed_early.append(suspect)
             else:
                 self._suspects[saved.url] = suspect
         elif not evidence:
@@ -105,25 +123,31 @@ class Outages:
 
     def _own_evidence(self, visit: Visit, saved: Saved, key: str, before: Text, now: Text) -> str:
         """What shows an outage without another broken page to compare."""
-        row, kept, target = self._last.rows[key], before.share_in(now), _sent_to(saved, key)
-        if target and visit.redirect is Redirect.TEMPORARY and key == urls.page_key(saved.url):
-            needed = KEPT_SHARE if saved.page.title == row["title"] else RETITLED_KEPT_SHARE
-            if kept < needed or target in self._last.rows:
-                return f"it redirects temporarily to {saved.final_url}"
+        row, kept = self._last.rows[key], before.share_in(now)
+        # A URL that was only an alias of the saved page is free to lead elsewhere.
+        if key == urls.page_key(saved.url) and (evidence := self._other_page_answers(visit, saved, key, kept)):
+            return evidence
         is_partial = (saved.partial and not row.get("partial")) or self._layouts.ends_early(visit.html)
         if is_partial and now.length < before.length and now.share_in(before) >= KEPT_SHARE:
             return "it came without some of its text"
-        if not target and (twin := self._unchanged.get(saved.page.fingerprint)):
-            return f"it now shows the page {twin}"
         if kept >= KEPT_SHARE:
             return ""
         if not now.length and not saved.page.images:
             return "it has lost all but its headings"
+        if saved.kind == row.get("source_type", SourceKind.HTML) or saved.parts:
+            return ""
         is_file = detect.by_name(saved.url) or detect.is_data_name(saved.url) or self._last.has_parts(saved.url)
-        has_other_kind = saved.kind != row.get("source_type", SourceKind.HTML) and not saved.parts
-        if has_other_kind and (is_file or now.length < KEPT_SHARE * before.length):
-            return "another kind of file answers in its place"
-        return ""
+        has_collapsed = now.length < KEPT_SHARE * before.length
+        return "another kind of file answers in its place" if is_file or has_collapsed else ""
+
+    def _other_page_answers(self, visit: Visit, saved: Saved, key: str, kept: float) -> str:
+        """The evidence if the page is replaced by another, and has not just moved. `kept` is the share of its text."""
+        if not (target := _sent_to(saved, key)):
+            twin = self._unchanged.get(saved.page.fingerprint)
+            return f"it now shows the page {twin}" if twin else ""
+        needed = KEPT_SHARE if saved.page.title == self._last.rows[key]["title"] else RETITLED_KEPT_SHARE
+        is_replaced = target in self._last.rows or (visit.redirect is Redirect.TEMPORARY and kept < needed)
+        return f"it redirects temporarily to {saved.final_url}" if is_replaced else ""
 
     def _suspect(self, visit: Visit, saved: Saved, key: str, has_collapsed: bool) -> Suspect:
         page = saved.page
