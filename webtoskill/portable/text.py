@@ -11,7 +11,14 @@ _SPACING = {"\r\n": "\n", "\r": "\n", "\v": " ", "\f": " ", "\x85": " "}
 
 def printable(text: str) -> str:
     """`text` without terminal controls and Unicode tag characters. Controls that part words become white space."""
-    return _UNPRINTABLE.sub(lambda found: _SPACING.get(found[0], ""), text)
+    return _UNPRINTABLE.sub(_replacement, text)
+
+
+def _replacement(found: re.Match[str]) -> str:
+    # UTF-8 that was once read as Latin-1 has a letter and C1 controls for one sign, which may part two words.
+    before = found.string[found.start() - 1 : found.start()]
+    is_garbled_sign = "\x80" <= found[0] <= "\x9f" and "\xc2" <= before <= "\xf4"
+    return "\ufffd" if is_garbled_sign else _SPACING.get(found[0], "")
 
 
 def clip(text: str, limit: int) -> str:
