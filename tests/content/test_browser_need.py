@@ -84,3 +84,8 @@ def test_what_only_may_hide_content_is_a_hint(content, hints):
 @pytest.mark.parametrize(("length", "need"), [(60, BrowserNeed.TAB_WITHOUT_PANEL), (61, None)])
 def test_a_long_text_is_no_tab(length, need):
     assert gaps(NAMED_TABS.replace("Rust", "x" * length) + "<div>go get</div>").need == need
+
+
+@pytest.mark.parametrize(("holder", "need"), [("sidebar-nav", None), ("demo", BrowserNeed.FRAME)])
+def test_a_menu_in_a_frame_needs_no_browser(holder, need):
+    assert gaps("", around=f'<div class="{holder}"><iframe src="classes"></iframe></div>').need == need

@@ -56,3 +56,9 @@ def test_text_that_scripts_add_without_a_hint_has_the_host_rendered(policy):
 def test_a_few_more_words_count_only_where_the_page_hinted_at_them(added, has_hint, gains):
     plain, rendered = (page_of(f"<h1>T</h1><p>Some text. {more}</p>") for more in ("", added))
     assert gains_from_scripts(plain, rendered, has_hint) == gains
+
+
+@pytest.mark.parametrize(("code", "gains"), [("int size()", False), ("int size(list)", True)])
+def test_code_that_only_the_browser_styles_as_such_is_no_gain(code, gains):
+    plain, rendered = (page_of(f"<h1>T</h1>{block}") for block in ("<div>int size()</div>", f"<pre>{code}</pre>"))
+    assert gains_from_scripts(plain, rendered, has_hint=False) == gains

@@ -136,7 +136,7 @@ def is_content(page: Page) -> bool:
 
 
 def gains_from_scripts(plain: Page, rendered: Page, has_hint: bool) -> bool:
-    """Whether the rendered page says more. Where the page hinted at something hidden, one word is enough."""
+    """Whether the rendered page says more. With a hint of something hidden, or new code, one word is enough."""
     missing = word_counts(rendered.markdown) - word_counts(plain.markdown)
     gains_code = rendered.markdown.count("```") > plain.markdown.count("```")
-    return gains_code or missing.total() >= (1 if has_hint else FEWEST_MISSING_WORDS)
+    return missing.total() >= (1 if has_hint or gains_code else FEWEST_MISSING_WORDS)

@@ -43,3 +43,13 @@ def test_other_controls_are_not_clicked(show):
     body = f"""<main><p>Text</p>{button}>Delete account</button>{button} aria-haspopup=menu>Copy page</button>
       <form>{button}>Order</button></form><div>{button}>Mounted</button><p hidden>Here already</p></div></main>"""
     assert "/clicked" not in show(body).site.paths
+
+
+def test_a_control_that_folds_text_away_is_not_clicked(show):
+    links = (
+        f'<h2>{name} <a href="#" onclick="fetch(`/{label}`)">{label}</a></h2><p>Text</p>'
+        for name, label in (("A", "collapse"), ("B", "details"))
+    )
+    paths = show(f"<main><h1>Title</h1>{''.join(links)}</main>").site.paths
+    assert "/details" in paths
+    assert "/collapse" not in paths

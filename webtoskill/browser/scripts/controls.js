@@ -15,6 +15,8 @@ const LANGUAGE = new RegExp(`^(${LANGUAGES})$`, "i");
 const SHOWS_MORE =
   /^[^\p{L}]*((load|show|see|view|read) (\d+ )?(more|all|older)\b|more[^\p{L}]*$|(加载|查看|显示|展开)?(更多|全部))/iu;
 const SHOWS = /^[^\p{L}]*((show|view|see|expand|reveal)\b|查看|显示|展开)|[▸▶►›▾▼]|^\+/iu;
+// What such a control would fold away is in view already.
+const HIDES = /^[^\p{L}]*((collapse|hide)( all)?|(show|see|view) less|收起|折叠)[^\p{L}]*$/iu;
 // These open a list of choices or a search box, and nothing to read.
 const OPENS_POPUP =
   "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], input, select, textarea";

@@ -103,6 +103,7 @@ function mayHideContent(control, controls) {
   if (control.matches("[role=tab][aria-selected]") || !isSafe(control) || !control.checkVisibility()) return false;
   const label = labelledText(control);
   if (LANGUAGE.test(label) || (ACTION.test(label) && !isTitle(control, controls))) return false;
+  if (HIDES.test(label) && !isDeclared(control)) return false;
   return !isMounted(control);
 }
 

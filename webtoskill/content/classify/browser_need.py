@@ -203,7 +203,8 @@ class _Page:
             is_page = source and PurePosixPath(urlsplit(source).path).suffix.lower() not in _FRAMED_FILES
             is_page = is_page and not documents_in_query(source or "")  # a viewer, whose document is read as a link
             is_shown = not within(frame, "noscript") and Role.HIDDEN not in roles_of(frame)
-            if is_page and is_shown and urls.origin(source) == own and source != urls.clean(self.document.url):
+            is_own = is_page and urls.origin(source or "") == own and source != urls.clean(self.document.url)
+            if is_own and is_shown and not _is_sidebar(frame):
                 return True
         return False
 
@@ -257,6 +258,13 @@ _NEEDS: dict[BrowserNeed, Callable[[_Page], bool]] = {
     BrowserNeed.CLIENT_ONLY: _Page.has_client_only_part,
     BrowserNeed.FRAME: _Page.has_frame,
 }
+
+
+def _is_sidebar(frame: Element) -> bool:
+    """Whether a frame is in a menu that stands beside the page's title. Its page is followed like any link."""
+    menus = (one for one in (frame, *frame.iterancestors()) if Role.MENU in roles_of(one))
+    menu = next(menus, None)
+    return menu is not None and not holds(menu, "h1") and any(holds(one, "h1") for one in menu.itersiblings())
 
 
 def _stands_for_block(before: str, after: str) -> bool:
