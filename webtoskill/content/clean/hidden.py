@@ -27,6 +27,7 @@ from webtoskill.content.dom.tree import (
 
 LARGEST_CONTROL = 20  # elements in a control or a cell; what has more is a part of the page
 _MORE = re.compile(r"(?i)more|expand|show|展开|更多")
+_BARE_MORE = re.compile(r"(?i)\W*(more|更多)\W*")
 _TWIN_NAMES = re.compile(r"mobile|desktop|(?<![a-z])(sm|md|lg|xl)(?![a-z])")
 
 
@@ -163,7 +164,10 @@ def _is_variant(element: Element, other: Element) -> bool:
 
 
 def _asks_for_more(control: Element) -> bool:
-    return control.tag in ("button", "a", "label") and is_action(control) and bool(_MORE.search(text_of(control)))
+    if control.tag not in ("button", "a", "label"):
+        return False
+    is_bare = control.get("href", "#") == "#" and bool(_BARE_MORE.fullmatch(text_of(control)))
+    return is_bare or (is_action(control) and bool(_MORE.search(text_of(control))))
 
 
 def _is_opener(before: Element, body: Body) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from urllib.parse import unquote
 
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.roles import Role, Survey
@@ -32,14 +33,21 @@ def _marks_of(line: Element) -> Iterator[Decision]:
         if "#" not in address:
             continue
         is_own = address[1:] == line.get("id") and not (link.tail or "").strip() and _PERMALINK.fullmatch(text_of(link))
+        is_icon = not text_of(link) and bool(text_of(line)) and _leads_to(address, line)
         is_toggle = address == "#" and "toggle" in link.get("class", "")
-        if _is_mark(link, _SIGNS) or ((is_own or is_toggle) and _has_several_pieces(line)):
+        if is_icon or _is_mark(link, _SIGNS) or ((is_own or is_toggle) and _has_several_pieces(line)):
             yield _permalink(link)
         elif len(link) and link[0].tag == "span" and not link.text and text_of(link[0]) in ("#", "¶"):
             yield _permalink(link[0])
     after = line.getnext()
     if after is not None and after.tag == "a" and after.get("href", "")[:1] == "#" and _is_mark(after, _SIGNS):
         yield _permalink(after)
+
+
+def _leads_to(address: str, line: Element) -> bool:
+    """Whether an address is that of a heading, of an anchor in it or of the section that it opens."""
+    places = (*line.iter(), *islice(line.iterancestors(), 1))
+    return address.startswith("#") and any(place.get("id") == unquote(address[1:]) for place in places)
 
 
 def _is_mark(element: Element, marks: frozenset[str]) -> bool:

@@ -9,7 +9,17 @@ from lxml import etree
 
 from webtoskill.content import decisions
 from webtoskill.content.dom.roles import BOILERPLATE, Role, roles_of
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, lineage, prepend, text_of, within
+from webtoskill.content.dom.tree import (
+    HEADINGS,
+    Element,
+    holds,
+    is_inside,
+    lineage,
+    prepend,
+    prose_size,
+    text_of,
+    within,
+)
 from webtoskill.portable.text import printable
 from webtoskill.text import split_title
 
@@ -32,8 +42,7 @@ def find_heading(root: Element, page_title: str) -> Element | None:
     firsts = list(islice(root.iter("h1"), 5))
     best, best_score = None, 0.0
     for heading in dict.fromkeys([*islice(root.iter(*HEADINGS), HEADINGS_TRIED), *firsts]):
-        text = text_of(heading)
-        score = _agreement(text, page_title) + (heading.tag == "h1" and bool(text))
+        score = _heading_agreement(heading, page_title) + (heading.tag == "h1" and bool(text_of(heading)))
         if score > best_score:
             score *= _prominence(heading, root, page_title)
         # A later heading must be clearly better: a section may repeat the page's title.
@@ -80,7 +89,15 @@ def overline_of(heading: Element) -> Element | None:
 
 
 def agrees(heading: Element, page_title: str) -> bool:
-    return _agreement(text_of(heading), page_title) >= _OPENS
+    return _heading_agreement(heading, page_title) >= _OPENS
+
+
+def _heading_agreement(heading: Element, page_title: str) -> float:
+    """A heading may end in links that the `title` lacks, such as one to the source code."""
+    whole = _agreement(text_of(heading), page_title)
+    if whole or not len(heading) or _agreement(heading.text or "", page_title) != _SAME:
+        return whole
+    return _SAME if prose_size(heading) <= len(heading.text or "") else 0
 
 
 def _agreement(text: str, page_title: str) -> float:

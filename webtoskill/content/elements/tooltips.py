@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from lxml import etree
 
+from webtoskill.content import decisions
 from webtoskill.content.dom.document import parse
 from webtoskill.content.dom.roles import TOOLTIP_ATTRIBUTES
 from webtoskill.content.dom.tree import GONE, HEADINGS, Element, holds, raw_text, text_of, within, wrap_content
@@ -15,6 +16,7 @@ _TARGETS = etree.XPath("descendant::*/@id | descendant::a/@name", smart_strings=
 _HOSTS = ("span", "abbr", "acronym", "dfn", "sup", "a", "i", "em", "u", "small", "mark", "td", "th")
 _RUNNING_TEXT = ("p", "li", "td", "th", "dd", "div", "blockquote", "figcaption")
 _MARKER = re.compile(r"[\W_]*+(\d{1,3}|[a-zⓘℹ]|注\d*|note)?[\W_]*", re.IGNORECASE)
+_INFO_SIGNS = ("ⓘ", "ℹ")
 _COMMAND = re.compile(
     r"(?i)(click|copy|perma\w*|link to|(jump|go|back|return) (back|to)|view|see footnote)\b|点击|复制"
 )
@@ -39,16 +41,21 @@ def keep(root: Element, hosts: list[Element]) -> None:
     for host in hosts:
         note = _tooltip(host)
         told = words(note.lower())
-        if note in seen or page_pairs.issuperset(pairwise(told if len(told) > 1 else told * 2)):
-            continue
-        seen.add(note)
-        if host.tag in ("td", "th") and not text_of(host):
-            host.text = note
-        elif _MARKER.fullmatch(text_of(host)) and host.tag not in ("td", "th", "abbr") and not holds(host, "img"):
-            host.addnext(added := etree.Element("span"))
-            added.text, added.tail, host.tail = f" ({note})", host.tail, None
-        elif host.tag != "a" and not holds(host, "p", "div", "pre", "br", "ul", "table"):
-            wrap_content(host, TAG).set("title", note)
+        if note not in seen and not page_pairs.issuperset(pairwise(told if len(told) > 1 else told * 2)):
+            seen.add(note)
+            _write(note, host)
+        if text_of(host) in _INFO_SIGNS and host.tag not in ("td", "th", "abbr"):
+            decisions.remove(host, "tooltip-sign", "it only shows that there is a note, and the page has the note")
+
+
+def _write(note: str, host: Element) -> None:
+    if host.tag in ("td", "th") and not text_of(host):
+        host.text = note
+    elif _MARKER.fullmatch(text_of(host)) and host.tag not in ("td", "th", "abbr") and not holds(host, "img"):
+        host.addnext(added := etree.Element("span"))
+        added.text, added.tail, host.tail = f" ({note})", host.tail, None
+    elif host.tag != "a" and not holds(host, "p", "div", "pre", "br", "ul", "table"):
+        wrap_content(host, TAG).set("title", note)
 
 
 def _tooltip(host: Element) -> str:
