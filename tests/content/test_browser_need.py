@@ -36,6 +36,8 @@ def gaps(content, around="", script="<script src=app.js></script>"):
         ("PAGER", '<nav><a href="#"><span>Next</span></a></nav>', '<nav><a href="b">Next</a></nav>'),
         ("PAGER", '<button aria-label="Next page"></button>', '<button aria-label="Next page" disabled></button>'),
         ("PAGER", "<ul><li><button>1</button><li><button>2</button></ul>", "<ul><li><button>2</button></ul>"),
+        ("PAGER", "<div><div>Page <button>1</button><button>2</button></div></div>", "<div><div>Level <button>1</button><button>2</button></div></div>"),
+        ("PAGER", "<div><p>Rows</p><div>Go to <button>1</button><button>2</button></div></div>", "<div><div>Go to <button>1</button><button>2</button></div><p>Rows</p></div>"),
         ("PLACEHOLDER", '<div class="mermaid"></div>', '<div class="mermaid">graph LR</div>'),
         ("CLIENT_ONLY", "\n<!-- -->\n<p>More.</p>", "<ul><li>a</ul>\n<!-- -->\n<ul><li>b</ul>"),
         ("CLIENT_ONLY", "<!----><h2>More</h2>", "<p>One<!-- -->?</p>"),

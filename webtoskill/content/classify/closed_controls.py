@@ -16,6 +16,7 @@ _SHOWS_MORE = re.compile(
     re.I,
 )
 _NEXT = re.compile(r"((go to )?next( page)?|older|下一?页|后一?页)[\s›»>→]*|[›→❯]", re.I)
+_PAGES = re.compile(r"page|页|\d", re.I)
 _PANEL_NAME = re.compile(r"collaps|panel|content|body|hid|clos|fold|answer|detail|children|sub", re.I)
 _SHOWN_TAGS = ("img", "iframe", "svg", "input", "video")
 _IDS = etree.XPath("//@id")
@@ -153,11 +154,18 @@ def turns_page(control: Element) -> bool:
     """Whether it is a pager's "Next", or the 2 after its 1."""
     label = label_of(control)
     if label == "2":
-        holder = next(
-            (one for one in (control, *islice(control.iterancestors(), 1)) if one.getprevious() is not None), None
-        )
-        return holder is not None and label_of(holder.getprevious()) == "1" and is_usable(control)  # type: ignore[arg-type]
+        earlier = (one.getprevious() for one in (control, *islice(control.iterancestors(), 1)))
+        first = next((one for one in earlier if one is not None), None)
+        return first is not None and label_of(first) == "1" and is_usable(control) and not _is_scale(first.getparent())
     return bool(_NEXT.fullmatch(label)) and is_usable(control) and "disabled" not in _parent_class(control)
+
+
+def _is_scale(numbers: Element | None) -> bool:
+    """Whether labelled numbers head what they act on, as "Detail level 1 2" does. A pager follows its rows."""
+    if numbers is None or numbers.getprevious() is not None:
+        return False
+    label = numbers.text or ""
+    return any(map(str.isalpha, label)) and not _PAGES.search(label)
 
 
 def _parent_class(element: Element) -> str:
