@@ -150,7 +150,8 @@ def _evidence_in_links(element: Element, role: Role, body: Body) -> str:
     if not links or prose_size(element) > max(SENTENCE, link_size(element)) or _is_index(element, layout):
         return ""
     if (layout.title_path or role is not Role.CONTENTS) and layout.is_before(element):
-        return "it is a row of links above the title" if role is not Role.MARGIN or is_menu(element) else ""
+        is_row = role is not Role.MARGIN or (is_menu(element) and not _may_hold_title(element, layout))
+        return "it is a row of links above the title" if is_row else ""
     if _is_column(element, role) and layout.is_in_side_column(element):
         return "it is a column of links beside the text"
     if role is Role.MARGIN:
@@ -163,6 +164,13 @@ def _evidence_in_links(element: Element, role: Role, body: Body) -> str:
         return "its links lead to the previous or next page"
     is_bare = prose_size(element) < FEW_WORDS and not is_introduced(element)
     return "it repeats the menu" if is_bare and body.repeats_menu(element) else ""
+
+
+def _may_hold_title(block: Element, layout: Layout) -> bool:
+    """With no title known, a heading among a few links at the top may be it."""
+    if layout.title_path or len(block.findall(".//a[@href]")) >= FEWEST_SIDE_LINKS:
+        return False
+    return any(prose_size(heading) and not within(heading, "a") for heading in block.iter(*HEADINGS[:2]))
 
 
 def _is_column(element: Element, role: Role) -> bool:
