@@ -11,7 +11,7 @@ from webtoskill.content.clean.template import Template
 from webtoskill.content.decisions import Removal
 from webtoskill.content.description import describe
 from webtoskill.content.dom.document import NOT_SAVED, Document
-from webtoskill.content.dom.roles import Survey
+from webtoskill.content.dom.roles import RoleIndex
 from webtoskill.content.dom.tree import Element, selector_of
 from webtoskill.content.passes import Observer, clean
 from webtoskill.content.write import markdown, snapshot
@@ -52,7 +52,7 @@ def convert_with_account(
     return Conversion(page, chosen, record.removals, lost)
 
 
-def write_page(document: Document, root: Element, found: Survey, profile: Profile, notes: list[str]) -> Page:
+def write_page(document: Document, root: Element, found: RoleIndex, profile: Profile, notes: list[str]) -> Page:
     """Writes a body that is already clean and has its one H1. Changes the body."""
     received = " ".join(self_check.received_text(root))
     with decisions.recording() as record:
@@ -60,7 +60,7 @@ def write_page(document: Document, root: Element, found: Survey, profile: Profil
     return replace(page, lost_words=len(self_check.lost_words(received, page.markdown, record.removals)))
 
 
-def _write(document: Document, root: Element, found: Survey, profile: Profile, notes: list[str]) -> Page:
+def _write(document: Document, root: Element, found: RoleIndex, profile: Profile, notes: list[str]) -> Page:
     root.tag, root.tail = "div", None
     missing = [str(name) for name in root.xpath(f".//@{NOT_SAVED}")]
     traits = fingerprint.traits(root, document.url)

@@ -29,7 +29,7 @@ from webtoskill.content.clean.title import name_in
 from webtoskill.content.css import effects
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.roles import Role, survey
+from webtoskill.content.dom.roles import Role, index_roles
 from webtoskill.content.elements import callouts, file_trees, formulas, grids, icons, images, media, tabs, tooltips
 from webtoskill.content.elements.code import blocks, shapes, without_pre
 from webtoskill.content.self_check import received_text
@@ -55,7 +55,7 @@ def _find_title_outside(page: Body) -> Iterator[Decision]:
         body.find_title_outside(page)
         if page.heading is not None:
             yield from controls.actions(page.heading)
-            yield from permalinks.permalinks(page.heading, survey(page.heading))
+            yield from permalinks.permalinks(page.heading, index_roles(page.heading))
             media.tidy(page.heading)
 
 

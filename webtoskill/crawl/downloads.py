@@ -50,6 +50,7 @@ class Downloads:
         self._delay = plan.options.delay
         self._intervals: dict[str, float] = {}  # by origin: what --delay or its profile asks for, images included
         self._started, self._waited = time.monotonic(), 0.0
+        self._early: asyncio.Task[Rules] | None = None  # the event loop keeps no reference to a task
         self._shared_meta = {"cache": state, "revalidate": not plan.options.fresh}
         self.limit = InFlightLimit(crawler.settings.getint("CONCURRENT_REQUESTS") or MOST_IN_FLIGHT)
         self.crawl_delays: dict[str, float] = {}  # by origin; they also hold for the URLs that the user gave

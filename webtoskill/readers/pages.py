@@ -7,7 +7,7 @@ from lxml import etree
 from webtoskill.content.clean.title import name_in
 from webtoskill.content.convert import write_page
 from webtoskill.content.dom.document import parse
-from webtoskill.content.dom.roles import Survey
+from webtoskill.content.dom.roles import RoleIndex
 from webtoskill.content.dom.tree import HEADINGS, Element, prepend, raw_text, rewrite, select, text_of, within
 from webtoskill.content.elements import formulas, media
 from webtoskill.content.elements.code import languages
@@ -30,7 +30,7 @@ def page_from_html(html: str, url: str, title: str = "") -> Page:
     formulas.tidy(select(root, "span.math, math"))
     media.tidy(root)
     _keep_one_title(root, title or document.title or name_in(url))
-    no_roles: Survey = defaultdict(list)
+    no_roles: RoleIndex = defaultdict(list)
     return write_page(document, root, no_roles, Profile(), [])
 
 

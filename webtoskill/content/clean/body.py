@@ -16,7 +16,7 @@ from webtoskill.content.decisions import KEEP, Decision
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.kinds import Kinds
 from webtoskill.content.dom.layout import Layout
-from webtoskill.content.dom.roles import Survey, survey
+from webtoskill.content.dom.roles import RoleIndex, index_roles
 from webtoskill.content.dom.tree import (
     GONE,
     Element,
@@ -49,7 +49,7 @@ class Body:
     template: Template
     root: Element  # starts as the whole `body`, and narrows to the content
     heading: Element | None = None  # the page's title, which may stand outside `root`
-    found: Survey = field(default_factory=lambda: defaultdict(list))
+    found: RoleIndex = field(default_factory=lambda: defaultdict(list))
     notes: list[str] = field(default_factory=list)  # for the log
     wrappers: list[tuple[Element, Element]] = field(default_factory=list)  # each narrowed to, with the one around it
     other_wrappers: list[str] = field(default_factory=list)  # the names of those that were not entered
@@ -114,7 +114,7 @@ def find_roles(body: Body) -> None:
     kinds = Kinds(body.root)
     if body.cascade:
         body.cascade.apply(kinds)
-    body.found = survey(body.root, kinds)
+    body.found = index_roles(body.root, kinds)
 
 
 def find_title(body: Body) -> None:

@@ -23,7 +23,7 @@ from webtoskill.content.dom.layout import (
     is_introduced,
     is_menu,
 )
-from webtoskill.content.dom.roles import Role, Survey, roles_of
+from webtoskill.content.dom.roles import Role, RoleIndex, roles_of
 from webtoskill.content.dom.tree import (
     HEADINGS,
     Element,
@@ -232,7 +232,7 @@ def _with_label(element: Element) -> list[Element]:
     return [label, element] if label is not None and is_label else [element]
 
 
-def search_columns(layout: Layout, found: Survey) -> Iterator[Decision]:
+def search_columns(layout: Layout, found: RoleIndex) -> Iterator[Decision]:
     """A search box and links, next to the column with the text, are a sidebar wherever the title stands."""
     searches = (box for box in found[Role.MARGIN] if "search" in f"{box.get('id')} {box.get('class')}".lower())
     for column in dict.fromkeys(box.getparent() for box in searches):

@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from webtoskill.content.decisions import Decision
-from webtoskill.content.dom.roles import Role, Survey
+from webtoskill.content.dom.roles import Role, RoleIndex
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, raw_text, text_of
 
 _SIGNS = frozenset({"", "#", "¶", "§", "🔗", "⚓", "↑", "◆", "∞"})
@@ -15,7 +15,7 @@ _PADDING = re.compile("[\\s\u200b\ue000-\uf8ff]")  # icon fonts draw private cha
 _PERMALINK = re.compile(r"(?i)\W*(perma(nent )?link|(direct |copy )?link( to .*)?|anchor|section titled .*)\W*")
 
 
-def permalinks(root: Element, found: Survey) -> Iterator[Decision]:
+def permalinks(root: Element, found: RoleIndex) -> Iterator[Decision]:
     for mark in found[Role.PERMALINK]:
         if _is_mark(mark, _SIGNS | _WORDS):
             yield _permalink(mark)

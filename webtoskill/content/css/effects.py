@@ -1,12 +1,12 @@
 """Writes what styles do to the text as ordinary markup, which Markdown can spell."""
 
-from webtoskill.content.dom.roles import Role, Survey
+from webtoskill.content.dom.roles import Role, RoleIndex
 from webtoskill.content.dom.tree import HEADINGS, INLINE_TAGS, Element, holds, within, wrap_content
 
 _LINES = ("a", "p", "button", "label", "summary", "caption", "legend", "dt", "strong", "b", *HEADINGS)
 
 
-def write_as_markup(found: Survey) -> None:
+def write_as_markup(found: RoleIndex) -> None:
     rows = {row for row in found[Role.ROW] if not _is_code(row)}
     for row in rows:
         for item in row:

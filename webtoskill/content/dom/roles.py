@@ -49,7 +49,7 @@ class Role(Enum):
 BOILERPLATE = frozenset({Role.MENU, Role.CONTENTS, Role.FOOTER, Role.MARGIN, Role.WIDGET})
 _BY_ID = BOILERPLATE | {Role.WRAPPER}
 
-Survey: TypeAlias = defaultdict[Role, list[Element]]
+RoleIndex: TypeAlias = defaultdict[Role, list[Element]]
 
 
 def _part(words: str) -> str:
@@ -180,7 +180,7 @@ _UTILITY = re.compile(
 _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
-def survey(root: Element, kinds: Kinds | None = None) -> Survey:
+def index_roles(root: Element, kinds: Kinds | None = None) -> RoleIndex:
     """The elements below `root` that have each role, in document order."""
     kinds = kinds or Kinds(root)
     numbers: dict[Role, list[int]] = defaultdict(list)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content.dom.roles import Role, Survey
+from webtoskill.content.dom.roles import Role, RoleIndex
 from webtoskill.content.dom.tree import HEADINGS, Element, has_few_children, holds, prepend, raw_text, text_of, within
 from webtoskill.text import words
 
@@ -27,7 +27,7 @@ _PAINTED = re.compile(r"(^|[\s:])(bg-|border(-[ls]\b|\s|$))|background|border(-l
 _TITLES = etree.XPath("descendant::*[contains(@class, 'itle') or contains(@class, 'ead')]")
 
 
-def find(root: Element, found: Survey) -> None:
+def find(root: Element, found: RoleIndex) -> None:
     """Adds the callouts that no name gives away to the survey: a box that opens with an icon, a sign or a label."""
     shaped = [box for icon in root.iter("svg", "i") if (box := _box_of_icon(icon)) is not None]
     for outer in root.iter("div", "aside", "section"):

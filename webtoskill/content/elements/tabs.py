@@ -8,7 +8,7 @@ from lxml import etree
 
 from webtoskill.content import decisions
 from webtoskill.content.dom.actions import is_action
-from webtoskill.content.dom.roles import Role, Survey, roles_of
+from webtoskill.content.dom.roles import Role, RoleIndex, roles_of
 from webtoskill.content.dom.tree import GONE, HEADINGS, Element, discard, holds, prepend, rewrite, size, text_of
 from webtoskill.content.elements.code import languages
 
@@ -20,7 +20,7 @@ _PANEL_TITLES = ("data-title", "data-label", "data-tab-title", "data-tab-name")
 _LABELLED = "data-labelled"
 
 
-def unfold(root: Element, found: Survey) -> None:
+def unfold(root: Element, found: RoleIndex) -> None:
     tabs = dict.fromkeys(tab for tab in found[Role.TAB] if _is_label(tab))
     strips = found[Role.TAB_STRIP]
     by_id = {element.get("id", ""): element for element in root.iterfind(".//*[@id]")} if strips or tabs else {}

@@ -6,7 +6,7 @@ from functools import cache
 
 from lxml import etree
 
-from webtoskill.content.dom.roles import Role, Survey
+from webtoskill.content.dom.roles import Role, RoleIndex
 from webtoskill.content.dom.tree import (
     GONE,
     HEADINGS,
@@ -50,7 +50,7 @@ _SAFE_LINK = re.compile(r"(?!(?:javascript|vbscript|data|blob|file|about):)[a-z]
 _IMAGE = ("http://", "https://", "data:image/")
 
 
-def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> None:
+def simplify(root: Element, found: RoleIndex, resolve: Callable[[str], str]) -> None:
     _apply_roles(root, found)
     _add_drawn_punctuation(root)
     tables.tidy(root)
@@ -63,7 +63,7 @@ def simplify(root: Element, found: Survey, resolve: Callable[[str], str]) -> Non
     etree.strip_tags(root, "span")
 
 
-def _apply_roles(root: Element, found: Survey) -> None:
+def _apply_roles(root: Element, found: RoleIndex) -> None:
     for box in found[Role.ADMONITION]:
         callouts.quote(box)
     for label in [*found[Role.LABEL], *root.iter("summary", "legend", "caption")]:
