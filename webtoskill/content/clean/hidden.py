@@ -71,7 +71,7 @@ def hidden_text(body: Body) -> Iterator[Decision]:
             continue
         if element.tag in ("td", "th") and style_of(element).get("visibility") == "hidden":
             yield from _cell_content(element, evidence)
-        elif not _is_page(element, root, whole) and not _may_open(element, body):
+        elif not (_is_page(element, root, whole) or _is_only_title(element, root) or _may_open(element, body)):
             yield Decision(element, "hidden", f"{evidence}, and nothing opens it")
 
 
@@ -117,6 +117,12 @@ def _is_page(element: Element, root: Element, whole: int) -> bool:
     if holds(element, *HEADINGS) and all(is_inside(title, element) for title in root.iter("h1")):
         return True
     return holds(element, *HEADINGS) and all(is_inside(block, element) for block in root.iter("p"))
+
+
+def _is_only_title(element: Element, root: Element) -> bool:
+    """A page's one H1 still names it when hidden, as in a header that shrinks once the reader has scrolled."""
+    titles = list(islice(root.iter("h1"), 2)) if element.tag == "h1" or holds(element, "h1") else []
+    return len(titles) == 1 and has_few(element, LARGEST_CONTROL) and text_of(titles[0]) == text_of(element)
 
 
 def _may_open(element: Element, body: Body) -> bool:
