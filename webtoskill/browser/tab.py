@@ -195,6 +195,9 @@ class Tab:
                 if self._traffic.page:
                     self._traffic.page.error = self._traffic.page.error or error.message.partition("\n")[0]
                     self._checked_document()
+                # A kept tab whose process died while it was idle aborts its next navigation, before it reports a crash.
+                if self.pages > 1 and "ERR_ABORTED" in error.message:
+                    raise BrowserGone("The browser's tab had crashed.") from error
                 raise
 
     def _checked_document(self) -> Load:

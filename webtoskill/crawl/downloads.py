@@ -50,7 +50,6 @@ class Downloads:
         self._delay = plan.options.delay
         self._intervals: dict[str, float] = {}  # by origin: what --delay or its profile asks for, images included
         self._started, self._waited = time.monotonic(), 0.0
-        self._early: asyncio.Task[Rules] | None = None  # the event loop keeps no reference to a task
         self._shared_meta = {"cache": state, "revalidate": not plan.options.fresh}
         self.limit = InFlightLimit(crawler.settings.getint("CONCURRENT_REQUESTS") or MOST_IN_FLIGHT)
         self.crawl_delays: dict[str, float] = {}  # by origin; they also hold for the URLs that the user gave
@@ -133,10 +132,6 @@ class Downloads:
             "dont_retry": urls.site(url) != urls.site(page),
         }
         return await self._download(url, meta, {"Referer": urls.origin(page) + "/", "Accept": "text/css,*/*;q=0.1"})
-
-    def ask_early_for_robots_txt(self, origin: str) -> None:
-        """Has it downloaded beside the start page, which saves a round trip."""
-        self._early = asyncio.create_task(self.robots_rules(origin))
 
     async def robots_rules(self, origin: str) -> Rules:
         async with self.limit:

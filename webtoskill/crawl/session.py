@@ -7,7 +7,6 @@ from pathlib import Path
 
 from scrapy.crawler import Crawler
 
-from webtoskill import urls
 from webtoskill.crawl.conversion import PAGE_OPTIONS_NOTE, Converter
 from webtoskill.crawl.descriptions import Descriptions
 from webtoskill.crawl.downloads import Downloads
@@ -204,8 +203,6 @@ class Session:
                 yield Skipped(url)
             return
         order: list[str] = []
-        if plan.discover and self.downloads.limit.most > 1:
-            self.downloads.ask_early_for_robots_txt(urls.origin(plan.urls[0]))
         outages, spool = Outages(self.last_crawl, self.state), self.staging.spool("held")
         for route in self._routes():
             self.downloads.may_redirect = route.may_redirect

@@ -76,12 +76,16 @@ def test_a_killed_process_costs_only_the_page_in_hand(site, victim):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         assert downloader.receive()[0].error == "BrowserError"
-        assert downloader.render(site.url()).status == 200
+        again = downloader.render(site.url())
+        assert not again.error, again.message
+        assert again.status == 200
         for process in processes(downloader, victim):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
             until(lambda process=process: has_ended(process))
-        assert downloader.render(site.url()).status == 200
+        again = downloader.render(site.url())
+        assert not again.error, again.message
+        assert again.status == 200
     until(lambda: all(map(has_ended, first)))
 
 
@@ -124,9 +128,13 @@ def test_without_a_browser_the_error_says_how_to_get_one(site, env, advice):
 
 def test_a_crash_does_not_hang_the_threaded_loop_of_windows(site):
     with Downloader([site.url()], settings={"_PLAYWRIGHT_THREADED_LOOP": True}) as downloader:
-        assert downloader.render(site.url()).status == 200
+        again = downloader.render(site.url())
+        assert not again.error, again.message
+        assert again.status == 200
         for process in processes(downloader, "--remote-debugging-pipe"):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
             until(lambda process=process: has_ended(process))
-        assert downloader.render(site.url()).status == 200
+        again = downloader.render(site.url())
+        assert not again.error, again.message
+        assert again.status == 200
