@@ -57,13 +57,13 @@ class Converter:
             f" {_digest_of_sheets(resource.sheets)}"
         )
         stored = self._state.reading(key) if keep else None
-        any_template = is_sample or (stored and stored.is_current and self._after_prepare)
-        if stored and stored.source == source and (any_template or stored.template == host.digest):
-            return stored.reading
-        digest, sample = host.digest, host.observed.get(content)
-        if stored and stored.source == source and sample and not sample.is_changed_by(host.template):
-            self._state.keep_reading(key, replace(stored, template=digest))
-            return stored.reading
+        digest = host.digest
+        if stored and stored.source == source:
+            if is_sample or (stored.is_current and self._after_prepare) or stored.template == digest:
+                return stored.reading
+            if (sample := host.observed.get(content)) and not sample.is_changed_by(host.template):
+                self._state.keep_reading(key, replace(stored, template=digest))
+                return stored.reading
         resource = replace(resource, is_sample=is_sample)
         try:
             run = self._workers.run_apart if resource.is_binary else self._workers.run

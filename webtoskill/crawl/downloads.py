@@ -93,15 +93,12 @@ class Downloads:
             return response
         if self.limit.most == 1 and response.meta.get("download_latency", 0) > DISTANT:
             await asyncio.sleep(HEAD_START)
-        if "download_stopped" not in response.flags and (not response.body or response.body.isspace()):
+        is_whole = "download_stopped" not in response.flags
+        if is_whole and (not response.body or response.body.isspace()):
             return Failed(url, Reason.EMPTY, "the page has no content")
         response = with_true_class(response)
-        is_whole = "download_stopped" not in response.flags
-        return (
-            response
-            if readers.can_read(kind := media_type(response)) and is_whole
-            else Failed(url, Reason.NOT_HTML, kind)
-        )
+        kind = media_type(response)
+        return response if is_whole and readers.can_read(kind) else Failed(url, Reason.NOT_HTML, kind)
 
     async def file(self, url: str, **more: Any) -> Result:
         """Downloads a file that lists pages or holds their source: a sitemap, a platform's endpoint."""

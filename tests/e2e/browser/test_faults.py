@@ -33,6 +33,19 @@ def has_ended(process):
     return True
 
 
+def kill_and_wait(downloader, victim):
+    for process in processes(downloader, victim):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+        until(lambda process=process: has_ended(process))
+
+
+def assert_renders(downloader, site):
+    result = downloader.render(site.url())
+    assert not result.error, result.message
+    assert result.status == 200
+
+
 @pytest.fixture
 def site(serve):
     return serve(
@@ -76,16 +89,9 @@ def test_a_killed_process_costs_only_the_page_in_hand(site, victim):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         assert downloader.receive()[0].error == "BrowserError"
-        again = downloader.render(site.url())
-        assert not again.error, again.message
-        assert again.status == 200
-        for process in processes(downloader, victim):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-            until(lambda process=process: has_ended(process))
-        again = downloader.render(site.url())
-        assert not again.error, again.message
-        assert again.status == 200
+        assert_renders(downloader, site)
+        kill_and_wait(downloader, victim)
+        assert_renders(downloader, site)
     until(lambda: all(map(has_ended, first)))
 
 
@@ -128,13 +134,6 @@ def test_without_a_browser_the_error_says_how_to_get_one(site, env, advice):
 
 def test_a_crash_does_not_hang_the_threaded_loop_of_windows(site):
     with Downloader([site.url()], settings={"_PLAYWRIGHT_THREADED_LOOP": True}) as downloader:
-        again = downloader.render(site.url())
-        assert not again.error, again.message
-        assert again.status == 200
-        for process in processes(downloader, "--remote-debugging-pipe"):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-            until(lambda process=process: has_ended(process))
-        again = downloader.render(site.url())
-        assert not again.error, again.message
-        assert again.status == 200
+        assert_renders(downloader, site)
+        kill_and_wait(downloader, "--remote-debugging-pipe")
+        assert_renders(downloader, site)
