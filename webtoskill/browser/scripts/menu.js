@@ -177,6 +177,8 @@ class MenuExplorer {
       this.report.clicks++;
       this.clicked.add(next.name);
       await (next.kind === "group" ? this.openGroup(next.control) : this.tryRow(next));
+      // If time ran out meanwhile, the control may not have opened, and the menu would pass for complete.
+      this.report.truncated ||= timeLeft() <= 0;
     }
   }
 
