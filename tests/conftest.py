@@ -53,3 +53,8 @@ def processes_only_in_e2e(request, monkeypatch):
         monkeypatch.setattr(BaseProcess, "start", refuse)
     yield
     assert not attempts, "A test that starts a process belongs in tests/e2e."
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes are named by their argument. Archives hold the time, and parallel workers must agree on each test's id."""
+    return argname if isinstance(val, bytes) else None
