@@ -6,17 +6,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 from statistics import median_low
-from typing import Self
 
 from webtoskill import urls
-from webtoskill.content.clean.body import Body
-from webtoskill.content.clean.repetition import Repeat, candidates, targets
-from webtoskill.content.clean.template import Template
-from webtoskill.content.clean.wrappers import name_of
-from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.tree import prose_size, raw_text, size, text_of
-from webtoskill.content.passes import find_content
-from webtoskill.profiles import Profile
+from webtoskill.content.clean.template import Repeat, Template
 
 FEWEST_PAGES = 3  # two pages may share a block by chance
 RECURRING_SHARE = 0.6  # a start page and its indexes often lack the template's blocks
@@ -38,35 +30,10 @@ class Sample:
     margins: list[tuple[str, int]] = field(default_factory=list)  # each wrapper entered, and the prose that it left out
     other_wrappers: list[str] = field(default_factory=list)  # those that a known margin might lead into
 
-    @classmethod
-    def before_cleaning(cls, document: Document) -> Self:
-        """Takes what cleaning removes, such as the menu. `note_content` adds the rest."""
-        headings = set(map(text_of, document.body.iter("h1")))
-        links = document.body.xpath(".//a/@href", smart_strings=False)
-        return cls(document.url, document.base_url, document.title, headings, links)
-
-    def note_content(self, body: Body) -> None:
-        self.heading = "" if body.heading is None else text_of(body.heading)
-        self.text_digest = urls.digest(raw_text(body.root))
-        self.blocks = {found.key: (found.repeat, targets(found.block)) for found in candidates(body)}
-        self.margins = [
-            (name_of(wrapper), prose_size(outer) - prose_size(wrapper))
-            for wrapper, outer in body.wrappers
-            if size(outer) > size(wrapper)
-        ]
-        self.other_wrappers = body.other_wrappers
-
     def is_changed_by(self, template: Template) -> bool:
         """Whether the page might come out otherwise than it did without a template."""
         has_margin = any(name in self.other_wrappers for name, _ in template.margins)
         return bool(template.site_name) or has_margin or not self.blocks.keys().isdisjoint(template.blocks)
-
-
-def sample_of(document: Document, profile: Profile, site_name: str = "") -> Sample:
-    """The sample of a page that is not being converted. Changes the document."""
-    sample = Sample.before_cleaning(document)
-    sample.note_content(find_content(document, profile, Template(site_name=site_name)))
-    return sample
 
 
 def shared_heading(samples: list[Sample]) -> str:

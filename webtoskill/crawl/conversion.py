@@ -19,7 +19,7 @@ from webtoskill.discovery import non_pages
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Failed, Reading, Reason
 from webtoskill.profiles import Profile, Profiles
-from webtoskill.readers import Resource, html
+from webtoskill.readers import Resource
 from webtoskill.readers.unreadable import Unreadable
 from webtoskill.store.state import State, StoredReading
 
@@ -98,7 +98,7 @@ class Converter:
         if not site_name and (sample := host.observed.get(urls.digest(text))):
             return sample
         resource = Resource(url, readers.HTML, text, sheets=await self.sheets.of(text, url))
-        return await self._workers.run(html.read_sample, resource, self._profiles.match(url, text), site_name)
+        return await self._workers.run(readers.read_sample, resource, self._profiles.match(url, text), site_name)
 
 
 def template_note(url: str) -> str:
@@ -115,7 +115,7 @@ def _digest_of_sheets(sheets: tuple[str | None, ...]) -> str:
 def converter_version() -> int:
     """A checksum of the code that turns responses into pages, so that any change to it reaches old task folders."""
     package = resources.files("webtoskill")
-    parts = ("content", "readers", "platforms", "portable", "items.py", "text.py", "urls.py")
+    parts = ("content", "readers", "platforms", "portable", "items.py", "languages.py", "text.py", "urls.py")
     return crc32(b"".join(_code(package / name) for name in parts))
 
 

@@ -15,7 +15,6 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import webtoskill.readers.html  # noqa: F401  # loaded before the first job, and only once where workers fork
 from webtoskill import readers
 from webtoskill.content.clean.template import Template
 from webtoskill.profiles import Profile
@@ -112,7 +111,7 @@ def _each(calls: list[Callable[[], object]]) -> list[object]:
 def _started(count: int, fork: bool = False) -> ProcessPoolExecutor:
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork" if fork else "spawn"), _prepare)
     for _ in range(count):
-        pool.submit(_warm_up if fork else int)  # the pool starts a process only for a job
+        pool.submit(_warm_up if count > 1 else int)  # the pool starts a process only for a job
     return pool
 
 

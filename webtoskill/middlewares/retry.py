@@ -7,7 +7,6 @@ from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedE
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill import signals
-from webtoskill.content.classify.verdict import judge
 from webtoskill.content.dom.document import parse
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason, Verdict
@@ -65,6 +64,8 @@ def _is_empty(request: Request, response: Response) -> bool:
     rendered = "rendered" in response.flags
     if not isinstance(response, HtmlResponse) or not (rendered or len(response.body) <= SMALL_PAGE):
         return not response.body
+    from webtoskill.content.classify.verdict import judge  # slow to load, and most crawls never get here
+
     try:
         verdict = judge(parse(response.text, response.url), request.meta.get("profile") or Profile()).verdict
     except WebToSkillError:

@@ -14,6 +14,7 @@ from webtoskill.readers.watchdog import watched
 
 if TYPE_CHECKING:
     from webtoskill.content.clean.template import Template
+    from webtoskill.content.learning import Sample
     from webtoskill.readers.openapi.sources import Description, Placement
 
 HTML, MARKDOWN, TEXT, PDF = "text/html", "text/markdown", "text/plain", "application/pdf"
@@ -66,3 +67,11 @@ def read(resource: Resource, profile: Profile, template: "Template") -> Reading:
     with watched(resource.is_binary):
         reading: Reading = reader.read(resource, profile, template)
     return reading
+
+
+def read_sample(resource: Resource, profile: Profile, site_name: str) -> "Sample":
+    """What an HTML page shows of its site's template. Only the workers load the cleaning rules."""
+    from webtoskill.content.sampling import sample_of
+    from webtoskill.readers.html import document_of
+
+    return sample_of(document_of(resource), profile, site_name)

@@ -1,14 +1,15 @@
 """The reader for HTML: one parse gives the verdict, the links and the page."""
 
 from dataclasses import replace
+from functools import partial
 
 from webtoskill.content.classify.browser_need import find_gaps, unopened_labels
 from webtoskill.content.classify.verdict import judge, visible_text
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import Document, parse
-from webtoskill.content.learning import Sample, sample_of
 from webtoskill.content.navigation.links import survey
+from webtoskill.content.sampling import complete_sample, start_sample
 from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
@@ -37,8 +38,9 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     has_page = judgement.verdict is Verdict.OK or (
         rendered and judgement.verdict is Verdict.SHELL and len(visible_text(document, profile)) > PARTIAL_TEXT
     )
-    sample = Sample.before_cleaning(document) if has_page and resource.is_sample else None
-    page = convert(document, profile, template, sample.note_content if sample else None) if has_page else None
+    sample = start_sample(document) if has_page and resource.is_sample else None
+    observer = partial(complete_sample, sample) if sample else None
+    page = convert(document, profile, template, observer) if has_page else None
     if page:
         page.missing.extend(["control that could not be opened"] * len(surroundings.unopened))
         page.missing.extend(["part that only a browser shows"] if surroundings.browser_need else [])
@@ -65,10 +67,6 @@ def _around_viewer(
         verdict = Verdict.OK if page else Verdict.EMPTY if resource.rendered else Verdict.SHELL
         reason = "" if page else f"its API viewer {'shows only an error' if resource.rendered else 'has to run'}"
     return Reading(resource.url, verdict, reason, surroundings, page, resource.rendered, viewer=viewer)
-
-
-def read_sample(resource: Resource, profile: Profile, site_name: str) -> Sample:
-    return sample_of(document_of(resource), profile, site_name)
 
 
 def document_of(resource: Resource) -> Document:

@@ -2,7 +2,8 @@ import pytest
 
 from webtoskill.content.clean.template import Template
 from webtoskill.content.dom.document import parse
-from webtoskill.content.learning import learn, sample_of, shared_heading
+from webtoskill.content.learning import learn, shared_heading
+from webtoskill.content.sampling import sample_of
 from webtoskill.profiles import Profile
 
 from support.content import PROSE, URL, page_of

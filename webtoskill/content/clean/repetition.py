@@ -7,7 +7,6 @@ words change from page to page, of its place.
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from webtoskill import urls
 from webtoskill.content.clean import controls
 from webtoskill.content.clean.body import Body
 from webtoskill.content.clean.phrases import IMPRINT, LONGEST_PROMPT, STATISTICS
+from webtoskill.content.clean.template import Repeat
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.layout import (
     FEW_WORDS,
@@ -35,17 +35,6 @@ from webtoskill.content.dom.tree import HEADINGS, Element, holds, lineage, prose
 LONGEST_BLOCK = 20_000  # characters; this only bounds the work
 MOST_PAGER_LINKS = 3  # previous, up and next
 _NUMBER = re.compile(r"\d+")
-
-
-class Repeat(StrEnum):
-    """How a block repeats. The value is the evidence that is shown."""
-
-    WORDS = "most pages have the same words in this place"
-    MENU = "most pages have a menu in this place"
-    PAGER = "most pages have links to their neighbours in this place"
-    STATISTICS = "most pages have such a line about themselves in this place"
-    TRAIL = "most pages repeat a label of the menu in this place"
-    CONTROL = "many pages have this control"
 
 
 class Candidate(NamedTuple):

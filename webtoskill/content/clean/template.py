@@ -1,7 +1,19 @@
 """What a site's pages have in common. `content.learning` finds it, and the cleaning rules use it as evidence."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Self
+
+
+class Repeat(StrEnum):
+    """How a block repeats. The value is the evidence that is shown."""
+
+    WORDS = "most pages have the same words in this place"
+    MENU = "most pages have a menu in this place"
+    PAGER = "most pages have links to their neighbours in this place"
+    STATISTICS = "most pages have such a line about themselves in this place"
+    TRAIL = "most pages repeat a label of the menu in this place"
+    CONTROL = "many pages have this control"
 
 
 @dataclass(frozen=True)

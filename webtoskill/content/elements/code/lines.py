@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from webtoskill.content.dom.tree import Element, raw_text, style_of
+from webtoskill.content.dom.tree import Element, holds, raw_text, style_of
 from webtoskill.content.elements.code.hints import LINE_TAGS, Part, is_block_line, part_of
 
 
@@ -15,6 +15,8 @@ def shown_text(block: Element) -> str:
         and not any(_is_between_lines(br) for br in block.iter("br"))
         and sum(map(_is_line_span, block.iterdescendants())) > 1
     )
+    if not spans_are_lines and not holds(block, "br", *LINE_TAGS):
+        return raw_text(block)
     pieces: list[str] = []
     starts: list[int] = []  # for each open line, the count of pieces before it
     for event, element in etree.iterwalk(block, events=("start", "end")):
