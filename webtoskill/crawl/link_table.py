@@ -1,8 +1,8 @@
 """Finds the saved page, and the place in it, that a link leads to."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import parse_qs, unquote
 
 from webtoskill import urls
@@ -55,7 +55,12 @@ class LinkTable:
         """Whether any page is saved under a fragment: a part of a document, or a route such as `#intro`."""
         return any("#" in key for key in self.pages)
 
-    def _page(self, address: str) -> tuple[str, dict[str, str]] | None:
+    @cached_property
+    def _page(self) -> Callable[[str], tuple[str, dict[str, str]] | None]:
+        """`_look_up`, remembered: most links differ only in their fragment."""
+        return cache(self._look_up)
+
+    def _look_up(self, address: str) -> tuple[str, dict[str, str]] | None:
         key = urls.page_key(url) if (url := urls.clean(address)) else ""
         twin = key.removeprefix("www.") if key.startswith("www.") else f"www.{key}"
         spellings = (

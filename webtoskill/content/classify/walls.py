@@ -45,15 +45,15 @@ _REMOVED = re.compile(
 def reason(document: Document, body: Element, lines: list[str]) -> str:
     """Why the page is barred, or "". A page about logins explains them; a wall has only its demand."""
     is_notice = len("".join(lines).encode()) - link_size(body) < _NOTICE and len(list(body.iter(*HEADINGS))) < 3
-    has_widget = bool(select(document.body, _CHALLENGE_WIDGET))
     is_challenge = any(map(_CHALLENGE.search, [document.title, *(line for line in lines[:4] if len(line) < 120)]))
     has_scripts = holds(document.root, "script")
     has_text = holds(body, "h1") and holds(body, "p")
-    if (has_widget and (is_challenge or (size(body) < 100 and not has_text))) or (
-        is_challenge and is_notice and (has_scripts or len(lines) < 5)
+    is_bare = not has_text and size(body) < 100
+    if (is_challenge and is_notice and (has_scripts or len(lines) < 5)) or (
+        (is_challenge or is_bare) and select(document.body, _CHALLENGE_WIDGET)
     ):
         return "the site asks for a captcha or a bot check; try again later, or ask its owner to allow this crawler"
-    passwords = select(document.body, "input[type=password]")
+    passwords = [field for field in document.body.iter("input") if field.get("type") == "password"]
     asks = (
         is_notice
         and (

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, make_printable, rewrite, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, make_printable, rewrite, select, text_of, within
 from webtoskill.errors import WebToSkillError
 
 FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
@@ -37,6 +37,8 @@ _MISREAD = re.compile(rb"<(?:/body|/html|/?wbr|/BODY|/HTML|WBR)\s*/?>")
 _CUT_SHORT = re.compile(r"Unexpected end tag : (h[1-6]|pre|a|b|i|u|tt|font|span|small|big|address)$")
 # What React shows in a slot until the streamed part arrives.
 _STAND_IN = re.compile(rb'(<template id="B:\w+"></template>)(?:[^<]++|<(?!!--/?\$|template))*+<!--/\$-->')
+_PLAIN_SELECTOR = re.compile(r"[\w.#> -]+", re.ASCII)
+_CLASS_OR_ID = re.compile(r"[.#]([\w-]+)")
 _DISGUISE = "webtoskill-"
 _NOT_IN_HEADINGS = ("pre", "table", "tr", "td", "th", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", *HEADINGS)
 _IN_HEAD = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
@@ -52,6 +54,7 @@ class Document:
     base_url: str
     title: str
     sheets: Sheets = ()
+    source: str = ""  # the HTML as it came
 
     @property
     def has_computed_styles(self) -> bool:
@@ -62,6 +65,11 @@ class Document:
     def body(self) -> Element:
         body = self.root.find("body")
         return etree.SubElement(self.root, "body") if body is None else body
+
+    def select_in_source(self, css: str) -> list[Element]:
+        """For a tree that has not been edited yet. Searching its source for the names first spares most walks."""
+        names = _CLASS_OR_ID.findall(css) if _PLAIN_SELECTOR.fullmatch(css) else ()
+        return select(self.root, css) if all(name in self.source for name in names) else []
 
     def meta(self, *names: str) -> str:
         """The content of the first of these meta tags that has any."""
@@ -92,6 +100,7 @@ def parse(html: str, url: str, sheets: Sheets = ()) -> Document:
         base_url=(base is not None and urls.resolver(url)(base.get("href", ""))) or url,
         title="" if title is None else text_of(title),
         sheets=sheets,
+        source=html,
     )
     _repair(document)
     if b"data-cfemail" in data:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from webtoskill import urls
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.tree import Element, first, link_size, prose_size, raw_text, select, text_of
+from webtoskill.content.dom.tree import Element, first, holds, link_size, prose_size, raw_text, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
@@ -24,7 +24,6 @@ _NAMED_AS_MENU = re.compile(
 _NOT_THE_TREE = re.compile(
     r"breadcrumb|pag(er|inat)|prev|footer|related|version|lang|navbar|top-?nav|docnav", re.IGNORECASE
 )
-_TAG_AND_CLASS = re.compile(r"([a-z]+)\.([\w-]+)")
 _SILENT = frozenset({"script", "style", "svg", "select", "form", "input", "img", "template", "noscript"})
 _LISTS = frozenset({"ul", "ol", "dl", "dd", "nav"})
 _ITEMS = frozenset({"li", "dt", "a"})
@@ -48,7 +47,7 @@ def find_menu(
     document: Document, profile: Profile, read_link: Callable[[str], str], neighbours: set[str]
 ) -> list[MenuEntry]:
     """The entries of the box that leads to the most pages. One that only turns to `neighbours` is no menu."""
-    named = _named_boxes(document.root, profile.navigation)
+    named = (box for css in profile.navigation for box in document.select_in_source(css))
     for boxes in (named, _likely_boxes(document.body)):
         best, best_links = None, tuple[str, ...]()
         for box in boxes:
@@ -65,19 +64,6 @@ def find_menu(
                 _known[key] = _flattened(_nodes(best, read_link, 0))
             return _known[key]
     return []
-
-
-def _named_boxes(root: Element, selectors: tuple[str, ...]) -> Iterator[Element]:
-    """The boxes that a profile names. Selectors like `div.toc` share one walk, since each would take a whole one."""
-    by_tag: dict[str, list[tuple[Element, str]]] = {}
-    for css in selectors:
-        if not (simple := _TAG_AND_CLASS.fullmatch(css)):
-            yield from select(root, css)
-            continue
-        tag, name = simple.groups()
-        if tag not in by_tag:
-            by_tag[tag] = [(box, box.get("class", "")) for box in root.iter(tag)]
-        yield from (box for box, classes in by_tag[tag] if name in classes and name in classes.split())
 
 
 def _leaves_page(link: Element) -> bool:
@@ -117,7 +103,7 @@ def _is_tree(tag: str, *names: str | None) -> bool | None:
 def _nodes(element: Element, read_link: Callable[[str], str], depth: int) -> list[_Node]:
     if element.tag in _SILENT or depth > DEEPEST_MARKUP:
         return []
-    if element.tag == "a" or element.find(".//a") is None:
+    if element.tag == "a" or not holds(element, "a"):
         return _leaf(element, read_link)
 
     own_label = " ".join((element.text or "").split())[:LONGEST_LABEL]

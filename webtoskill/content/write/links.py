@@ -12,7 +12,7 @@ Rewrite = Callable[[str], str]
 _UNSAFE = re.compile(r"[\s<>\"`\\|]")
 # Text, escapes and code spans, passed over in one step, and then the end of a link, an image, or the end of the line.
 _NEXT_ADDRESS = re.compile(
-    r"((?:[^\\`\]!]+|\\.?|(`+)(?!`).*?(?<!`)\2(?!`)|`+|\](?!\()|!(?!\[(?:[^\\\[\]]|\\.)*\]\())*)"
+    r"(?!\Z)((?:[^\\`\]!]+|\\.?|(`+)(?!`).*?(?<!`)\2(?!`)|`+|\](?!\()|!(?!\[(?:[^\\\[\]]|\\.)*\]\())*)"
     r"(?:(!\[(?:[^\\\]]|\\.)*)?\]\((?:(?:<([^<>]*)>|([^\s()<>]*))\))?|\Z)"
 )
 _ATTRIBUTE = re.compile(r'(<(?:a href|img src)=)"([^"]*)"')
