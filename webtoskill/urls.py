@@ -220,7 +220,7 @@ def _authority_matches(url: str, patterns: tuple[str, ...]) -> bool:
 def resolver(base: str) -> Callable[[str], str]:
     """`urljoin` for one page's links, shared with its neighbours. A login is dropped; a malformed link gives ""."""
     page = base.partition("#")[0]
-    directory = _join(page.partition("?")[0], ".")
+    directory = page[: page.rfind("/") + 1] if _PLAIN_URL.fullmatch(page) else _join(page.partition("?")[0], ".")
 
     def resolve(href: str) -> str:
         target, mark, fragment = href.strip().partition("#")

@@ -4,6 +4,7 @@ import pickle
 import pytest
 from lxml import etree
 
+from webtoskill import plugins
 from webtoskill.content.dom.document import DEEPEST_NESTING, parse
 from webtoskill.content.write.links import localize_html, localize_markdown
 from webtoskill.errors import WebToSkillError
@@ -140,3 +141,18 @@ def test_huge_text_node_is_whole():
 @pytest.mark.parametrize(("latin", "language"), [(17, "zh"), (19, "")])
 def test_a_twentieth_of_a_page_in_one_script_tells_its_language(latin, language):
     assert page_of(f"<h1>配{'x' * latin}</h1>").language == language
+
+
+@pytest.mark.parametrize(
+    ("css", "may_match"),
+    [("div.note", True), ("#tip > .note", True), ("div.warning", False), (".note #other", False)]
+    + [(css, True) for css in (".warning, .note", "p:not(.warning)", "[href$='.pdf']")],
+)
+def test_the_source_rules_out_only_selectors_that_cannot_match(css, may_match):
+    assert parse('<div id="tip"><div class="note">a</div></div>', URL).may_match(css) is may_match
+
+
+def test_drop_sees_a_class_that_a_step_added(monkeypatch):
+    monkeypatch.setattr(plugins, "repair_step", lambda _: lambda document: document.body[-1].set("class", "advert"))
+    page = page_of("<h1>T</h1><p>Kept.</p><p>Buy now.</p>", steps=("mark",), drop=(".advert",))
+    assert page.markdown == "# T\n\nKept.\n"

@@ -9,6 +9,8 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TypeAlias
 
+from lxml import etree
+
 from webtoskill import plugins
 from webtoskill.content import decisions
 from webtoskill.content.clean import (
@@ -39,6 +41,8 @@ from webtoskill.profiles import Profile
 def _run_profile_steps(page: Body) -> None:
     for name in page.profile.steps:
         plugins.repair_step(name)(page.document)
+    if page.profile.steps:  # they may have added classes and ids
+        page.document.source = etree.tostring(page.document.root, encoding=str)
 
 
 def _note_typesetter(page: Body) -> None:

@@ -24,6 +24,7 @@ from webtoskill.readers.unreadable import Unreadable
 from webtoskill.store.state import State, StoredReading
 
 PAGE_OPTIONS_NOTE = "page options"  # in the state, for `explain`
+SMALL_PAGE = 1 << 20  # characters; converting a larger one in every worker would multiply its memory
 
 
 class Converter:
@@ -40,6 +41,7 @@ class Converter:
         self._workers, self._state, self._profiles, self._report = workers, state, profiles, report
         self.sheets, self._after_prepare = sheets, after_prepare
         self.templates = defaultdict[str, HostTemplate](HostTemplate)  # by host
+        self._has_converted = False
 
     def template_of(self, url: str) -> HostTemplate:
         return self.templates[urls.site(url)]
@@ -65,6 +67,7 @@ class Converter:
                 self._state.keep_reading(key, replace(stored, template=digest))
                 return stored.reading
         resource = replace(resource, is_sample=is_sample)
+        self._warm_workers(resource, profile, host)
         try:
             run = self._workers.run_apart if resource.is_binary else self._workers.run
             found = await run(readers.read, resource, profile, host.template)
@@ -82,6 +85,12 @@ class Converter:
         if keep and found.page and not non_pages.says_not_found(found.page):
             self._state.keep_reading(key, StoredReading(found, "" if found.viewer else source, digest))
         return found
+
+    def _warm_workers(self, resource: Resource, profile: Profile, host: HostTemplate) -> None:
+        """While the crawl waits for its first page, each worker loads the site's CSS rules and perhaps a dictionary."""
+        if not self._has_converted and resource.media_type == readers.HTML and len(resource.content) < SMALL_PAGE:
+            self._workers.rehearse(readers.read, resource, profile, host.template)
+        self._has_converted = True
 
     async def learn_template(self, host: HostTemplate) -> None:
         template, pages = host.template, host.samples

@@ -54,6 +54,13 @@ class Workers:
             return await answer
         return await self._run_alone(job, *arguments)
 
+    def rehearse(self, job: Callable[..., object], *arguments: object) -> None:
+        """Has the workers that would be idle meanwhile do a job too, so that they load what such jobs need."""
+        if self.pool:
+            with suppress(BrokenProcessPool):
+                for _ in range(self.count - 1):
+                    self.pool.submit(job, *arguments)
+
     async def run_apart(self, job: Callable[..., Result], *arguments: object) -> Result:
         """Like `run`, but never in this process, which the job might end."""
         return await (self.run if self.pool else self._run_alone)(job, *arguments)

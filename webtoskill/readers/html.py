@@ -29,7 +29,7 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     if is_described or (rendered and shows_only_an_error(document)):
         return _around_viewer(document, viewer, resource, profile, template)
     judgement = judge(document, profile)
-    need, hints, closed_groups = find_gaps(document, resource.content, profile)
+    need, hints, closed_groups = find_gaps(document, profile)
     surroundings = replace(survey(document, profile), closed_groups=closed_groups)
     if rendered:
         surroundings = replace(surroundings, unopened=unopened_labels(document))

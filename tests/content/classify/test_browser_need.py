@@ -13,7 +13,7 @@ NAMED_TABS = '<div><div class="tab active">Go</div><div class="tab">Rust</div></
 
 def gaps(content, around="", script="<script src=app.js></script>"):
     html = f"<body>{around}<main><article><h1>Pumps</h1><p>Text.</p>{content}</article></main>{script}"
-    return find_gaps(parse(html, "https://example.com/docs/a"), html, Profile())
+    return find_gaps(parse(html, "https://example.com/docs/a"), Profile())
 
 
 @pytest.mark.parametrize(

@@ -29,11 +29,11 @@ class Gaps(NamedTuple):
     closed_groups: list[str]
 
 
-def find_gaps(document: Document, html: str, profile: Profile) -> Gaps:
-    """What the page lacks, or may lack, until its scripts run. `html` is the text that `document` was parsed from."""
-    page = ServedPage(document, html)
+def find_gaps(document: Document, profile: Profile) -> Gaps:
+    """What the page lacks, or may lack, until its scripts run."""
+    page = ServedPage(document)
     has_scripts = any("json" not in script.get("type", "") for script in document.root.iter("script"))
-    if not has_scripts and "onclick" not in html:
+    if not has_scripts and "onclick" not in page.html:
         return Gaps(BrowserNeed.FRAME if _has_frame(page) else None, [], [])
     need = next((need for need, applies in _NEEDS.items() if applies(page)), None)
     doubts = [] if need else [*dict.fromkeys(hints(page, profile.render == "static"))]

@@ -9,12 +9,13 @@ _EMPTY_COMMENT = re.compile(r"<!--( |\$!)?-->")
 _BLOCK_ENDS = re.compile(rf"</(?:(?P<prose>p|h[1-6]|header)|(?P<list>[ou]l)|{_BLOCK})>(?P<gap>\s*)$")
 _BLOCK_STARTS = re.compile(r"\s*<(?:(?P<prose>p|h[1-6])|(?P<list>[ou]l))[ >]")
 _CLIENT_ONLY_MARKS = ("BAILOUT_TO_CLIENT_SIDE_RENDERING", 'client="only"')  # of Next.js and Astro
-# MDX puts a line break between blocks and none after the last, so one there stood before a block that is missing.
-_MISSING_LAST_BLOCK = re.compile(r"(\n|</header>)</div>(<footer class=\"?theme-doc-footer|</article>)")
+_CONTENT_END = re.compile(r"</div><(footer class=\"?theme-doc-footer|/article>)")
 
 
 def has_client_only_part(html: str) -> bool:
-    if "theme-doc-markdown" in html and _MISSING_LAST_BLOCK.search(html):
+    # MDX puts a line break between blocks and none after the last, so one there stood before a block that is missing.
+    content_ends = _CONTENT_END.finditer(html) if "theme-doc-markdown" in html else ()
+    if any(html.endswith(("\n", "</header>"), 0, end.start()) for end in content_ends):
         return True
     if (start := html.find("<h1")) < 0 or not ("<!--" in html or "<astro-" in html):
         return False

@@ -23,8 +23,8 @@ LONGEST_TAB_LABEL = 60
 class ServedPage:
     """Every page is asked these questions, so most first look for a word in its HTML, which costs next to nothing."""
 
-    def __init__(self, document: Document, html: str) -> None:
-        self.document, self.html = document, html
+    def __init__(self, document: Document) -> None:
+        self.document, self.html = document, document.source
         self.panels = controls.Panels(document.root)
 
     @cached_property
@@ -52,9 +52,12 @@ class ServedPage:
 
     def with_attribute(self, name: str, value: str) -> list[Element]:
         """The elements with this attribute. Searching the tree is dear, and needless for a menu's own parts."""
-        tags = (self.html.rfind("<", 0, found.start()) for found in re.finditer(f"{name}=[\"']?{value}\\b", self.html))
-        is_there = any(not self.html.startswith(("<input", "<label", "<nav"), start) for start in tags)
-        return select(self.document.body, f"[{name}='{value}']") if is_there else []
+        starts = (
+            self.html.rfind("<", 0, found.start()) for found in re.finditer(f"{name}=[\"']?{value}\\b", self.html)
+        )
+        if all(self.html.startswith(("<input", "<label", "<nav"), start) for start in starts):
+            return []
+        return [one for one in self.document.body.iter() if one.get(name) == value]
 
     @cached_property
     def closed(self) -> list[Element]:

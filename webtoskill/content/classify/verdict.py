@@ -24,7 +24,7 @@ class Judgement:
 
 
 def judge(document: Document, profile: Profile) -> Judgement:
-    if any(map(document.select_in_source, profile.blocked)):
+    if any(select(document.root, css) for css in profile.blocked):
         return Judgement(Verdict.BLOCKED, "the site shows a login, a check or a removal notice; open it in a browser")
     if _is_plainly_a_page(document.body):
         return Judgement(Verdict.OK)

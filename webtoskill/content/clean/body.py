@@ -103,7 +103,7 @@ def choose_root(body: Body) -> None:
 
 
 def dropped(body: Body) -> Iterator[Decision]:
-    for css in body.profile.drop:
+    for css in filter(body.document.may_match, body.profile.drop):
         for element in select(body.document.body, css):
             if element is not body.root and not is_inside(body.root, element):
                 yield Decision(element, "drop", f"it matches {css}")

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, make_printable, rewrite, select, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, make_printable, rewrite, text_of, within
 from webtoskill.errors import WebToSkillError
 
 FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
@@ -54,7 +54,7 @@ class Document:
     base_url: str
     title: str
     sheets: Sheets = ()
-    source: str = ""  # the HTML as it came
+    source: str = ""  # HTML that has every class and id of the tree
 
     @property
     def has_computed_styles(self) -> bool:
@@ -66,10 +66,10 @@ class Document:
         body = self.root.find("body")
         return etree.SubElement(self.root, "body") if body is None else body
 
-    def select_in_source(self, css: str) -> list[Element]:
-        """For a tree that has not been edited yet. Searching its source for the names first spares most walks."""
+    def may_match(self, css: str) -> bool:
+        """False if the source lacks a class or id that the selector needs, which is far quicker than selecting."""
         names = _CLASS_OR_ID.findall(css) if _PLAIN_SELECTOR.fullmatch(css) else ()
-        return select(self.root, css) if all(name in self.source for name in names) else []
+        return all(name in self.source for name in names)
 
     def meta(self, *names: str) -> str:
         """The content of the first of these meta tags that has any."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from webtoskill import urls
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.tree import Element, first, holds, link_size, prose_size, raw_text, text_of
+from webtoskill.content.dom.tree import Element, first, holds, link_size, prose_size, raw_text, select, text_of
 from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
 
@@ -47,7 +47,7 @@ def find_menu(
     document: Document, profile: Profile, read_link: Callable[[str], str], neighbours: set[str]
 ) -> list[MenuEntry]:
     """The entries of the box that leads to the most pages. One that only turns to `neighbours` is no menu."""
-    named = (box for css in profile.navigation for box in document.select_in_source(css))
+    named = (box for css in filter(document.may_match, profile.navigation) for box in select(document.root, css))
     for boxes in (named, _likely_boxes(document.body)):
         best, best_links = None, tuple[str, ...]()
         for box in boxes:

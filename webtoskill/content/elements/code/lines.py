@@ -1,6 +1,7 @@
 """Reads an element's text with a line break wherever a browser would show one."""
 
 import re
+from itertools import islice
 
 from lxml import etree
 
@@ -13,21 +14,20 @@ def shown_text(block: Element) -> str:
     spans_are_lines = (
         "\n" not in raw_text(block).strip()
         and not any(_is_between_lines(br) for br in block.iter("br"))
-        and sum(map(_is_line_span, block.iterdescendants())) > 1
+        and len(list(islice(filter(_is_line_span, block.iterdescendants()), 2))) > 1
     )
     if not spans_are_lines and not holds(block, "br", *LINE_TAGS):
         return raw_text(block)
     pieces: list[str] = []
-    starts: list[int] = []  # for each open line, the count of pieces before it
+    open_lines: dict[Element, int] = {}  # each with the count of pieces before it
     for event, element in etree.iterwalk(block, events=("start", "end")):
-        is_line = element is not block and (is_block_line(element) or (spans_are_lines and _is_line_span(element)))
         if event == "start":
-            if is_line:
+            if element is not block and (is_block_line(element) or (spans_are_lines and _is_line_span(element))):
                 _end_line(pieces)
-                starts.append(len(pieces))
+                open_lines[element] = len(pieces)
             text = "\n" if element.tag == "br" else element.text
-        elif is_line:
-            if starts.pop() == len(pieces) and _is_blank_line(element):
+        elif element in open_lines:
+            if open_lines.pop(element) == len(pieces) and _is_blank_line(element):
                 pieces.append("\n")
             _end_line(pieces)
             text = _after_line(element)
