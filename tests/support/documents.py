@@ -81,8 +81,10 @@ _RELATION = f"{_OFFICE}/officeDocument/2006/relationships"
 
 
 def _relations(*targets):
+    external = ' TargetMode="External"'
     listed = "".join(
-        f'<Relationship Id="r{n}" Type="{_RELATION}/{kind}" Target="{to}"/>' for n, (kind, to) in enumerate(targets)
+        f'<Relationship Id="r{n}" Type="{_RELATION}/{kind}" Target="{to}"{external * ("://" in to)}/>'
+        for n, (kind, to) in enumerate(targets)
     )
     return f'<Relationships xmlns="{_OFFICE}/package/2006/relationships">{listed}</Relationships>'
 
@@ -102,26 +104,34 @@ def _package(main, kind, parts):
     return written.getvalue()
 
 
-def paragraph(words, style="", font=""):
+def run(words, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(words)}</w:t></w:r>'
+
+
+def paragraph(words, style="", font="", properties=""):
     styled = f'<w:pPr><w:pStyle w:val="{style}"/></w:pPr>' * bool(style)
-    face = f'<w:rPr><w:rFonts w:ascii="{font}"/></w:rPr>' * bool(font)
-    return f'<w:p>{styled}<w:r>{face}<w:t xml:space="preserve">{escape(words)}</w:t></w:r></w:p>'
+    face = f'<w:rFonts w:ascii="{font}"/>' * bool(font)
+    return f"<w:p>{styled}{run(words, face + properties)}</w:p>"
 
 
 def word_table(*rows):
     return f"<w:tbl>{''.join('<w:tr>' + ''.join(f'<w:tc>{cell}</w:tc>' for cell in row) + '</w:tr>' for row in rows)}</w:tbl>"
 
 
-def docx(*blocks, **other_parts):
-    """The styles H1 and H2 are headings."""
-    space = f'xmlns:w="{_OFFICE}/wordprocessingml/2006/main"'
-    styles = "".join(
+def docx(*blocks, styles="", comments="", embedded="", **other_parts):
+    """The styles H1 and H2 are headings. The `embedded` file has the id r2."""
+    space = f'xmlns:w="{_OFFICE}/wordprocessingml/2006/main" xmlns:r="{_RELATION}"'
+    styles += "".join(
         f'<w:style w:type="paragraph" w:styleId="H{n}"><w:name w:val="heading {n}"/></w:style>' for n in (1, 2)
     )
     parts = {
         "word/document.xml": f"<w:document {space}><w:body>{''.join(blocks)}</w:body></w:document>",
         "word/styles.xml": f"<w:styles {space}>{styles}</w:styles>",
-        "word/_rels/document.xml.rels": _relations(("styles", "styles.xml")),
+        "word/comments.xml": f"<w:comments {space}>{comments}</w:comments>",
+        "word/chunk.mht": embedded,
+        "word/_rels/document.xml.rels": _relations(
+            ("styles", "styles.xml"), ("comments", "comments.xml"), ("aFChunk", "/word/chunk.mht")
+        ),
     }
     return _package("word/document.xml", "wordprocessingml.document", parts | other_parts)
 
@@ -141,7 +151,30 @@ def xlsx(**sheets):
     return _package("xl/workbook.xml", "spreadsheetml.sheet", parts)
 
 
+def workbook(sheet, strings=(), state="visible", link="https://example.org/", comments="", drawing="", picture=b""):
+    """A sheet "Data" from its XML, and a second one in this `state`. The link has the id r0, and so has the picture."""
+    space = f'xmlns="{_OFFICE}/spreadsheetml/2006/main" xmlns:r="{_RELATION}" xmlns:a="{_OFFICE}/drawingml/2006/main"'
+    names = f'<sheet name="Data" sheetId="1" r:id="r0"/><sheet name="More" sheetId="2" r:id="r1" state="{state}"/>'
+    more = '<sheetData><row><c t="inlineStr"><is><t>Second</t></is></c></row></sheetData>'
+    parts = {
+        "xl/workbook.xml": f"<workbook {space}><sheets>{names}</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": _relations(
+            ("worksheet", "s0.xml"), ("worksheet", "s1.xml"), ("sharedStrings", "sharedStrings.xml")
+        ),
+        "xl/sharedStrings.xml": f"<sst {space}>{''.join(f'<si>{string}</si>' for string in strings)}</sst>",
+        "xl/s0.xml": f"<worksheet {space}>{sheet}</worksheet>",
+        "xl/s1.xml": f"<worksheet {space}>{more}</worksheet>",
+        "xl/_rels/s0.xml.rels": _relations(("hyperlink", link), ("comments", "notes.xml"), ("drawing", "drawing.xml")),
+        "xl/notes.xml": f"<comments {space}>{comments}</comments>",
+        "xl/drawing.xml": f"<wsDr {space}>{drawing}</wsDr>",
+        "xl/_rels/drawing.xml.rels": _relations(("image", "picture.png")),
+        "xl/picture.png": picture,
+    }
+    return _package("xl/workbook.xml", "spreadsheetml.sheet", parts)
+
+
 def pptx(**slides):
+    """A slide's body is text, or the XML of its paragraphs. A slide whose name starts with _ has no title."""
     space = (
         f'xmlns:p="{_OFFICE}/presentationml/2006/main" xmlns:a="{_OFFICE}/drawingml/2006/main" xmlns:r="{_RELATION}"'
     )
@@ -151,9 +184,12 @@ def pptx(**slides):
         "ppt/_rels/presentation.xml.rels": _relations(*(("slide", f"s{n}.xml") for n in range(len(slides)))),
     }
     for n, (title, body) in enumerate(slides.items()):
+        texts = [('<p:ph type="title"/>', title), ("", body)][title.startswith("_") :]
         shapes = "".join(
-            f"<p:sp><p:nvSpPr><p:nvPr>{role}</p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>{words}</a:t></a:r></a:p></p:txBody></p:sp>"
-            for role, words in (('<p:ph type="title"/>', title), ("", body))
+            f"<p:sp><p:nvSpPr><p:nvPr>{role}</p:nvPr></p:nvSpPr><p:txBody>"
+            + (words if words.startswith("<") else f"<a:p><a:r><a:t>{words}</a:t></a:r></a:p>")
+            + "</p:txBody></p:sp>"
+            for role, words in texts
         )
         parts[f"ppt/s{n}.xml"] = f"<p:sld {space}><p:cSld><p:spTree>{shapes}</p:spTree></p:cSld></p:sld>"
     return _package("ppt/presentation.xml", "presentationml.presentation", parts)

@@ -1,13 +1,18 @@
-"""Ends a worker process whose parser hangs. Native code cannot be interrupted in any gentler way."""
+"""Ends a worker process whose parser hangs or fills the memory. Native code cannot be stopped in any gentler way."""
 
 import faulthandler
 import multiprocessing
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from webtoskill.items import Reason
+from webtoskill.readers.unreadable import Unreadable
+
 PATIENCE = 60.0  # seconds for any file; a reader asks for more once it knows the file to be long
+MOST_MEMORY = 4_000_000_000  # bytes; a PDF of 2,000 pages takes an eighth of this
 
 
 @contextmanager
@@ -17,9 +22,29 @@ def watched(is_wanted: bool) -> Iterator[None]:
         return
     allow(0)
     try:
-        yield
+        with _limited_memory():
+            yield
     finally:
         faulthandler.cancel_dump_traceback_later()
+
+
+@contextmanager
+def _limited_memory() -> Iterator[None]:
+    """Only in a worker, and on Linux: the other systems do not enforce such a limit."""
+    if sys.platform != "linux" or not multiprocessing.parent_process():
+        yield
+        return
+    import resource
+
+    before, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    is_lower = before != resource.RLIM_INFINITY and before < MOST_MEMORY
+    resource.setrlimit(resource.RLIMIT_DATA, (before if is_lower else MOST_MEMORY, ceiling))
+    try:
+        yield
+    except MemoryError:
+        raise Unreadable(Reason.TOO_LARGE, f"it takes more than {MOST_MEMORY / 1e9:g} GB of memory") from None
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (before, ceiling))
 
 
 def allow(extra_seconds: float) -> None:

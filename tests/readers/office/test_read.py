@@ -24,7 +24,7 @@ def test_a_word_file_keeps_headings_tables_and_code():
     (part,) = read_office(docx(paragraph("水泵", "H1"), paragraph("stop()", "H2", "Consolas"), *code, table), URL)
     assert part.kind is SourceKind.WORD
     assert part.page.markdown.startswith("# 水泵\n\n## stop()\n\n```\nif dry:\n\n    stop()\n```\n\n")
-    assert part.page.markdown.endswith("| rate | \\<b>流量 |\n")
+    assert part.page.markdown.endswith("| `rate` | \\<b>流量 |\n")
 
 
 def test_a_long_sheet_is_cut_into_pages_that_each_have_its_head():
@@ -44,9 +44,58 @@ def test_each_slide_is_a_section():
 
 def test_files_that_cannot_be_read_say_why(monkeypatch):
     assert problem(docx(paragraph("Text"))[:-30]) is Reason.DAMAGED
-    assert problem(docx(paragraph("Text"), **{"ppt/slides/slide1.xml": "<cut"})) is Reason.DAMAGED
+    assert problem(pptx(Whole="Text", Broken="<a:p><cut")) is Reason.DAMAGED
     assert problem(b"no Office file") is Reason.DAMAGED
     assert problem(docx(paragraph(""))) is Reason.EMPTY
     monkeypatch.setattr(package, "MOST_UNPACKED_MEGABYTES", 1)
     assert read_office(docx(paragraph("Text"), padding="0" * 900_000), URL)
     assert problem(docx(paragraph("Text"), padding="0" * 1_100_000)) is Reason.TOO_LARGE
+
+
+ARCHIVE = """Date: Mon, 4 Jan 2021 10:00:00 +0000
+Message-ID: <1@localhost>
+Subject: Exported From Confluence
+MIME-Version: 1.0
+Content-Type: multipart/related; boundary="part"
+
+--part
+Content-Type: text/html; charset=UTF-8
+Content-Transfer-Encoding: quoted-printable
+
+<html><style>p {}</style><body><h1>=E6=B0=B4=E6=B3=B5</h1><pre>if dry:
+  stop()</pre><img alt=3D"Pump" src=3D"0a1b"></body></html>
+--part
+Content-Type: image/png
+Content-Transfer-Encoding: base64
+Content-Location: file:///C:/0a1b
+
+AAAA
+--part--
+"""
+
+
+def test_a_web_archive_that_passes_for_a_word_file_is_read():
+    (part,) = read_office(ARCHIVE.encode(), URL + ".doc")
+    assert part.kind is SourceKind.WORD
+    assert part.page.markdown == "# 水泵\n\n```\nif dry:\n  stop()\n```\n\n![Pump](data:image/png;base64,AAAA)\n"
+
+
+def test_an_html_table_that_passes_for_a_workbook_is_read():
+    html = '<meta charset="gbk"><table><tr><th>代码<th>含义<tr><td>E1<td>缺水</table>'
+    (part,) = read_office(html.encode("gbk"), URL + ".xls")
+    assert part.kind is SourceKind.EXCEL
+    assert "| E1 | 缺水 |" in part.page.markdown
+
+
+def test_a_page_embedded_in_a_word_file_is_read_and_anything_else_reported():
+    blocks = paragraph("Before"), '<w:altChunk r:id="r2"/>', paragraph("After")
+    (part,) = read_office(docx(*blocks, embedded=ARCHIVE), URL)
+    assert "Before\n\n## 水泵\n\n```\nif dry:\n  stop()\n```" in part.page.markdown
+    assert not part.page.missing
+    (part,) = read_office(docx(*blocks, embedded=r"{\rtf1 Text}"), URL)
+    assert part.page.missing == ["drawing or object in an Office file"]
+
+
+def test_text_that_looks_like_a_placeholder_writes_no_markup():
+    (part,) = read_office(docx(paragraph("a \ufdd07\ufdd1<script>")), URL)
+    assert part.page.markdown.endswith("a \\<script>\n")
