@@ -227,6 +227,7 @@ class Failed:
     detail: str = ""
     status: int = 0  # the HTTP status, where that is the cause
     detour: str = ""  # the URL that failed in its place, if a temporary redirect led there
+    moved_to: str = ""  # where a permanent redirect leads, if that is no page or may not be fetched
 
     def __str__(self) -> str:
         return f"{self.label} ({self.detail.rstrip('.')})" if self.detail else self.label

@@ -24,7 +24,7 @@ def test_a_sheet_is_read_once_refreshed_and_outlasts_a_bad_night(serve, tmp_path
     assert sorted(path for path in server.paths if path.endswith(".css")) == ["/more.css", "/site.css"]
 
     notice = Reply("<html>Down for maintenance</html>", headers={"Content-Type": "text/html"})
-    for answer in (server.routes["/more.css"], Reply(status=503), notice):
+    for answer in (server.routes["/more.css"], Reply(status=503), notice, "<h1>Back soon</h1>"):
         server.routes["/more.css"] = answer
         crawl = build(server, tmp_path)
         assert (crawl.done["changed"], crawl.done["failed"]) == (0, 0)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from support.in_process import build
-from support.prose import site
+from support.prose import NOTICE, site
 from support.server import Reply, redirect
 
 RULES = {"/robots.txt": "User-agent: *\nDisallow: /docs/secret"}
@@ -15,11 +15,12 @@ def test_a_redirect_does_not_lead_into_a_disallowed_page(serve, tmp_path):
     assert "/docs/secret" not in server.paths
 
 
-def test_the_last_copy_is_obeyed_while_the_file_is_down(serve, tmp_path):
+@pytest.mark.parametrize("fault", [Reply(status=503), NOTICE, "upstream connect error"])
+def test_the_last_copy_is_obeyed_while_the_file_is_down(serve, tmp_path, fault):
     server = serve(site("a", "secret") | RULES)
     build(server, tmp_path)
     shutil.rmtree(tmp_path / "crawl/.state")
-    server.routes["/robots.txt"] = Reply(status=503)
+    server.routes["/robots.txt"] = fault
     for _ in range(2):
         crawl = build(server, tmp_path)
         assert crawl.paths == ["/docs/", "/docs/a"]
@@ -40,3 +41,12 @@ def test_a_bot_check_in_place_of_the_file_does_not_lift_its_rules(serve, tmp_pat
     build(server, tmp_path)
     server.routes["/robots.txt"] = Reply("Wait", 403, {"cf-mitigated": "challenge"})
     assert build(server, tmp_path).paths == ["/docs/", "/docs/a"]
+
+
+@pytest.mark.parametrize(("text", "is_fresh"), [("", False), ("# Anything goes", False), (NOTICE, True)])
+def test_the_rules_can_be_lifted(serve, tmp_path, text, is_fresh):
+    server = serve(site("a", "secret") | RULES)
+    build(server, tmp_path)
+    server.routes["/robots.txt"] = text
+    crawl = build(server, tmp_path, fresh=is_fresh)
+    assert (len(crawl.rows), crawl.result.warnings) == (3, [])

@@ -1,6 +1,8 @@
 import base64
 import re
 
+import pytest
+
 from support.crawls import png
 from support.in_process import crawl_list, webtoskill
 from support.server import Reply, page, redirect
@@ -96,3 +98,29 @@ def test_images_follow_the_referrer_policy(serve, tmp_path):
     assert told["/own.png"] == told["/away.png"] == server.url("/default?bench=north")
     assert {told[f"/{name}.png"] for name in ("far", "arrived", "by-attribute", "hop", "landed")} == {server.url("/")}
     assert {told[f"/{name}.png"] for name in ("by-header", "by-meta", "unnamed")} == {None}
+
+
+@pytest.mark.parametrize(
+    ("routes", "are_kept"),
+    [
+        ({"/1.png": redirect("/no-hotlinks.png"), "/2.png": redirect("/no-hotlinks.png")}, True),
+        ({"/1.png": png(9), "/2.png": png(9)}, True),
+        ({"/1.png": redirect("/nowhere")}, True),
+        ({"/1.png": png(8), "/2.png": png(9)}, False),
+        ({"/1.png": png(2)}, False),
+    ],
+)
+def test_a_placeholder_does_not_replace_images_that_differed(serve, tmp_path, routes, are_kept):
+    figures = page("A", '<p>See <img src="1.png" alt="X"> and <img src="2.png" alt="Y"></p>')
+    server = serve({"/a": figures, "/1.png": png(1), "/2.png": png(2), "/no-hotlinks.png": png(9)})
+    before = crawl_list(server, tmp_path, ["/a"]).files()
+    server.routes |= routes
+    for _ in range(2):
+        assert (crawl_list(server, tmp_path, ["/a"]).files() == before) == are_kept
+
+
+def test_a_host_that_refuses_every_image_is_left_alone(serve, tmp_path):
+    figures = "".join(f'<img src="{number}.png" alt="X">' for number in range(30))
+    server = serve({"/a": page("A", f"<p>See {figures}</p>"), "*": Reply(status=429)})
+    assert crawl_list(server, tmp_path, ["/a"]).done["images_failed"] == 30
+    assert len(set(server.paths)) < 10

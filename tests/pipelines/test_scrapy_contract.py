@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import shutil
 import threading
 import time
 
@@ -13,7 +14,7 @@ from webtoskill.outputs.validate import validate
 
 from support.commands import json_lines
 from support.in_process import build, crawl_list, prepare
-from support.prose import article, site
+from support.prose import NOTICE, article, site
 from support.server import Reply, redirect
 
 NAMES = [first + second for first in "abcd" for second in "wxyz"]
@@ -85,11 +86,21 @@ def test_a_pipeline_may_give_pages_another_url(serve, tmp_path):
     assert "[this](docs-ax-" in (crawl.folder / row["markdown_path"]).read_text()
 
 
-@pytest.mark.parametrize("pipeline", [Brand, Rehost])
-def test_a_stale_page_is_published_as_before(serve, tmp_path, pipeline):
+@pytest.mark.parametrize(
+    ("pipeline", "fault", "loses_state"),
+    [
+        (Brand, Reply(status=500), False),
+        (Rehost, NOTICE, False),
+        (Rehost, redirect("/docs/ax"), False),
+        (Rehost, Reply(status=500), True),
+    ],
+)
+def test_a_stale_page_is_published_as_before(serve, tmp_path, pipeline, fault, loses_state):
     server, settings = serve(linked_site()), {"ITEM_PIPELINES": {pipeline: 1}}
     before = build(server, tmp_path, settings).files()
-    server.routes["/docs/aw"] = Reply(status=500)
+    server.routes["/docs/aw"] = fault
+    if loses_state:
+        shutil.rmtree(tmp_path / "crawl/.state")
     for _ in range(2):
         crawl = build(server, tmp_path, settings)
         assert (crawl.done["stale"], crawl.files()) == (1, before)

@@ -17,7 +17,7 @@ from webtoskill.crawl.failures import describe, of_status
 from webtoskill.crawl.in_flight import InFlightLimit
 from webtoskill.crawl.report import Report
 from webtoskill.items import Failed, Reason, Skipped
-from webtoskill.middlewares import RequestKind, detour_of, kind_of
+from webtoskill.middlewares import RequestKind, detour_of, kind_of, moved_to
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.middlewares.robots import RobotsTxt, Rules
 from webtoskill.middlewares.streak import StreakStop
@@ -98,7 +98,9 @@ class Downloads:
             return Failed(url, Reason.EMPTY, "the page has no content")
         response = with_true_class(response)
         kind = media_type(response)
-        return response if is_whole and readers.can_read(kind) else Failed(url, Reason.NOT_HTML, kind)
+        if is_whole and readers.can_read(kind):
+            return response
+        return Failed(url, Reason.NOT_HTML, kind, moved_to=moved_to(response.request) if response.request else "")
 
     async def file(self, url: str, **more: Any) -> Result:
         """Downloads a file that lists pages or holds their source: a sitemap, a platform's endpoint."""

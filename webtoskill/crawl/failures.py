@@ -42,7 +42,7 @@ def describe(url: str, error: Exception, has_proxy: bool = False) -> Failed:
         case ProxyLoginNeeded():
             return of_status(url, 407)
         case Rejected():
-            return Failed(url, error.reason, text, detour=error.detour)
+            return Failed(url, error.reason, text, detour=error.detour, moved_to=error.moved_to)
         case BrowserMissing():
             return Failed(url, Reason.NEEDS_BROWSER, str(error))
         case BrowserError():

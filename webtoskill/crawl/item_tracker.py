@@ -22,9 +22,10 @@ class ItemTracker:
         self._pending: dict[str, Outcome] = {}  # with their text, while the pipelines have them
         self._has_moved = asyncio.Event()
         self._error: BaseException | None = None
-        # Both by the URL that was asked for.
+        # All by the URL that was asked for.
         self.listed: dict[str, str] = {}  # the line for the URL list
         self.outcomes: dict[str, Outcome] = {}  # as they left the pipelines, without their text
+        self.crawled_urls: dict[str, str] = {}  # the final URL of each page to which a pipeline gave another
         crawler.signals.connect(self._scraped, signals.item_scraped)
         crawler.signals.connect(self._dropped, signals.item_dropped)
         crawler.signals.connect(self._failed, signals.item_error)
@@ -58,6 +59,7 @@ class ItemTracker:
                 outcome = replace(outcome, page=_edited(outcome.page, edits, outcome.final_url))
                 fields.update({name: getattr(outcome.page, name) for name in _EDITABLE if name in fields})
             if fields["url"] != self.listed[requested]:
+                self.crawled_urls.setdefault(requested, outcome.final_url)
                 outcome, self.listed[requested] = replace(outcome, final_url=fields["url"]), fields["url"]
             self._pending[requested] = outcome
         return outcome

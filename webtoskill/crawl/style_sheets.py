@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response
 
 from webtoskill import urls
 from webtoskill.content.css import sheets
@@ -12,6 +12,7 @@ from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.workers import Workers
 from webtoskill.items import Failed, Reason
 from webtoskill.middlewares.cache import cache_key
+from webtoskill.network.media_types import is_web_page
 from webtoskill.store.state import State
 
 MOST_SHEETS = 60  # for one site; beyond that, each page names its sheets anew to get past caches
@@ -56,9 +57,9 @@ class StyleSheets:
         """The URLs that the sheet imports, and its condensed rules."""
         is_silent = urls.site(address) in self._silent_hosts
         response = None if is_silent else await self._downloads.style_sheet(address, page)
-        if isinstance(response, Response) and not isinstance(response, HtmlResponse):
+        if isinstance(response, Response) and not is_web_page(response):
             return await self._workers.run(sheets.read, response.body, response.url)
-        if isinstance(response, Failed) and response.status in (404, 410):
+        if isinstance(response, Failed) and response.is_gone and not response.detour:
             return None
         if isinstance(response, Failed) and response.reason is Reason.TIMEOUT:
             self._silent_hosts.add(urls.site(address))

@@ -189,9 +189,8 @@ class Visitor:
             return visit
         if not (saved := self.last_crawl.stale_copy(failure.url, why)):
             return visit
-        # What the converter once made of the page still has its links. A pipeline may have published it elsewhere.
-        stored = self.state.reading(urls.page_key(saved.final_url)) or self.state.reading(urls.page_key(saved.url))
-        if not stored:
+        # What the converter once made of the page still has its links.
+        if not (stored := self.state.reading(urls.page_key(saved.final_url))):
             return Visit(saved, Survey())
         return Visit(before_pipelines(saved, stored.reading), stored.reading.survey)
 

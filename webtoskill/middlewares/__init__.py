@@ -46,11 +46,16 @@ def detour_of(request: Request) -> str:
     return request.url if redirect_of(request) is Redirect.TEMPORARY else ""
 
 
+def moved_to(request: Request) -> str:
+    """The request's URL if only permanent redirects led to it, and else ""."""
+    return request.url if redirect_of(request) is Redirect.PERMANENT else ""
+
+
 class Rejected(IgnoreRequest):
     """A middleware of ours turned the request down. The message is for the user."""
 
     reason = Reason.IGNORED
-    detour = ""  # as in `Failed`
+    detour = moved_to = ""  # as in `Failed`
 
 
 class Middleware:

@@ -13,7 +13,7 @@ from webtoskill import signals
 from webtoskill.access import Access
 from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason
-from webtoskill.middlewares import Middleware, Rejected
+from webtoskill.middlewares import Middleware, Rejected, moved_to
 from webtoskill.portable.addresses import AddressRule, Refused, Route, endpoint
 
 
@@ -65,7 +65,11 @@ class AddressGuard(Middleware):
             raise AddressRefused("Only http and https addresses are fetched.") from None
         self._first_url = self._first_url or request.url
         if origin not in self._routes:
-            self._routes[origin] = await self._find_route(*origin)
+            try:
+                self._routes[origin] = await self._find_route(*origin)
+            except AddressRefused as refusal:
+                refusal.moved_to = moved_to(request)
+                raise
         request.meta["proxy"] = self._routes[origin].proxy
 
     async def _find_route(self, scheme: str, host: str, port: int) -> Route:

@@ -3,22 +3,21 @@
 Scrapy's own cache cannot do this: it serves an old copy when a download fails, which hides the failure.
 """
 
-import re
 from dataclasses import replace
 
 from scrapy import Request
-from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
 from webtoskill import urls
 from webtoskill.content.image_files import as_image_file
 from webtoskill.middlewares import RequestKind, kind_of
+from webtoskill.network.media_types import is_web_page
 from webtoskill.store.state import State, StoredResponse
 
 KEPT_STATUSES = (200, 404, 410)
 KEPT_FLAGS = ("rendered", "partial", "download_stopped")
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-_PAGE_START = re.compile(rb"\s*<(!doctype html|html|head|title|body|h1|p)\b", re.IGNORECASE)
 
 
 def cache_key(url: str, rendered: bool = False, explored: bool = False) -> str:
@@ -90,8 +89,7 @@ def _is_notice(request: Request, response: Response) -> bool:
     """A page in place of an image must not replace its last good copy, whatever type it is declared to have."""
     if kind_of(request) is not RequestKind.IMAGE or response.status != 200:
         return False
-    is_page = isinstance(response, HtmlResponse) or _PAGE_START.match(response.body)
-    return bool(is_page) and not as_image_file(response.body)
+    return is_web_page(response) and not as_image_file(response.body)
 
 
 def _revived(stored: StoredResponse, flag: str = "cached") -> Response:

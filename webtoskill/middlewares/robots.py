@@ -4,6 +4,7 @@ Scrapy's own middleware allows everything when the file cannot be reached, and d
 """
 
 import asyncio
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ from webtoskill.network.errors import is_download_error
 
 ROBOT_NAME = "WebToSkill"
 ALLOW_NOTHING = "User-agent: *\nDisallow: /"
+_RULES_OR_NOTHING = re.compile(r"\A\s*(#|\Z)|^[ \t]*(user.?agent|sitemap)[ \t]*:", re.IGNORECASE | re.MULTILINE)
 
 
 class ExcludedByRobots(Rejected):
@@ -93,7 +95,12 @@ class RobotsTxt(Middleware):
             if not is_download_error(error):
                 raise
             return None
-        return None if response.status >= 500 or response.status == 429 else _text(response.status, response.body)
+        if response.status >= 500 or response.status == 429:
+            return None
+        if _RULES_OR_NOTHING.search(text := _text(response.status, response.body)):
+            return text
+        # A page answers: an outage notice if there were rules, and else a site that has a page for every path.
+        return None if self.copies.get(urls.origin(url)) and meta.get("revalidate", True) else ""
 
 
 def _text(status: int, body: bytes) -> str:

@@ -7,6 +7,7 @@ from scrapy.http import Headers, HtmlResponse, Response
 from webtoskill.readers.detect import detect
 
 _STARTS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
+_STARTS_AS_FRAGMENT = re.compile(rb"\s*<(!doctype html|html|head|title|body|h1|p)\b", re.IGNORECASE)
 _GIVEN_TO_HTML = re.compile(r"html|xml|text/plain|^$")
 
 
@@ -23,6 +24,11 @@ def with_true_class(response: Response) -> Response:
     if not isinstance(response, HtmlResponse) and _STARTS_AS_HTML.match(response.body):
         return response.replace(cls=HtmlResponse, encoding=None)
     return response
+
+
+def is_web_page(response: Response) -> bool:
+    """Whether a page came, even a scrap of one under the media type of the image or style sheet that was asked for."""
+    return isinstance(response, HtmlResponse) or bool(_STARTS_AS_FRAGMENT.match(response.body))
 
 
 def media_type(response: Response) -> str:

@@ -1,7 +1,7 @@
 """Downloads images beside the crawl, and saves each once, under a name made from its content."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -13,14 +13,14 @@ from webtoskill.items import Failed, Reason, Saved, image_key
 from webtoskill.network.referrer import Referrer
 from webtoskill.pipelines import Pipeline
 
-MOST_TIMEOUTS = 4  # in a row on one host, which a firewall may be swallowing
+MOST_FAILURES = 4  # timeouts or refusals in a row on one host, each of which may cost minutes
 
 
 class Images(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._saving: dict[str, asyncio.Task[str]] = {}
-        self._silences = Counter[str]()
+        self._streaks = Counter[str]()
         self._turn = asyncio.Semaphore(
             max(map(crawler.settings.getint, ("WEBTOSKILL_IMAGES_IN_FLIGHT", "CONCURRENT_REQUESTS")))
         )
@@ -34,7 +34,8 @@ class Images(Pipeline):
         """Waits for all downloads; gives the path in the crawl folder of each image that arrived, by `image_key`."""
         paths = dict(zip(self._saving, await asyncio.gather(*self._saving.values()), strict=True))
         wanted = {url for saved in pages for url in saved.page.images}
-        return {url: path for url, path in paths.items() if path and url in wanted}
+        paths = {url: path for url, path in paths.items() if path and url in wanted}
+        return paths | self._behind_placeholders(paths)
 
     def cancel(self) -> None:
         for task in self._saving.values():
@@ -43,7 +44,8 @@ class Images(Pipeline):
     async def _save(self, url: str, referrer: Referrer) -> str:
         data = _decoded(url) if url.startswith("data:") else await self._download(url, referrer)
         image = as_image_file(data) if isinstance(data, bytes) else None
-        if not image and not (isinstance(data, Failed) and data.is_gone):  # a notice may come under any media type
+        is_gone = isinstance(data, Failed) and data.is_gone and not data.detour
+        if not image and not is_gone:  # a notice may come under any media type
             image = as_image_file(last_good) if (last_good := self._last_good(url)) else None
         if image:
             return self.session.staging.write_image(*image)
@@ -55,14 +57,31 @@ class Images(Pipeline):
         url = address.partition("#")[0]
         site = urls.origin(url) if urls.clean(url) else ""
         async with self._turn:
-            is_silent = self._silences[site] >= MOST_TIMEOUTS
+            is_given_up = self._streaks[site] >= MOST_FAILURES
             fetch = self.session.downloads.image
-            response = Failed(url, Reason.UNREACHABLE) if is_silent or not site else await fetch(url, referrer)
+            response = Failed(url, Reason.UNREACHABLE) if is_given_up or not site else await fetch(url, referrer)
         assert isinstance(response, Response | Failed)
-        if not is_silent:
-            timed_out = isinstance(response, Failed) and response.reason == Reason.TIMEOUT
-            self._silences[site] = self._silences[site] + 1 if timed_out else 0
+        if not is_given_up:
+            counts = isinstance(response, Failed) and (response.reason == Reason.TIMEOUT or response.status == 429)
+            self._streaks[site] = self._streaks[site] + 1 if counts else 0
         return response.body if isinstance(response, Response) else response
+
+    def _behind_placeholders(self, paths: dict[str, str]) -> dict[str, str]:
+        """The last good paths of images that differed and have all become one new picture, such as "no hotlinking"."""
+        last = self.session.last_crawl
+        known, by_picture = set(last.manifest.images.values()), defaultdict[str, dict[str, str]](dict)
+        for url, path in paths.items():
+            if path not in known and (before := last.image_path(url)):
+                by_picture[path][url] = before
+        kept = {
+            url: path for group in by_picture.values() if len(set(group.values())) > 1 for url, path in group.items()
+        }
+        if kept:
+            self.session.report.warn(
+                f"{len(kept)} images that differed now show one picture, so their last copies were kept; "
+                "--fresh accepts it."
+            )
+        return kept
 
     def _last_good(self, url: str) -> bytes:
         """From the last crawl or, for a folder without a manifest, from its state."""

@@ -36,8 +36,8 @@ class Index(Pipeline):
         today = time.strftime("%Y-%m-%d", time.gmtime())
         keywords = without_noise([(f"{row['title']} {row['description']}", row["keywords"]) for row in rows])
         for saved, row, kept in zip(pages, rows, keywords, strict=True):
-            key, digest = urls.page_key(row["url"]), digests[row["url"]]
-            last = session.last_crawl.rows.get(key)
+            last, digest = session.last_crawl.published.get(urls.page_key(row["url"])), digests[row["url"]]
+            key = urls.page_key(session.items.crawled_urls.get(saved.url, saved.final_url))
             trail = session.site.trails.get(session.site.aliases.get(urls.page_key(saved.url), key), [])
             # A page that failed, or that nothing leads to, has no place in today's menus.
             keeps_place = last and (saved.stale or key in session.site.unlinked_runs)

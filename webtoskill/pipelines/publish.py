@@ -49,7 +49,8 @@ async def publish(session: Session, crawler: Crawler, result: Result) -> None:
 
     if pages and not session.plan.options.debug and not session.plan.shares_state:
         web_images = {url for saved in pages for url in saved.page.images if not url.startswith("data:")}
-        session.state.prune(web_images, {urls.page_key(url) for saved in pages for url in (saved.url, saved.final_url)})
+        crawled = (session.items.crawled_urls.get(saved.url, saved.final_url) for saved in pages)
+        session.state.prune(web_images, set(map(urls.page_key, crawled)))
     for kind, listed in changes.by_kind(result.changes):
         for change in listed:
             session.report.log(f"change.{kind}", url=change["url"], title=change["title"])
@@ -78,13 +79,14 @@ async def _write_pages(
     session: Session, snapshot: Snapshot, pages: list[Saved], images: dict[str, str]
 ) -> dict[str, Written]:
     """Stages the pages and the manifest. Nothing is written if the last crawl's files came from the same inputs."""
-    by_key = {urls.page_key(saved.final_url): saved for saved in pages}
-    # A pipeline may have given a page another URL.
-    moved = {old: key for key, saved in by_key.items() if (old := urls.page_key(saved.url)) not in by_key}
-    targets = {key: (saved.final_url, saved.page.anchors) for key, saved in by_key.items()}
-    links, last = LinkTable(targets, session.site.aliases | moved, images, parts_by_source(pages)), session.last_crawl
+    crawled_urls, last = session.items.crawled_urls, session.last_crawl  # where a pipeline gave a page another URL
+    by_key = {urls.page_key(crawled_urls.get(saved.url, saved.final_url)): saved for saved in pages}
+    targets = {urls.page_key(saved.final_url): (saved.final_url, saved.page.anchors) for saved in pages}
+    moved = {key: urls.page_key(saved.final_url) for key, saved in by_key.items() if key not in targets}
+    links = LinkTable(targets, session.site.aliases | moved, images, parts_by_source(pages))
     record = manifest.Manifest(
-        aliases=links.aliases,
+        aliases=session.site.aliases,
+        crawled_urls={saved.final_url: crawled_urls[saved.url] for saved in pages if saved.url in crawled_urls},
         anchors={key: saved.page.anchors for key, saved in by_key.items()},
         fingerprints={key: saved.page.fingerprint for key, saved in by_key.items()},
         images={urls.digest(url, 16): path for url, path in images.items() if not url.startswith("data:")},
@@ -96,7 +98,7 @@ async def _write_pages(
     record.images = {url: path for url, path in last.manifest.images.items() if path in kept_paths} | record.images
     session.staging.write(manifest.NAME, record.dump())
     if record.inputs == last.manifest.inputs and session.plan.crawl.has_files(last.rows.values()):
-        return {row["url"]: Written(row.get("digest", "")) for row in last.rows.values()}
+        return {row["url"]: Written(row.get("digest", "")) for row in last.published.values()}
     return await snapshot.write(pages, links) if pages else {}
 
 
@@ -108,12 +110,12 @@ def _changes(last: LastCrawl, outcomes: list[Outcome], written: Mapping[str, Wri
         change, page = Change(url=saved.final_url, title=saved.page.title), written[saved.final_url]
         if saved.stale:
             found["stale"].append(change | {"reason": saved.stale})
-        elif key not in last.rows:
+        elif key not in last.published:
             found["added"].append(change)
-        elif last.rows[key].get("digest") != page.digest:
+        elif last.published[key].get("digest") != page.digest:
             found["changed"].append(change | {"diff": page.diff})
     failures = {urls.page_key(outcome.url): str(outcome) for outcome in outcomes if isinstance(outcome, Failed)}
-    for key, row in last.rows.items():
+    for key, row in last.published.items():
         if key not in pages:
             change = Change(url=row["url"], title=row["title"])
             found["removed"].append(change | {"reason": failures[key]} if key in failures else change)

@@ -10,7 +10,10 @@ NAME = "manifest.json"
 
 @dataclass
 class Manifest:
+    """A page's key is that of the URL at which it was crawled, whatever URL a pipeline then gave it."""
+
     aliases: dict[str, str] = field(default_factory=dict)  # page key -> the key that the page is saved under
+    crawled_urls: dict[str, str] = field(default_factory=dict)  # a URL that a pipeline gave a page -> its own
     anchors: dict[str, dict[str, str]] = field(default_factory=dict)  # by page key: `Page.anchors`
     fingerprints: dict[str, str] = field(default_factory=dict)  # by page key
     images: dict[str, str] = field(default_factory=dict)  # digest of an image's URL -> its path
@@ -21,8 +24,8 @@ class Manifest:
     def read(cls, folder: Path) -> Self:
         try:
             stored = json.loads((folder / NAME).read_bytes())
-            return cls(**{part.name: stored[part.name] for part in fields(cls)})
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return cls(**{part.name: stored[part.name] for part in fields(cls) if part.name in stored})
+        except (FileNotFoundError, ValueError, TypeError):
             return cls()
 
     def dump(self) -> str:

@@ -164,6 +164,17 @@ def test_a_page_that_is_gone_where_it_always_redirected_is_removed(serve, tmp_pa
     assert build(server, tmp_path).done["removed"] == 1
 
 
+def test_a_permanent_redirect_to_what_cannot_be_saved_removes_the_page(serve, server, tmp_path):
+    server.routes |= {
+        "/docs/alder": redirect(serve({}).url("/alder"), 301),
+        "/docs/birch": redirect("/birch.zip", 308),
+        "/docs/cedar": redirect("/birch.zip"),
+        "/birch.zip": b"PK",
+    }
+    crawl = build(server, tmp_path)
+    assert (crawl.done["removed"], stale(crawl)) == (2, ["cedar"])
+
+
 def test_two_pages_withdrawn_in_similar_words_and_pages_merged_by_a_meta_tag_are_real(server, tmp_path):
     server.routes |= {
         "/docs/alder": article("alder", "Alder is withdrawn. Use the fogger."),

@@ -22,8 +22,15 @@ class LastCrawl:
     def __init__(self, folder: CrawlFolder, is_trusted: bool = True) -> None:
         """One that is not trusted, as under --fresh, is compared with but stands in for nothing."""
         self._folder = folder
-        self.rows: dict[str, Row] = {urls.page_key(row["url"]): row for row in folder.finished_rows()}
-        self.manifest = Manifest.read(folder.path) if self.rows else Manifest()
+        self.published = {urls.page_key(row["url"]): row for row in folder.finished_rows()}
+        self.manifest = Manifest.read(folder.path) if self.published else Manifest()
+        # The same rows under the URLs at which their pages were crawled, which a pipeline may have changed.
+        self.rows: dict[str, Row] = {}
+        for key, row in self.published.items():
+            if url := self.manifest.crawled_urls.get(row["url"]):
+                self.rows[urls.page_key(url)] = row | {"url": url}
+            else:
+                self.rows[key] = row
         self.is_trusted = is_trusted and bool(self.rows)
         self._keys_by_stem = {Path(row["markdown_path"]).stem: key for key, row in self.rows.items()}
 
@@ -50,12 +57,18 @@ class LastCrawl:
 
     def is_removed_by(self, failure: Failed) -> bool:
         """Whether the failure shows that the saved page is gone, and is not that of another URL on a detour."""
+        if failure.moved_to and urls.page_key(failure.moved_to) != self.key_of(failure.url):
+            return True
         is_about_the_page = not failure.detour or urls.page_key(failure.detour) == self.key_of(failure.url)
         return is_about_the_page and (failure.status in (404, 410) or failure.reason is Reason.ROBOTS)
 
+    def image_path(self, url: str) -> str:
+        """Where the image's last good copy is in the crawl folder, or ""."""
+        path = self.manifest.images.get(urls.digest(url, 16), "")
+        return path if path and self.is_trusted and (self._folder.path / path).is_file() else ""
+
     def image(self, url: str) -> bytes:
-        path = self.manifest.images.get(urls.digest(url, 16))
-        return self._read(path) if path and self.is_trusted else b""
+        return self._read(path) if (path := self.image_path(url)) else b""
 
     def stale_copy(self, url: str, why: str) -> Saved | None:
         """The URL's page as the converter once gave it: with absolute links, and its images as data: URLs."""
