@@ -51,11 +51,11 @@ def _without(table: dict[str, int], names: str) -> dict[str, int]:
 
 DOWNLOADER_MIDDLEWARES_BASE = _without(default_settings.DOWNLOADER_MIDDLEWARES_BASE, _REPLACED)
 DOWNLOADER_MIDDLEWARES = {
-    "webtoskill.middlewares.streak.Streak": 200,
     "webtoskill.middlewares.redirects.RedirectVeto": 300,
     "webtoskill.middlewares.robots.RobotsTxt": 310,
     "webtoskill.middlewares.accept_language.AcceptLanguage": 410,
     "webtoskill.middlewares.cache.ResponseCache": 510,
+    "webtoskill.middlewares.streak.Streak": 515,
     "webtoskill.middlewares.retry.Retry": 550,
     "webtoskill.middlewares.truncation.Truncation": 555,
     "webtoskill.middlewares.lost_text.LostText": 560,

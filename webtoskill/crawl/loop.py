@@ -72,6 +72,9 @@ class CrawlLoop:
         if evidence := self._outages.confirmed.get(url):
             on_response(0)
             return self._visitor.in_outage(url, evidence)
+        if url in self._outages.to_ask_again:
+            self._outages.to_ask_again.remove(url)
+            self._visitor.take_back(url)
         return await self._visitor.visit(url, explore, on_response)
 
     async def _take(self, visit: Visit) -> Iterable[Outcome]:

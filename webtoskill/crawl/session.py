@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import ExitStack, aclosing, contextmanager
 from dataclasses import asdict
-from pathlib import Path
 
 from scrapy.crawler import Crawler
 
@@ -14,6 +13,7 @@ from webtoskill.crawl.item_tracker import ItemTracker
 from webtoskill.crawl.listing import Listing
 from webtoskill.crawl.loop import CrawlLoop
 from webtoskill.crawl.outcomes import Outcomes
+from webtoskill.crawl.refresh.catch_up import CatchUp
 from webtoskill.crawl.refresh.guard import protect_last_crawl
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.refresh.outages import Outages
@@ -36,7 +36,7 @@ from webtoskill.store.crawl import FORMAT_VERSION, CrawlFolder
 from webtoskill.store.site import SiteRecord
 from webtoskill.store.staging import Staging
 from webtoskill.store.state import State
-from webtoskill.store.task import state_beside
+from webtoskill.store.task import crawl_of, note_crawl_of, state_beside
 
 
 @contextmanager
@@ -82,7 +82,7 @@ class Session:
         watcher: Watcher,
     ) -> None:
         self.plan, self.state, self.staging, self.workers = plan, stored, staging, workers
-        self.last_crawl = LastCrawl(_last_crawl_folder(plan, stored), is_trusted=not plan.options.fresh)
+        self.last_crawl = LastCrawl(_last_crawl_folder(plan), is_trusted=not plan.options.fresh)
         self._begin_or_resume()
         prepared = SiteRecord(**stored.note("site") or {})
         self._after_prepare = plan.save and not plan.discover and prepared.start == plan.urls[0]
@@ -92,12 +92,14 @@ class Session:
         self.downloads = Downloads(crawler, plan, stored, self.report)
         self.downloads.crawl_delays = self.site.crawl_delays
         self.downloads.robots_txt.copies |= self.last_crawl.manifest.robots_txt
+        self.outages = Outages(self.last_crawl, stored)
         self.items = ItemTracker(crawler)
         self._outcomes = Outcomes()
         self.listing = Listing(plan, self._outcomes, self.items, self.report)
         self._has_ended_log = False
 
         self._policy = self._render_policy(profiles)
+        self._catch_up = CatchUp(plan, stored, self.downloads, profiles, self._policy)
         converter = Converter(
             workers, stored, profiles, StyleSheets(self.downloads, workers, stored), self.report, self._after_prepare
         )
@@ -145,9 +147,8 @@ class Session:
             self.state.set_note("site", None)
         if self.plan.save:
             self.state.set_note(PAGE_OPTIONS_NOTE, self.plan.options.for_pages())
-            self.state.set_note(
-                _crawl_note(self.plan.source_list or self.plan.list_file), str(self.plan.crawl.path.resolve())
-            )
+            if self.plan.shares_state and self.plan.source_list:
+                note_crawl_of(self.plan.source_list, self.plan.crawl)
             self.state.accept()
 
     def log_totals(self, totals: dict[str, object]) -> None:
@@ -166,6 +167,8 @@ class Session:
                 self.plan.discover or any(map(self.last_crawl.key_of, self.plan.urls))
             )
             self.report.log("error", detail=str(error), last_crawl_kept=is_refresh)
+            if self._catch_up.is_needed:
+                return  # the next run goes on from here, or rolls it back after a day
             if self.last_crawl.rows:
                 self.state.roll_back()
         self.state.end_run()
@@ -173,7 +176,8 @@ class Session:
     def end(self) -> None:
         """Called after the zip is written, so that a kill before then costs no download."""
         # `crawl` goes on from `prepare`, and the next run from one that a streak stopped short of some pages.
-        if self.plan.save and not any(isinstance(outcome, Skipped) for outcome in self.items.outcomes.values()):
+        has_skipped = any(isinstance(outcome, Skipped) for outcome in self.items.outcomes.values())
+        if self.plan.save and not (has_skipped or self._catch_up.is_needed):
             self.state.end_run()
 
     def _begin_or_resume(self) -> None:
@@ -202,8 +206,9 @@ class Session:
             for url in plan.urls:
                 yield Skipped(url)
             return
+        await self._catch_up.download()
         order: list[str] = []
-        outages, spool = Outages(self.last_crawl, self.state), self.staging.spool("held")
+        outages, spool = self.outages, self.staging.spool("held")
         for route in self._routes():
             self.downloads.may_redirect = route.may_redirect
             async with aclosing(CrawlLoop(route, self._visitor, self._outcomes, outages, spool).run()) as outcomes:
@@ -211,6 +216,7 @@ class Session:
                     if outcome.url not in self.items.listed:  # two manuals may share a page
                         yield outcome
             order += route.arranged()
+        self._catch_up.note_progress(self._outcomes.outcomes.values(), bool(self.report.stop_reason))
         is_whole_site = plan.discover or self._after_prepare
         protect_last_crawl(plan, self.last_crawl, self._outcomes.outcomes.values(), is_whole_site)
         self._outcomes.arrange(order)
@@ -232,12 +238,6 @@ class Session:
             self.report.log("list.written", "prepare", urls=len(listed))
 
 
-def _crawl_note(list_file: Path) -> str:
-    """The name under which the state keeps the folder that this list was last crawled into."""
-    return f"crawl of {list_file.name}"
-
-
-def _last_crawl_folder(plan: Plan, stored: State) -> CrawlFolder:
+def _last_crawl_folder(plan: Plan) -> CrawlFolder:
     """`prepare` needs the last crawl too, wherever it went: a page that an outage took off the list is lost."""
-    folder = None if plan.save else stored.note(_crawl_note(plan.list_file))
-    return CrawlFolder(Path(folder)) if folder and not plan.crawl.index.exists() else plan.crawl
+    return plan.crawl if plan.save or plan.crawl.index.exists() else crawl_of(plan.list_file) or plan.crawl

@@ -18,7 +18,7 @@ from webtoskill.crawl.report import Report
 from webtoskill.discovery import non_pages
 from webtoskill.items import BrowserNeed, Failed, Reading, Reason, Redirect, Saved, Skipped, Survey, Verdict, Visit
 from webtoskill.middlewares import RequestKind, redirect_of
-from webtoskill.middlewares.cache import cache_key
+from webtoskill.middlewares.cache import cache_keys
 from webtoskill.network.media_types import media_type
 from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
 from webtoskill.profiles import Profile, Profiles
@@ -91,9 +91,13 @@ class Visitor:
 
     def in_outage(self, url: str, evidence: str) -> Visit:
         """The visit to a URL whose answer has turned out to be a notice. Nothing is kept of that answer."""
+        self.take_back(url)
+        return self._or_last_good(Visit(Failed(url, Reason.OUTAGE, evidence)))
+
+    def take_back(self, url: str) -> None:
+        """Forgets this run's answer from the URL, so that the next visit asks the site."""
         self._forget(url)
         self.state.restore_reading(self.last_crawl.key_of(url))
-        return self._or_last_good(Visit(Failed(url, Reason.OUTAGE, evidence)))
 
     async def _attempt(self, url: str, on_response: Callable[[int], None] | None, **meta: Any) -> tuple[Visit, bool]:
         """The visit, and whether the browser could do better."""
@@ -173,7 +177,7 @@ class Visitor:
     def _forget(self, *addresses: str) -> None:
         """A wall or a blank must not be served again when the user comes back."""
         for url in dict.fromkeys(addresses):
-            for key in (cache_key(url), cache_key(url, rendered=True), cache_key(url, explored=True)):
+            for key in cache_keys(url):
                 self.state.forget_response(key)
 
     def _or_last_good(self, visit: Visit) -> Visit:

@@ -25,6 +25,11 @@ def cache_key(url: str, rendered: bool = False, explored: bool = False) -> str:
     return f"explored {url}" if explored else f"rendered {url}" if rendered else url.partition("#")[0]
 
 
+def cache_keys(url: str) -> tuple[str, str, str]:
+    """Every key under which the URL's page may be stored."""
+    return cache_key(url), cache_key(url, rendered=True), cache_key(url, explored=True)
+
+
 class ResponseCache:
     """Uses the State in meta["cache"]. With meta["revalidate"] false, it sends no validators."""
 
@@ -42,7 +47,7 @@ class ResponseCache:
         stored = state.response(cache_key(request.url, rendered, request.meta.get("explore", False)))
         if not stored or self._lacks_cookies_of(stored):
             return None
-        if stored.is_current:
+        if stored.is_current and not request.meta.get("recheck"):
             return _revived(stored if rendered else replace(stored, url=request.url))
         if stored.status == 200 and not rendered and request.meta.get("revalidate", True):
             request.meta["stored"] = replace(stored, url=request.url)

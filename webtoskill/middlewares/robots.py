@@ -16,7 +16,6 @@ from scrapy.exceptions import IgnoreRequest
 from webtoskill import signals, urls
 from webtoskill.items import Reason
 from webtoskill.middlewares import Middleware, Rejected, RequestKind, detour_of
-from webtoskill.middlewares.bot_check import BotCheckFound
 from webtoskill.network.errors import is_download_error
 
 ROBOT_NAME = "WebToSkill"
@@ -87,10 +86,8 @@ class RobotsTxt(Middleware):
         request = Request(url, meta=meta | {"kind": RequestKind.FILE, "dont_obey_robotstxt": True})
         try:
             response = await self.crawler.engine.download_async(request)
-        except BotCheckFound:  # it hides the file, but does not show that the rules have gone
+        except IgnoreRequest:  # a bot check or a redirect loop hides the file, but does not show that it has gone
             return self.copies.get(urls.origin(url), "")
-        except IgnoreRequest:
-            return ""  # such as too many redirects, which the RFC treats as no file
         except Exception as error:
             if not is_download_error(error):
                 raise

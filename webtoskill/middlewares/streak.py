@@ -8,7 +8,7 @@ from scrapy.http import Response
 from webtoskill import signals
 from webtoskill.items import StopReason
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
-from webtoskill.middlewares.bot_check import BotCheckFound
+from webtoskill.middlewares.bot_check import BOT_CHECK_FLAG, BotCheckFound
 
 COUNTED_ERRORS = ((DownloadTimeoutError, StopReason.TIMEOUTS), (BotCheckFound, StopReason.REFUSALS))
 LIMITS = {
@@ -22,14 +22,14 @@ class StreakStop(IgnoreRequest):
 
 
 class Streak(Middleware):
-    """Sits outside the retry middleware, so it sees only how each page ended."""
+    """Sits outside the retry middleware, so it sees only how each page ended, and behind the cache, which goes on."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._kind: StopReason | None = None
         self._length = 0
         self._has_stopped = False
-        # A page that is read again from the cache neither ends a streak nor is lost to one.
+        # A page that is read again, such as through a redirect, neither ends a streak nor is lost to one.
         self._answered: set[tuple[str, bool]] = set()
 
     def process_request(self, request: Request) -> None:
@@ -37,10 +37,11 @@ class Streak(Middleware):
             raise StreakStop
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if kind_of(request) is RequestKind.PAGE and _view(request) not in self._answered:
-            if response.status != 429:
+        is_news = "cached" not in response.flags and _view(request) not in self._answered
+        if is_news and kind_of(request) is RequestKind.PAGE:
+            if not _is_refusal(response):
                 self._answered.add(_view(request))
-            self._count(request, StopReason.REFUSALS if response.status == 429 else None)
+            self._count(request, StopReason.REFUSALS if _is_refusal(response) else None)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -54,6 +55,12 @@ class Streak(Middleware):
             self.crawler.signals.send_catch_log(
                 signals.streak_reached, request=request, reason=kind, count=self._length
             )
+
+
+def _is_refusal(response: Response) -> bool:
+    """Whether the site asks to be left alone, which a 503 does only if it says for how long."""
+    names_a_pause = response.status == 503 and "Retry-After" in response.headers
+    return response.status == 429 or names_a_pause or BOT_CHECK_FLAG in response.flags
 
 
 def _view(request: Request) -> tuple[str, bool]:

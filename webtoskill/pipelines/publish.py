@@ -90,6 +90,8 @@ async def _write_pages(
         anchors={key: saved.page.anchors for key, saved in by_key.items()},
         fingerprints={key: saved.page.fingerprint for key, saved in by_key.items()},
         images={urls.digest(url, 16): path for url, path in images.items() if not url.startswith("data:")},
+        notices=session.outages.notices,
+        stubs=session.outages.stubs,
         robots_txt=session.downloads.robots_txt.copies,
         inputs=snapshot.inputs(pages, links),
     )

@@ -17,6 +17,8 @@ class Manifest:
     anchors: dict[str, dict[str, str]] = field(default_factory=dict)  # by page key: `Page.anchors`
     fingerprints: dict[str, str] = field(default_factory=dict)  # by page key
     images: dict[str, str] = field(default_factory=dict)  # digest of an image's URL -> its path
+    notices: list[list[int]] = field(default_factory=list)  # of the run's outages, as hashes of their word pairs
+    stubs: dict[str, int] = field(default_factory=dict)  # fingerprint of a doubted page that names a successor -> runs
     robots_txt: dict[str, str] = field(default_factory=dict)  # by origin
     inputs: str = ""  # a digest of all that the page files were written from
 

@@ -61,13 +61,13 @@ class Staging:
         (self.path / _ACCEPTED).unlink()
 
     def _move_in(self) -> None:
-        has_index = (self.path / self.crawl.index.name).exists()
+        may_leave_unlisted = (self.path / self.crawl.index.name).exists() or any(self.path.glob("images/*"))
         for folder in PAGE_FOLDERS:
             _merge(self.path / folder, self.crawl.path / folder)
         for file in self.path.iterdir():
             if file.is_file() and not file.name.endswith((".spool", _ACCEPTED)):
                 file.replace(self.crawl.path / file.name)
-        if has_index:
+        if may_leave_unlisted and self.crawl.index.exists():
             self.crawl.remove_unlisted_files()
 
 

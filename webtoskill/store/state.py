@@ -157,6 +157,12 @@ class State:
         self._database.execute("REPLACE INTO current VALUES (?, ?)", (key, self._run))
         self._database.commit()
 
+    def check_again(self, but: list[str]) -> None:
+        """Has the responses of this run, except those under these keys, revalidated at their next use."""
+        self._database.execute(
+            "DELETE FROM current WHERE key NOT IN (SELECT value FROM json_each(?))", (json.dumps(but),)
+        )
+
     def forget_response(self, key: str) -> None:
         """Takes back what this run stored under the key, so that it is neither served nor revalidated."""
         if not self._restore("responses", key):

@@ -1,6 +1,7 @@
 """A task folder: one crawl, its metadata and its zip."""
 
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,20 @@ class TaskRecord(TypedDict, total=False):
 
 def state_beside(list_file: Path) -> Path:
     return list_file.parent / ".state"
+
+
+def note_crawl_of(list_file: Path, crawl: CrawlFolder) -> None:
+    """Leaves a file beside a prepared list that names the other folder into which it was crawled."""
+    files.write(_pointer_beside(list_file), os.fsencode(crawl.path.resolve()))
+
+
+def crawl_of(list_file: Path) -> CrawlFolder | None:
+    pointer = _pointer_beside(list_file)
+    return CrawlFolder(Path(os.fsdecode(pointer.read_bytes()))) if pointer.is_file() else None
+
+
+def _pointer_beside(list_file: Path) -> Path:
+    return list_file.with_name(f".{list_file.name}.crawl")
 
 
 class TaskFolder:

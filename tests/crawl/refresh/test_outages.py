@@ -1,7 +1,9 @@
 """A site that answers 200 while it is broken, against one that has really changed."""
 
 import itertools
+import re
 import shutil
+from functools import partial
 
 import pytest
 
@@ -25,6 +27,15 @@ def firewall(handler):
 def in_layout(handler):
     name = handler.path.removeprefix("/docs/")
     return article(name, f"The text of {name} could not be shown just now. Please try it again later.", menu=MENU)
+
+
+def with_a_ticket(handler):
+    return article(handler.path[6:], f"This could not be shown. Quote {next(TICKETS)} to the desk.", menu=MENU)
+
+
+def with_labels(name, text):
+    """A page whose menu gives each page's title."""
+    return re.sub(r">/docs/(\w+)<", lambda found: f">{found[1].title()}<", article(name, text, menu=MENU))
 
 
 def naming_itself(handler):
@@ -87,6 +98,9 @@ def server(first_night, tmp_path):
         (refresh_to("/docs/"), 1),
         (refresh_to("/docs/terms"), 2),
         (article("home", menu=MENU), 1),
+        (article("maple", menu=MENU), 1),
+        (with_a_ticket, 1),
+        (with_labels("error", "The database is not answering."), 1),
         (naming_itself, 3),
         (with_many_blanks, 3),
         (lambda handler: article("oops", prose(f"trace {handler.path}", 12), menu=MENU), 2),
@@ -137,14 +151,63 @@ def test_stale_pages_stay_for_many_nights_and_then_recover(server, tmp_path):
     assert (stale(crawl), crawl.files()) == ([], server.files)
 
 
-@pytest.mark.parametrize("count", [2, len(NAMES)])
-def test_an_outage_that_shrinks_to_one_page_is_still_known(server, tmp_path, count):
+@pytest.mark.parametrize(("count", "loses_state"), [(2, True), (len(NAMES), False)])
+def test_an_outage_that_shrinks_to_one_page_is_still_known(server, tmp_path, count, loses_state):
     good = dict(server.routes)
     server.routes |= {f"/docs/{name}": in_layout for name in NAMES[:count]}
     build(server, tmp_path)
     server.routes = good | {"/docs/alder": in_layout}
+    if loses_state:
+        shutil.rmtree(tmp_path / "crawl/.state")
     for _ in range(2):
         assert stale(build(server, tmp_path)) == ["alder"]
+
+
+def test_a_lone_notice_that_passes_during_the_run_is_not_saved(server, tmp_path):
+    server.routes["/docs/alder"] = [in_layout, server.routes["/docs/alder"]]
+    crawl = build(server, tmp_path)
+    assert (stale(crawl), crawl.files()) == ([], server.files)
+
+
+@pytest.mark.parametrize(("count", "requests"), [(5, 2), (6, 1)])
+def test_a_few_pages_made_short_are_asked_for_twice_and_arrive(server, tmp_path, count, requests):
+    server.routes |= {f"/docs/{name}": with_labels(name, prose(f"short {name}", 8)) for name in NAMES[:count]}
+    assert build(server, tmp_path).done["changed"] == count
+    assert server.paths.count("/docs/alder") == requests
+
+
+@pytest.mark.parametrize("text", ["Alder is no more.", 'Read <a href="maple">this</a> instead.'])
+def test_a_short_page_under_another_title_arrives_if_it_names_its_subject_or_a_successor(server, tmp_path, text):
+    server.routes["/docs/alder"] = with_labels("withdrawn", text)
+    assert build(server, tmp_path).row("/docs/alder")["title"] == "Withdrawn"
+
+
+@pytest.mark.parametrize(("successors", "stale_runs"), [(["fir", "hazel", "larch"], 0), (["maple"] * 3, 2)])
+def test_pages_withdrawn_in_the_same_words_arrive_if_they_name_a_successor(server, tmp_path, successors, stale_runs):
+    for name, successor in zip(NAMES, successors, strict=False):
+        text = f'This call is deprecated since version 3. Use <a href="{successor}">its successor</a> instead.'
+        server.routes[f"/docs/{name}"] = article(name, text, menu=MENU)
+    for _ in range(stale_runs):
+        assert stale(build(server, tmp_path)) == NAMES[:3]
+    assert build(server, tmp_path).done["changed"] == 3
+
+
+@pytest.mark.parametrize("is_list", [False, True])
+def test_a_page_that_shows_a_later_one_does_not_take_its_place(serve, tmp_path, is_list):
+    names = [f"{name}{letter}" for name in NAMES for letter in "xy"]
+    server = serve(routes := site(*names))
+    run = partial(crawl_list, server, tmp_path, list(routes)) if is_list else partial(build, server, tmp_path)
+    run()
+    edited = article("mapley", more="<p>One more line.</p>", menu=list(routes))
+    server.routes |= {"/docs/larchy": edited, "/docs/mapley": edited}
+    crawl = run()
+    assert (stale(crawl), crawl.paths) == (["larchy"], list(routes))
+    assert "One more line." in crawl.markdown("/docs/mapley")
+
+
+def test_two_pages_may_swap_their_texts(server, tmp_path):
+    server.routes |= {"/docs/elm": server.routes["/docs/fir"], "/docs/fir": server.routes["/docs/elm"]}
+    assert build(server, tmp_path).done["changed"] == 2
 
 
 def test_pages_behind_an_outage_do_not_count_as_unlinked(serve, tmp_path):
@@ -277,6 +340,7 @@ def test_prepare_knows_the_last_crawl_in_another_folder(serve, tmp_path):
         prepare(server, tmp_path / "list")
         plan = Plan.fetch_list(tmp_path / "list/url-list.txt", tmp_path / "out", Options(render="never"))
         crawl = run_plan(plan, server)
+        shutil.rmtree(tmp_path / "list/.state")
         assert (len(crawl.rows), stale(crawl)) == (9, broken)
 
 

@@ -21,6 +21,7 @@ _APART = BOILERPLATE | {Role.HIDDEN}
 class Judgement:
     verdict: Verdict
     reason: str = ""
+    is_bot_check: bool = False
 
 
 def judge(document: Document, profile: Profile) -> Judgement:
@@ -34,6 +35,9 @@ def judge(document: Document, profile: Profile) -> Judgement:
     lines = [line for piece in body.itertext() if (line := " ".join(piece.split()))]
     if holds(body, "pre") or len("".join(lines).encode()) - link_size(body) > 2 * _PLAINLY_A_PAGE:
         return Judgement(Verdict.OK)
+    if walls.is_bot_check(document, body, lines):
+        advice = "try again later, or ask its owner to allow this crawler"
+        return Judgement(Verdict.BLOCKED, f"the site asks for a captcha or a bot check; {advice}", is_bot_check=True)
     if reason := walls.reason(document, body, lines):
         return Judgement(Verdict.BLOCKED, reason)
     if reason := shells.reason(document, body, lines):

@@ -42,17 +42,17 @@ _REMOVED = re.compile(
 )
 
 
-def reason(document: Document, body: Element, lines: list[str]) -> str:
-    """Why the page is barred, or "". A page about logins explains them; a wall has only its demand."""
-    is_notice = len("".join(lines).encode()) - link_size(body) < _NOTICE and len(list(body.iter(*HEADINGS))) < 3
+def is_bot_check(document: Document, body: Element, lines: list[str]) -> bool:
     is_challenge = any(map(_CHALLENGE.search, [document.title, *(line for line in lines[:4] if len(line) < 120)]))
-    has_scripts = holds(document.root, "script")
-    has_text = holds(body, "h1") and holds(body, "p")
-    is_bare = not has_text and size(body) < 100
-    if (is_challenge and is_notice and (has_scripts or len(lines) < 5)) or (
-        (is_challenge or is_bare) and select(document.body, _CHALLENGE_WIDGET)
-    ):
-        return "the site asks for a captcha or a bot check; try again later, or ask its owner to allow this crawler"
+    if is_challenge and _is_notice(body, lines) and (holds(document.root, "script") or len(lines) < 5):
+        return True
+    is_bare = not (holds(body, "h1") and holds(body, "p")) and size(body) < 100
+    return (is_challenge or is_bare) and bool(select(document.body, _CHALLENGE_WIDGET))
+
+
+def reason(document: Document, body: Element, lines: list[str]) -> str:
+    """Why else the page is barred, or "". A page about logins explains them; a wall has only its demand."""
+    is_notice, has_text = _is_notice(body, lines), holds(body, "h1") and holds(body, "p")
     passwords = [field for field in document.body.iter("input") if field.get("type") == "password"]
     asks = (
         is_notice
@@ -77,6 +77,10 @@ def reason(document: Document, body: Element, lines: list[str]) -> str:
     if is_notice and any(map(_OUTAGE.match, lines[:1])) and len(document.body.findall(".//a[@href]")) < 2:
         return "the site shows an outage notice; try again later"
     return ""
+
+
+def _is_notice(body: Element, lines: list[str]) -> bool:
+    return len("".join(lines).encode()) - link_size(body) < _NOTICE and len(list(body.iter(*HEADINGS))) < 3
 
 
 def _is_sign_in_control(control: Element) -> bool:

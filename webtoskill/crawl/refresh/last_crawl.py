@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,6 +40,13 @@ class LastCrawl:
         key = urls.page_key(url)
         key = key if key in self.rows else self.manifest.aliases.get(key, "")
         return key if key in self.rows and self.is_trusted else ""
+
+    def inner_pages(self, addresses: Iterable[str]) -> set[str]:
+        """The keys of the saved pages among these URLs, without the start page, to which notices link too."""
+        return set(map(self.key_of, addresses)) - {"", next(iter(self.rows), "")}
+
+    def file_name(self, key: str) -> str:
+        return Path(self.rows[key]["markdown_path"]).name
 
     def markdown(self, key: str) -> str:
         """A page's text as it was published, without its front matter; "" if the file is gone."""

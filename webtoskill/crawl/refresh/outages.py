@@ -1,61 +1,57 @@
 """Tells an outage that answers 200 from a real change, by comparison with the last good crawl.
 
 Some pages give themselves away as they arrive. The others that have lost their text are suspects until the end of
-the run, when they are compared with each other and with the healthy pages.
+the run, when they are compared with each other and with the healthy pages, and a few are asked for a second time.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
-from urllib.parse import unquote
+from collections import Counter
+from collections.abc import Iterable
 
 from webtoskill import urls
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
-from webtoskill.crawl.refresh.layouts import Layout, Layouts, layout_of
-from webtoskill.crawl.refresh.likeness import Likeness, Text, alike_groups
+from webtoskill.crawl.refresh.layouts import Layouts
+from webtoskill.crawl.refresh.likeness import Text, alike_groups
+from webtoskill.crawl.refresh.suspects import Suspect, as_suspect, groups_that_became_alike, sent_to
 from webtoskill.items import Redirect, Saved, SourceKind, Visit
 from webtoskill.readers import detect
 from webtoskill.store.state import State
-from webtoskill.text import words
 
 KEPT_SHARE = 0.5  # a page that still has this much of its text was edited, not replaced
 RETITLED_KEPT_SHARE = 0.9  # under another title at another URL it needs more: sister pages share whole sentences
-LONGEST_NOTICE = 1000  # words; only this many are compared
-FEWEST_OF_ONE_FORM = 3  # two pages may well be withdrawn in similar words
 MOST_NOTICES = 20  # kept for the next run; each suspect is compared with all of them
+MOST_SECOND_REQUESTS = 5  # more pages that became short, each in words of its own, are a rewrite
+RUNS_UNTIL_BELIEVED = 3  # accepted runs in a row in which a page points to its successor in the same words
 _NOTICES_NOTE = "notices"
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """A page that has lost most of its text, or a new one that may be the same notice."""
-
-    url: str
-    last_key: str  # "" for a new page
-    title: str
-    text: Text
-    form: Text | None  # the text without the words of its own title and URL, if it is under half as long as before
-    images: tuple[str, ...]
-    sent_to: str  # the key of the page that it redirects to, or ""
-    stranded_layout: Layout | None  # its layout, if it has another title and no link into the manual
 
 
 class Outages:
     def __init__(self, last_crawl: LastCrawl, state: State) -> None:
         self._last, self._state = last_crawl, state
-        # An outage may shrink to one page, which then has no other to be compared with.
-        self._last_notices = [Text(0, frozenset(pairs), 0) for pairs in state.note(_NOTICES_NOTE) or ()]
+        # An outage may shrink to one page, which then has no other to be compared with. A refused run
+        # writes no manifest, so the state has the later ones.
+        remembered = state.note(_NOTICES_NOTE) or last_crawl.manifest.notices
+        self._last_notices = [Text(0, frozenset(pairs), 0) for pairs in remembered]
         self._judged_notices: list[Text] = []
-        self._start_key = next(iter(last_crawl.rows), "")
+        self._last_fingerprints = set(last_crawl.manifest.fingerprints.values())
         self._layouts = Layouts()
-        self._unchanged: dict[str, str] = {}  # fingerprint -> URL
+        self._healthy: dict[str, str] = {}  # fingerprint -> URL, of the pages that have kept their text
         self._suspects: dict[str, Suspect] = {}
         self._confirmed_early: list[Suspect] = []  # on arrival; pages like them are notices too
+        self._copies: dict[str, str] = {}  # fingerprint -> the URL of a suspect that has it
+        self._displaced: dict[str, None] = {}  # healthy pages that pass for duplicates of a suspect
+        self._first_answers: dict[str, str] = {}  # URL -> fingerprint, of the pages that are asked for twice
+        self.to_ask_again: set[str] = set()
         self.confirmed: dict[str, str] = {}  # URL -> the evidence
+        self.stubs: dict[str, int] = {}  # for the manifest
 
     def __contains__(self, url: object) -> bool:
         """Whether the URL's page is in doubt until `judge` has seen the whole site."""
-        return url in self._suspects
+        return url in self._suspects or url in self._displaced
+
+    @property
+    def notices(self) -> list[list[int]]:
+        """This run's, as they are stored."""
+        return [sorted(text.pairs) for text in self._judged_notices]
 
     def watch(self, visit: Visit) -> str:
         """Returns the evidence if this visit alone shows an outage, and else ""."""
@@ -65,31 +61,72 @@ class Outages:
             return ""
         key = self._last.key_of(saved.url)
         if key and saved.page.fingerprint == self._last.manifest.fingerprints.get(key):
-            self._unchanged[saved.page.fingerprint] = saved.final_url
-            self._layouts.learn(visit.html)
+            self._note_healthy(visit, saved)
         elif self._has_moved_for_good(visit, saved, key):
             pass
         elif key:
             return self._watch_changed(visit, saved, key)
         else:
-            self._suspects[saved.url] = self._suspect(visit, saved, "", has_collapsed=False)
+            self._suspects[saved.url] = as_suspect(visit, saved, self._last)
         return ""
 
     def judge(self) -> list[str]:
-        """Ends the doubt about the pages seen so far, and returns the URLs that are part of an outage."""
-        suspects, self._suspects = list(self._suspects.values()), {}
+        """Judges the pages seen so far, and returns the URLs to visit again: most are now in `confirmed`."""
+        suspects = [page for page in self._suspects.values() if not self._is_believed(page)]
+        displaced, self._suspects, self._displaced, self._copies = list(self._displaced), {}, {}, {}
         for page in suspects:
-            if page.stranded_layout is not None and self._layouts.is_foreign(page.stranded_layout):
-                self.confirmed[page.url] = "a page without the site's layout answers in its place"
-            elif any(map(page.text.is_like, self._last_notices)):
-                self.confirmed[page.url] = "it shows the notice of the last run's outage"
-        for group, likeness in self._groups([*self._confirmed_early, *suspects]):
+            if evidence := self._evidence_at_the_end(page):
+                self.confirmed[page.url] = evidence
+        self._confirm_groups([*self._confirmed_early, *suspects])
+        found = [page for page in suspects if page.url in self.confirmed]
+        self._remember(page.text for page in found)
+        self.stubs |= {page.fingerprint: self._runs_as_stub(page) for page in found if page.successors}
+        return [*(page.url for page in found), *displaced, *self._choose_second_requests(suspects)]
+
+    def _is_believed(self, page: Suspect) -> bool:
+        """Pages withdrawn in the same words look like an outage, but no outage names a successor and then lasts."""
+        return bool(page.successors) and self._runs_as_stub(page) >= RUNS_UNTIL_BELIEVED
+
+    def _runs_as_stub(self, page: Suspect) -> int:
+        return self._last.manifest.stubs.get(page.fingerprint, 0) + 1
+
+    def _evidence_at_the_end(self, page: Suspect) -> str:
+        if page.stranded_layout is not None and self._layouts.is_foreign(page.stranded_layout):
+            return "a page without the site's layout answers in its place"
+        if any(map(page.text.is_like, self._last_notices)):
+            return "it shows the notice of the last run's outage"
+        is_own_url = page.last_key == urls.page_key(page.url) and not page.sent_to  # an alias may show any page
+        if is_own_url and (twin := self._healthy.get(page.fingerprint)):
+            return f"it now shows the page {twin}"
+        if page.form and self._first_answers.get(page.url, page.fingerprint) != page.fingerprint:
+            return "it has lost its text, and says something else each time"
+        if page.contradicts_menu:
+            return "it has lost its text and the title that its menu still gives it"
+        return ""
+
+    def _confirm_groups(self, pages: list[Suspect]) -> None:
+        # A notice sends all its readers to one place, so a page with a successor of its own was written by someone.
+        counts = Counter(page.successors for page in pages)
+        pages = [page for page in pages if not page.successors or counts[page.successors] > 1]
+        like_notices = [
+            (group, "says nearly the same")
+            for group in alike_groups(((page, page.text) for page in pages), Text.is_like)
+            if any(page.url in self.confirmed for page in group)
+        ]
+        for group, likeness in (*like_notices, *groups_that_became_alike(pages, self._last)):
             evidence = f"it now {likeness} as {len(group) - 1} other page{'s' * (len(group) > 2)}"
             for page in group:
                 self.confirmed.setdefault(page.url, evidence)
-        found = [page for page in suspects if page.url in self.confirmed]
-        self._remember(page.text for page in found)
-        return [page.url for page in found]
+
+    def _choose_second_requests(self, suspects: list[Suspect]) -> list[str]:
+        """A lone notice looks like a page made short on purpose, but it may pass, or name another ticket."""
+        short = [page for page in suspects if page.form and not page.sent_to and page.url not in self.confirmed]
+        chosen = {page.url: page.fingerprint for page in short if page.url not in self._first_answers}
+        if len(chosen) > MOST_SECOND_REQUESTS:
+            return []
+        self._first_answers |= chosen
+        self.to_ask_again.update(chosen)
+        return list(chosen)
 
     def _remember(self, notices: Iterable[Text]) -> None:
         """Leaves this run's notices for the next, even if this one is refused."""
@@ -97,26 +134,34 @@ class Outages:
         for text in notices:
             if len(known) < MOST_NOTICES and not any(map(text.is_like, known)):
                 known.append(text)
-        self._state.set_note(_NOTICES_NOTE, [sorted(text.pairs) for text in known])
+        self._state.set_note(_NOTICES_NOTE, self.notices)
+
+    def _note_healthy(self, visit: Visit, saved: Saved) -> None:
+        self._layouts.learn(visit.html)
+        self._healthy[saved.page.fingerprint] = saved.final_url
+        if self._copies.get(saved.page.fingerprint, saved.url) != saved.url:
+            self._displaced[saved.url] = None
 
     def _has_moved_for_good(self, visit: Visit, saved: Saved, key: str) -> bool:
         """A script or a meta tag does not say how long it will redirect; one to an inner page is believed."""
-        if not (target := _sent_to(saved, key)):
+        if not sent_to(saved, key):
             return False
-        is_inner_page = target in self._last.rows and target != self._start_key
+        is_inner_page = bool(self._last.inner_pages([saved.final_url]))
         return visit.redirect is Redirect.PERMANENT or (visit.redirect is None and is_inner_page)
 
     def _watch_changed(self, visit: Visit, saved: Saved, key: str) -> str:
         before, now = Text.of(self._last.markdown(key)), Text.of(saved.page.markdown)
         evidence = self._own_evidence(visit, saved, key, before, now)
-        if before.share_in(now) < KEPT_SHARE or (_sent_to(saved, key) and not evidence):
-            suspect = self._suspect(visit, saved, key, has_collapsed=now.length < KEPT_SHARE * before.length)
+        is_elsewhere = sent_to(saved, key) or saved.page.fingerprint in self._last_fingerprints
+        if before.share_in(now) < KEPT_SHARE or (is_elsewhere and not evidence):
+            suspect = as_suspect(visit, saved, self._last, has_collapsed=now.length < KEPT_SHARE * before.length)
             if evidence:
                 self._confirmed_early.append(suspect)
             else:
                 self._suspects[saved.url] = suspect
+                self._copies.setdefault(suspect.fingerprint, saved.url)
         elif not evidence:
-            self._layouts.learn(visit.html)
+            self._note_healthy(visit, saved)
         if evidence:
             self.confirmed[saved.url] = evidence
         return evidence
@@ -125,7 +170,7 @@ class Outages:
         """What shows an outage without another broken page to compare."""
         row, kept = self._last.rows[key], before.share_in(now)
         # A URL that was only an alias of the saved page is free to lead elsewhere.
-        if key == urls.page_key(saved.url) and (evidence := self._other_page_answers(visit, saved, key, kept)):
+        if key == urls.page_key(saved.url) and (evidence := self._redirect_evidence(visit, saved, key, kept)):
             return evidence
         is_partial = (saved.partial and not row.get("partial")) or self._layouts.ends_early(visit.html)
         if is_partial and now.length < before.length and now.share_in(before) >= KEPT_SHARE:
@@ -140,75 +185,10 @@ class Outages:
         has_collapsed = now.length < KEPT_SHARE * before.length
         return "another kind of file answers in its place" if is_file or has_collapsed else ""
 
-    def _other_page_answers(self, visit: Visit, saved: Saved, key: str, kept: float) -> str:
+    def _redirect_evidence(self, visit: Visit, saved: Saved, key: str, kept: float) -> str:
         """The evidence if the page is replaced by another, and has not just moved. `kept` is the share of its text."""
-        if not (target := _sent_to(saved, key)):
-            twin = self._unchanged.get(saved.page.fingerprint)
-            return f"it now shows the page {twin}" if twin else ""
+        if not (target := sent_to(saved, key)):
+            return ""
         needed = KEPT_SHARE if saved.page.title == self._last.rows[key]["title"] else RETITLED_KEPT_SHARE
         is_replaced = target in self._last.rows or (visit.redirect is Redirect.TEMPORARY and kept < needed)
         return f"it redirects temporarily to {saved.final_url}" if is_replaced else ""
-
-    def _suspect(self, visit: Visit, saved: Saved, key: str, has_collapsed: bool) -> Suspect:
-        page = saved.page
-        is_retitled = bool(key) and page.title != self._last.rows[key]["title"]
-        is_stranded = is_retitled and bool(visit.html) and not self._links_into_manual(visit, key)
-        return Suspect(
-            url=saved.url,
-            last_key=key,
-            title=page.title,
-            text=Text.of(page.markdown, LONGEST_NOTICE),
-            form=Text.of(page.markdown, LONGEST_NOTICE, self._own_words(key)) if has_collapsed else None,
-            images=tuple(map(urls.digest, page.images)),
-            sent_to=_sent_to(saved, key),
-            stranded_layout=layout_of(visit.html) if is_stranded else None,
-        )
-
-    def _links_into_manual(self, visit: Visit, key: str) -> bool:
-        """A link to the start page does not count, since notices have one too."""
-        return any(self._last.key_of(url) not in ("", key, self._start_key) for url in visit.survey.addresses)
-
-    def _own_words(self, key: str) -> set[str]:
-        row = self._last.rows[key]
-        return set(words(f"{row['title']} {unquote(row['url'])}".lower()))
-
-    def _groups(self, pages: list[Suspect]) -> Iterator[tuple[list[Suspect], str]]:
-        """The groups of pages that differed and have become alike, each with the way in which."""
-        for group in alike_groups(((page, page.text) for page in pages), Text.is_like):
-            has_notice = any(page.url in self.confirmed for page in group)
-            if len(group) > 1 and (has_notice or self._differed(group, Text.is_like)):
-                yield group, "says nearly the same"
-        for group in alike_groups(((page, page.form) for page in pages if page.form), Text.has_form_of):
-            if len(group) >= FEWEST_OF_ONE_FORM and self._differed(group, Text.has_form_of):
-                yield group, "says nearly the same"
-        traits: dict[str, Callable[[Suspect], Hashable]] = {
-            "redirects to the same place": lambda page: page.sent_to,
-            "shows only the same picture": lambda page: not page.text.length and page.images,
-            "is short and has the same new title": lambda page: self._new_title(page) if page.form else "",
-        }
-        for likeness, trait in traits.items():
-            by_trait = defaultdict[Hashable, list[Suspect]](list)
-            for page in filter(trait, pages):
-                by_trait[trait(page)].append(page)
-            yield from ((group, likeness) for group in by_trait.values() if self._differed(group, Text.is_like))
-
-    def _new_title(self, page: Suspect) -> str:
-        return page.title if page.title != self._last.rows[page.last_key]["title"] else ""
-
-    def _differed(self, group: list[Suspect], were_alike: Likeness) -> bool:
-        """Whether these pages, which are now alike, were further apart. Stubs from one template change together."""
-        known = list({page.last_key: page for page in group if page.last_key}.values())
-        if len(known) < 2:
-            return False
-        titles_before = {self._last.rows[page.last_key]["title"] for page in known}
-        if len({page.title for page in known}) < len(titles_before):
-            return True
-        first, *others = (Text.of(self._last.markdown(page.last_key), LONGEST_NOTICE) for page in known)
-        have_merged = len({page.text.digest for page in known}) == 1 and any(t.digest != first.digest for t in others)
-        return have_merged or not all(were_alike(first, other) for other in others)
-
-
-def _sent_to(saved: Saved, last_key: str) -> str:
-    """The key of the page that the URL redirects to, unless it did so in the last crawl too."""
-    target = urls.page_key(saved.final_url)
-    return "" if target in (urls.page_key(saved.url), last_key) else target
