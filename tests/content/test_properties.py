@@ -73,6 +73,20 @@ def test_code_survives(text, wrappers):
     assert localize_markdown(page.markdown, str.upper, str.upper) == page.markdown
 
 
+INDENTED = "type() =<br>&nbsp;&nbsp;&nbsp;&nbsp;{a, b} |<br>&nbsp;&nbsp;&nbsp;&nbsp;{c, d};"
+GRID = "<div role=table><div role=row><div role=cell>a</div><div role=cell>b</div></div></div>"
+# Each of these becomes a block, although the parser lets it stand in a heading.
+BECOME_BLOCKS = [f"<div>{INDENTED}</div>", GRID, "<div class=note>a</div>", "<xmp>a\n b</xmp>", "a<hr>b"]
+
+
+@given(st.lists(st.sampled_from(BECOME_BLOCKS), min_size=1, max_size=3).map("".join), st.sampled_from(BLOCK[1:]))
+def test_a_heading_stays_one_line_whatever_it_holds(content, wrapper):
+    page, rendered = converted(wrapper.format(f"<h4>{content}</h4>"))
+    assert [letters(heading) for heading in rendered.iter("h4")] == [letters(lxml_html.fromstring(f"<h4>{content}"))]
+    assert [block.text_content() for block in rendered.iter("pre")] == ["End.\n"]
+    assert page.lost_words == 0
+
+
 NAMES = "div p pre code table tr td th ul li dl dt dd a b h1 h2 svg math button nav main img br details summary"
 TAGS = NAMES.split()
 ATTRIBUTES = ["", " hidden", " role=tablist", " class=math", " class=note", " href=#a id=a", " colspan=3 rowspan=0"]

@@ -32,5 +32,32 @@ def test_a_heading_that_is_the_title_beats_an_earlier_one_that_is_part_of_it():
     ],
 )
 def test_a_later_heading_must_be_clearly_better(first, second, winner):
-    body = parse(f"<body>{first}{second}{PROSE}", URL).body
-    assert find_heading(body, "Zone timers guide") is body[winner]
+    document = parse(f"<title>Zone timers guide</title><body>{first}{second}{PROSE}", URL)
+    assert find_heading(document.body, document) is document.body[winner]
+
+
+@pytest.mark.parametrize(
+    ("url", "href", "title"),
+    [
+        (URL, "page.html", "Zones and timers"),
+        (URL, "other.html", "Zones"),
+        ("https://docs.example.com/guide/index.html", "index.html", "Zones"),
+    ],
+)
+def test_a_heading_that_links_to_its_own_file_is_no_link_home(url, href, title):
+    html = f'<title>Zones and timers</title><div><h2><a href="{href}">Zones and timers</a></h2></div><h3>Zones</h3>'
+    assert page_of(html + PROSE, url=url).title == title
+
+
+@pytest.mark.parametrize(
+    ("logo", "second", "title"),
+    [
+        ('<a href="/"><img src="logo.png"></a>', "Valves", "Valves"),
+        ('<a href="/"><img src="logo.png"></a>', "Overview", "Acme Reference"),
+        ("", "Valves", "Acme Reference"),
+    ],
+)
+def test_the_name_beside_a_logo_gives_way_to_the_heading_that_ends_the_title(logo, second, title):
+    banner = f"<header><div>{logo}<h1>Acme Reference</h1></div></header>"
+    html = f"<title>Acme Reference (2.1) - Valves</title>{banner}<div><h2>{second}</h2>{PROSE}</div>"
+    assert page_of(html).title == title

@@ -29,6 +29,7 @@ def markdown(css, fragment, head=""):
         (".a{display:none!important}p.a{display:block}", '<p class="a">Draft</p>'),
         (".a{position:absolute;clip:rect(0 0 0 0)}", '<p>Go<span class="a">Draft</span></p>'),
         (".a{display:none}", '<button aria-haspopup="menu">More</button><div class="a">Draft</div>'),
+        ("", "<table><tr><td>+<td>a<tr hidden><td>b<td>c<tr hidden><td>d<td>Draft</table>"),
         (None, '<p class="d-none">Draft</p>'),
         ("", '<p data-computed-style="display:none">Draft</p>'),
     ],
@@ -56,6 +57,8 @@ def test_hidden_text_goes(css, fragment):
         (".js-b{display:none}", '<div class="os js-a"><p>One</p></div><div class="os js-b"><p>Draft</p></div>'),
         (".a{display:none}", """<b onclick="flip('a')">Inherited</b><hr><hr><p class="a">Draft</p>"""),
         (".a:unknown(x),svg|a.a{display:none}", '<p class="a">Draft</p>'),
+        (".m .private{display:none}", '<ul><li>Open</li><li class="private">Draft</li></ul>'),
+        ("", '<table><tr><td onclick="f()">+<td>a<tr hidden><td>b<td>c<tr hidden><td>d<td>Draft</table>'),
         (".other{display:none}", '<p class="hidden">Draft</p>'),
     ],
 )

@@ -12,6 +12,7 @@ from webtoskill.content.classify.client_only import has_client_only_part
 from webtoskill.content.classify.served_page import VIEWERS, ServedPage
 from webtoskill.content.dom.actions import is_action
 from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.layout import is_alike
 from webtoskill.content.dom.roles import Role, roles_of
 from webtoskill.content.dom.tree import Element, holds, text_of, within
 from webtoskill.content.navigation.links import documents_in_query
@@ -55,8 +56,12 @@ def _heads_empty_block(page: ServedPage, button: Element) -> bool:
     if not text_of(button) or button.get("aria-haspopup") or is_action(button) or not controls.is_usable(button):
         return False
     after = controls.element_after(button)
-    is_block = after is not None and after.tag in ("div", "section", "dd", "ul") and not after.get("aria-live")
-    return is_block and not controls.has_content(after) and not within(button, "form")
+    if after is None or after.tag not in ("div", "section", "dd", "ul") or after.get("aria-live"):
+        return False
+    # The empty block may be a summary, which gives way to the hidden panel after it.
+    panel = after.getnext()
+    has_panel = panel is not None and Role.HIDDEN in roles_of(panel) and controls.has_content(panel)
+    return not (controls.has_content(after) or has_panel or within(button, "form"))
 
 
 def _has_tab_without_panel(page: ServedPage) -> bool:
@@ -64,11 +69,17 @@ def _has_tab_without_panel(page: ServedPage) -> bool:
 
 
 def _has_load_more(page: ServedPage) -> bool:
-    labels = (one for one in page.childless if one.text)
+    labels = (one for one in page.childless if one.text and controls.loads_more(one) and not _is_prose(one, page))
     return any(
         controls.loads_more(one) and not page.shows_hidden_block(one) and page.is_content(one)
         for one in (*page.buttons, *labels)
     )
+
+
+def _is_prose(label: Element, page: ServedPage) -> bool:
+    """Whether blocks of its class say other things too, as where "Show all files" describes one option of many."""
+    alike = (one for one in page.childless if is_alike(one, label))
+    return not all(controls.loads_more(one) for one in alike if one.text)
 
 
 def _has_pager(page: ServedPage) -> bool:

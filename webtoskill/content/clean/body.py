@@ -119,7 +119,7 @@ def find_roles(body: Body) -> None:
 
 def find_title(body: Body) -> None:
     if body.heading is None:
-        body.heading = title.find_heading(body.root, body.document.title)
+        body.heading = title.find_heading(body.root, body.document)
     body.layout = Layout(body.root, body.heading)
     body.has_no_landmark = body.layout.is_whole_page
 
@@ -129,7 +129,7 @@ def find_title_outside(body: Body) -> None:
     document, root = body.document, body.root
     if body.heading is not None or root is document.body:
         return
-    heading = title.find_heading(document.body, document.title)
+    heading = title.find_heading(document.body, document)
     if heading is None or heading.tag != "h1" or is_inside(heading, root) or is_inside(root, heading):
         return
     if document.title and not title.agrees(heading, document.title) and heading.getnext() is not root:

@@ -66,12 +66,15 @@ def hidden_text(body: Body) -> Iterator[Decision]:
         is_unseen = style_of(element).get("clip", "auto") != "auto"
         if (is_unseen or body.has_unread_sheets) and not _says_something(element):
             yield Decision(element, "screen-reader", "it is not shown on a screen")
+    folded: set[Element] = set()  # hidden, and kept since a click may show them
     for element in found[Role.HIDDEN]:
         if not (evidence := _hiding(element, body)) or not opened.isdisjoint(_names(element)):
             continue
         if element.tag in ("td", "th") and style_of(element).get("visibility") == "hidden":
             yield from _cell_content(element, evidence)
-        elif not (_is_page(element, root, whole) or _is_only_title(element, root) or _may_open(element, body)):
+        elif _continues_folded_rows(element, folded) or _may_open(element, body):
+            folded.add(element)
+        elif not (_is_page(element, root, whole) or _is_only_title(element, root)):
             yield Decision(element, "hidden", f"{evidence}, and nothing opens it")
 
 
@@ -123,6 +126,11 @@ def _is_only_title(element: Element, root: Element) -> bool:
     """A page's one H1 still names it when hidden, as in a header that shrinks once the reader has scrolled."""
     titles = list(islice(root.iter("h1"), 2)) if element.tag == "h1" or holds(element, "h1") else []
     return len(titles) == 1 and has_few(element, LARGEST_CONTROL) and text_of(titles[0]) == text_of(element)
+
+
+def _continues_folded_rows(element: Element, folded: set[Element]) -> bool:
+    """A row of a tree or a table unfolds all the hidden rows after it, and not only the first."""
+    return element.tag in ("tr", "li") and element.getprevious() in folded
 
 
 def _may_open(element: Element, body: Body) -> bool:
@@ -200,7 +208,7 @@ def _is_clickable(element: Element, body: Body) -> bool:
 
 def _looks_like_a_section(element: Element, before: list[Element], after: list[Element]) -> bool:
     """Whether it has code, is a row that a filter or a pager may show, or is all that stands under a heading."""
-    if element.tag in ("pre", "tr", "tbody", "dd") or holds(element, "pre"):
+    if element.tag in ("pre", "tr", "tbody", "li", "dd") or holds(element, "pre"):
         return True
     titles = (*HEADINGS[1:], "dt")
     return bool(before) and before[0].tag in titles and (not after or after[0].tag in titles)

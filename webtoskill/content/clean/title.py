@@ -7,7 +7,9 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
+from webtoskill import urls
 from webtoskill.content import decisions
+from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import BOILERPLATE, Role, roles_of
 from webtoskill.content.dom.tree import (
     HEADINGS,
@@ -37,25 +39,41 @@ _SITE_NAME = 0.3  # the factor for a heading that looks like the site's name
 _CLEARLY_BETTER = 1.5
 
 
-def find_heading(root: Element, page_title: str) -> Element | None:
+def find_heading(root: Element, document: Document) -> Element | None:
     """The likeliest title among the headings: an H1, or one that the page's `title` repeats."""
-    firsts = list(islice(root.iter("h1"), 5))
+    page_title, firsts = document.title, list(islice(root.iter("h1"), 5))
     best, best_score = None, 0.0
     for heading in dict.fromkeys([*islice(root.iter(*HEADINGS), HEADINGS_TRIED), *firsts]):
         score = _heading_agreement(heading, page_title) + (heading.tag == "h1" and bool(text_of(heading)))
         if score > best_score:
-            score *= _prominence(heading, root, page_title)
+            score *= _prominence(heading, root, document)
         # A later heading must be clearly better: a section may repeat the page's title.
         if score > best_score * _CLEARLY_BETTER:
             best, best_score = heading, score
         if best_score >= 1 + _OPENS or (best_score >= _SAME and not firsts):  # nothing can be clearly better
             break
+    if best is not None and (own := _title_below_banner(best, root, document)) is not None:
+        return own
     is_later_section = best in firsts[1:] and bool(_NUMBER.match(text_of(firsts[0])))
     if len(firsts) == 1 or (best is not None and agrees(best, page_title) and not is_later_section):
         return best
     # Doxygen and others style a plain line as the title, and may use H1 for sections.
-    lines = (line for line in _TITLE_LINES(root) if _is_line(line) and _prominence(line, root, page_title) == 1)
+    lines = (line for line in _TITLE_LINES(root) if _is_line(line) and _prominence(line, root, document) == 1)
     return next((line for line in lines if _repeats_title(line, page_title)), best)
+
+
+def _title_below_banner(banner: Element, root: Element, document: Document) -> Element | None:
+    """The heading that says "Page", where the `title` reads "Site - Page" and the site is named beside its logo."""
+    first, *others = map(_letters, _parts(document.title))
+    if not others or not first.startswith(_letters(text_of(banner))):
+        return None
+    headers = (
+        box for box in lineage(banner, root) if Role.MARGIN in roles_of(box) and not within(box, "article", "main")
+    )
+    if not any(box.find(".//a//img") is not None and not holds(box, "p", "pre") for box in headers):
+        return None
+    same = (one for one in islice(root.iter(*HEADINGS[:3]), HEADINGS_TRIED) if _letters(text_of(one)) == others[-1])
+    return next((one for one in same if _prominence(one, root, document) == 1 and one.getnext() is not None), None)
 
 
 def _repeats_title(line: Element, page_title: str) -> bool:
@@ -124,7 +142,7 @@ def _letters(text: str) -> str:
     return _NO_LETTERS.sub("", text.lower())
 
 
-def _prominence(heading: Element, root: Element, page_title: str) -> float:
+def _prominence(heading: Element, root: Element, document: Document) -> float:
     """A factor for a heading's score: low if it is in a menu, links home, or is a banner that ends the `title`."""
     if any(element.tag in ("nav", "aside") for element in islice(lineage(heading, root), 4)):
         return 0
@@ -134,9 +152,9 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
         return 0
     text = text_of(heading)
     links = (*islice(heading.iter("a"), 3), *heading.iterancestors("a"))
-    if any(not _FRAGMENT.search(link.get("href", "#")) and _letters(text_of(link)) == _letters(text) for link in links):
+    if any(_may_lead_home(link, document) and _letters(text_of(link)) == _letters(text) for link in links):
         return _SITE_NAME
-    ends_title = _letters(text) in map(_letters, _parts(page_title)[1:])
+    ends_title = _letters(text) in map(_letters, _parts(document.title)[1:])
     for element in islice(lineage(heading, root), 4):
         roles = roles_of(element)
         if ends_title and Role.MARGIN in roles:
@@ -144,6 +162,14 @@ def _prominence(heading: Element, root: Element, page_title: str) -> float:
         if (BOILERPLATE - {Role.MARGIN}) & roles and not holds(element, "p", "pre"):
             return _SITE_NAME
     return 1
+
+
+def _may_lead_home(link: Element, document: Document) -> bool:
+    """A title may link to its own section or file. A site's name links to a folder or an index, on every page."""
+    if _FRAGMENT.search(href := link.get("href", "#")):
+        return False
+    target = urls.resolver(document.base_url)(href)
+    return target != document.url or not urls.path_segments(target)[-1]
 
 
 def _is_list_of_links(element: Element) -> bool:

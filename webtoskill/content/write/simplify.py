@@ -55,6 +55,8 @@ def simplify(root: Element, found: RoleIndex, resolve: Callable[[str], str]) -> 
     _add_drawn_punctuation(root)
     tables.tidy(root)
     _reduce(root, resolve)
+    for heading in list(root.iter(*HEADINGS)):
+        _make_one_line(heading)
     _lift_blocks(root)
     etree.strip_tags(root, "span")
     _flatten_code(root)
@@ -146,16 +148,24 @@ def _image_address(source: str, resolve: Callable[[str], str]) -> str:
     return links.escaped(address) if address.startswith(_IMAGE) else ""
 
 
+def _make_one_line(heading: Element) -> None:
+    """A Markdown heading is one line. A fence in it would turn the rest of the page's text into code."""
+    for part in list(heading.iterdescendants(*BLOCKS, "tr", "td", "th")):
+        if part.tag == "pre":
+            part.tag, part.text = "code", text_of(part)
+            part.attrib.pop("lang", None)
+        else:
+            part.tag = "a" if part.get("id") else "span"
+        part.text, part.tail = " " + (part.text or ""), " " + (part.tail or "")
+    own = [link for link in heading.iter("a") if "#" in link.get(ADDRESS, "")]
+    title = text_of(heading) if own else ""
+    for link in own:
+        if text_of(link) == title:  # a heading that links to itself
+            del link.attrib[ADDRESS]
+
+
 def _lift_blocks(root: Element) -> None:
     """Turns inline elements that hold blocks into blocks. A linked card keeps its link on its title."""
-    for heading in list(root.iter(*HEADINGS)):
-        for part in heading.iterdescendants("p", "div"):
-            part.tag, part.text, part.tail = "span", " " + (part.text or ""), " " + (part.tail or "")
-        own = [link for link in heading.iter("a") if "#" in link.get(ADDRESS, "")]
-        title = text_of(heading) if own else ""
-        for link in own:
-            if text_of(link) == title:  # a heading that links to itself
-                del link.attrib[ADDRESS]
     for block in list(root.iter(*BLOCKS)):
         parent = block.getparent()
         while parent is not None and parent.tag in INLINES and block is not root:
