@@ -1,6 +1,6 @@
-"""The one module that uses scrapy-playwright's private names.
+"""The one module that uses private names of Playwright and scrapy-playwright.
 
-Its handler starts Playwright, launches the browser and opens pages. Its way of loading a page is not used: that turns
+The latter's handler starts Playwright, launches the browser and opens pages. Its way of loading a page is not used: that turns
 the browser's cache off and can wait for ever.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from playwright.async_api import Browser, Page
+from playwright.async_api import Browser, CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -81,6 +81,11 @@ class PlaywrightAdapter(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             await ends_in_time(self.browser.close())
         if hasattr(self, "browser_provider"):
             await ends_in_time(self.browser_provider.close())
+
+
+def listen(devtools: CDPSession, event: str, handler: Callable[[dict[str, Any]], None]) -> None:
+    """Like `devtools.on`, which inspects the handler and copies the event anew each time. A page has dozens."""
+    devtools._impl_obj.on(event, handler)
 
 
 async def ends_in_time(closing: Coroutine[Any, Any, object]) -> bool:

@@ -28,6 +28,8 @@ START_SECONDS = 60
 PAGES_PER_TAB = 40
 # A page is gone before V8's optimising compilers pay off, and mostly before it needs to collect garbage.
 QUICK_START = "--js-flags=--max-opt=1 --min-semi-space-size=32 --no-flush-bytecode --no-memory-reducer"
+# Chromium would otherwise set up a new frame, compositor and DevTools agents for every document.
+KEEP_FRAMES = "--enable-features=RenderDocument:level/crashed-frame"
 
 
 class Session:
@@ -108,7 +110,7 @@ class Session:
         """Starts Playwright's driver, and returns the sets of launch options to try."""
         preparing = asyncio.to_thread(launch_choices, self._program, self._gateway.url, Path(self._scratch.name))
         choices, _ = await asyncio.gather(preparing, self._playwright.start_driver())
-        return [options | {"args": [*options["args"], QUICK_START]} for options in choices]
+        return [options | {"args": [*options["args"], QUICK_START, KEEP_FRAMES]} for options in choices]
 
     async def _stop_clearing(self) -> None:
         for _, clearing in self._idle:

@@ -20,6 +20,7 @@ from scrapy.http import Headers, HtmlResponse
 
 from webtoskill import plugins
 from webtoskill.access import Access
+from webtoskill.browser.adapter import listen
 from webtoskill.browser.errors import BrowserGone, NotHtml
 from webtoskill.browser.traffic import Event, Load, Traffic
 from webtoskill.middlewares.address_guard import AddressRefused
@@ -29,6 +30,7 @@ from webtoskill.portable.accept_language import NO_PREFERENCE, accept_language
 from webtoskill.portable.addresses import Refused, endpoint
 from webtoskill.portable.authorities import TlsError
 from webtoskill.portable.bot_checks import STOP_SCRIPT
+from webtoskill.portable.chromium import WINDOW
 from webtoskill.portable.connections import ProxyLoginNeeded
 from webtoskill.portable.gateway import SIGN_IN_URL, Gateway
 from webtoskill.portable.interception import Interceptor
@@ -38,7 +40,7 @@ SCRIPTS = (
     "clock dom guard regions settle styles copy recorder sources controls scroll sections tabs pagers "
     "unfold menu routes capture"
 )
-PROFILE_FIELDS = ("body", "navigation", "expand", "navigation_scroller", "body_scroller", "block_key", "block_model")
+PROFILE_FIELDS = "body navigation expand navigation_scroller navigation_timeout body_scroller block_key block_model"
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")
 HTML_IN_UTF8 = "text/html; charset=utf-8"
 # Chromium's errors for an attachment, and for an HTTP error without a body.
@@ -48,6 +50,15 @@ DOCUMENT_GONE = ("context was destroyed", "navigated or closed", "find default e
 KEPT_HEADERS = {"content-language", "referrer-policy", "retry-after", "www-authenticate", "x-robots-tag"}
 # The share of a page's time limit that is spent on waiting and clicking; the rest is for copying it out.
 WORKING_SHARE = 0.85
+# The page is laid out in the whole window, but only one pixel beside it is drawn.
+UNDRAWN_WINDOW = {
+    **WINDOW,
+    "screenWidth": WINDOW["width"],
+    "screenHeight": WINDOW["height"],
+    "deviceScaleFactor": 1,
+    "mobile": False,
+    "viewport": {"x": 100_000, "y": 0, "width": 1, "height": 1, "scale": 1},
+}
 _signed_in: WeakSet[BrowserContext] = WeakSet()  # those that know the gateway's password
 
 
@@ -68,7 +79,7 @@ class Tab:
         frame = (await devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         tab = cls(page, devtools, frame, gateway, access)
         for name in NETWORK_EVENTS:
-            devtools.on(f"Network.{name}", partial(tab._on_network, name))
+            listen(devtools, f"Network.{name}", partial(tab._on_network, name))
         devtools.on("Fetch.requestPaused", tab._on_paused)
         devtools.on("Fetch.authRequired", lambda event: tab._send(*tab._interceptor.on_auth_required(event)))
         page.on("popup", _close_popup)
@@ -77,6 +88,7 @@ class Tab:
         await asyncio.gather(
             devtools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
             devtools.send(*tab._interceptor.enable()),
+            devtools.send("Emulation.setDeviceMetricsOverride", UNDRAWN_WINDOW),
             page.add_init_script(_page_script()),
         )
         if page.context not in _signed_in:
@@ -134,7 +146,8 @@ class Tab:
 
     async def _capture(self, request: Request, deadline: float, on_loaded: Callable[[], object]) -> dict[str, Any]:
         profile = request.meta.get("profile") or Profile()
-        options = {name: getattr(profile, name) for name in PROFILE_FIELDS} | {"explore": request.meta.get("explore")}
+        options = {name: getattr(profile, name) for name in PROFILE_FIELDS.split()}
+        options["explore"] = request.meta.get("explore")
         await self._set_language(request)
         await self._navigate(request.url)
         while True:
@@ -151,7 +164,7 @@ class Tab:
                     raise
                 continue
             if message and page is self._checked_document():
-                captured: dict[str, Any] = json.loads(message["page"])
+                captured: dict[str, Any] = message["page"]
                 if captured.get("timedOut"):
                     raise TimeoutError
                 return captured | {"page": page}
@@ -226,6 +239,7 @@ class Tab:
         # The page's own scripts can tamper with what it reports.
         if not url.startswith("http") or endpoint(url) != endpoint(page.url):
             raise BrowserError("The page's scripts left the web.")
+        request.meta["shows_content"] = captured["showsContent"]
         if exploration := captured.get("exploration"):
             request.meta["exploration"] = exploration
         headers = Headers({name: value for name, value in page.headers.items() if name.lower() in KEPT_HEADERS})

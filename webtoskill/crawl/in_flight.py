@@ -15,7 +15,7 @@ class InFlightLimit:
     def __init__(self, most: int) -> None:
         self.most = self.allowed = most
         self._active = self._good_answers = 0
-        self._has_early_leaver = False
+        self._tabs = asyncio.Semaphore(most + 1)  # the last is for a page that has loaded
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     def note_status(self, status: int) -> None:
@@ -44,25 +44,22 @@ class InFlightLimit:
     async def until_loaded(self) -> AsyncIterator[Callable[[], None]]:
         """Holds a place until the function that it gives is called, or the block ends.
 
-        A rendered page is still worked on once the site has sent all of it. One such page at a time makes way early.
+        A rendered page is still being read once the site has sent all of it, so the next one may load meanwhile.
         """
-        await self.__aenter__()
-        is_held, has_left_early = True, False
+        is_held = True
 
         def leave() -> None:
-            nonlocal is_held, has_left_early
-            if is_held and not self._has_early_leaver:
-                is_held, has_left_early, self._has_early_leaver = False, True, True
-                self._leave()
-
-        try:
-            yield leave
-        finally:
-            if has_left_early:
-                self._has_early_leaver = False
-            else:
+            nonlocal is_held
+            if is_held:
                 is_held = False
                 self._leave()
+
+        async with self._tabs:
+            await self.__aenter__()
+            try:
+                yield leave
+            finally:
+                leave()
 
     def _leave(self) -> None:
         self._active -= 1

@@ -6,6 +6,7 @@ cache         the State that answers and keeps responses; without it, nothing is
 recheck       ask the site even if the cache has an answer from this run
 render        fetch with the browser; `explore` also opens the page's menu
 on_loaded     called when a rendered page waits for no more requests, though it is still being read
+shows_content set by the browser: whether the rendered page has text outside its menus
 min_interval  seconds to keep between requests to the origin
 crawl_delay   the same from robots.txt, and so capped by WEBTOSKILL_LONGEST_PAUSE
 may_redirect  a function of the first URL and a target; a redirect is followed only if it returns true

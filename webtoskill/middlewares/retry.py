@@ -62,6 +62,8 @@ def _is_empty(request: Request, response: Response) -> bool:
     if "download_stopped" in response.flags or "cached" in response.flags or request.method == "HEAD":
         return False
     rendered = "rendered" in response.flags
+    if rendered and request.meta.get("shows_content"):
+        return False
     if not isinstance(response, HtmlResponse) or not (rendered or len(response.body) <= SMALL_PAGE):
         return not response.body
     from webtoskill.content.classify.verdict import judge  # slow to load, and most crawls never get here

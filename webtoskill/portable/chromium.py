@@ -38,6 +38,7 @@ DESKTOP_PROGRAMS = {
         "Microsoft/Edge/Application/msedge.exe",
     ),
 }
+WINDOW = {"width": 1440, "height": 1200}
 ARGUMENTS = (
     # Nothing may leave except through the gateway: no name lookups and no UDP.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -88,7 +89,7 @@ def launch_choices(program: str, gateway_url: str, scratch: Path) -> list[dict[s
 def context_options(user_agent: str) -> dict[str, Any]:
     return {
         "user_agent": user_agent,
-        "viewport": {"width": 1440, "height": 1200},
+        "viewport": WINDOW,
         "service_workers": "block",
         "accept_downloads": False,
     }

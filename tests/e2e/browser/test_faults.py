@@ -4,6 +4,7 @@ import gzip
 import signal
 import time
 from contextlib import suppress
+from select import select
 
 import psutil
 import pytest
@@ -53,7 +54,7 @@ def site(serve):
             "/": page("Fine"),
             "/stall": Reply(delay=120),
             "/hang": "<p>Text</p><script>while (true);</script>",
-            "/hang-later": "<p>Text</p><script>onload = () => setTimeout(() => { while (true); }, 500)</script>",
+            "/hang-later": "<p>Text</p><script>onload = () => setTimeout(() => { while (true); })</script>",
             "/starved": "<p>Loading...</p><script>fetch('/stall')</script>",
             "/loop": "<script>location.reload()</script>",
             "/bomb": Reply(gzip.compress(b"<p>" + b"a" * 50_000_000), headers={"Content-Encoding": "gzip"}),
@@ -98,9 +99,11 @@ def test_a_killed_process_costs_only_the_page_in_hand(site, victim):
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
 def test_no_browser_process_outlives_the_command(site, ending):
     with Downloader([site.url()]) as downloader:
-        downloader.send(site.url("/hang"), render=True, download_timeout=3)
-        until(lambda: "/hang" in site.paths)
+        assert_renders(downloader, site)
         started = processes(downloader)
+        downloader.send(site.url("/hang"), render=True, download_timeout=3)
+        # A slow machine may run out of time before it has asked for the page.
+        until(lambda: "/hang" in site.paths or select([downloader.process.stdout], [], [], 0)[0])
         if ending:
             downloader.process.send_signal(ending)
     assert len(started) > 2

@@ -100,7 +100,7 @@ def test_a_profile_names_the_controls_of_a_tree_without_links(show):
 def test_a_tree_without_end_is_truncated(show):
     script = """let n = 0; window.more = () => side.insertAdjacentHTML('beforeend',
       `<div><a href=/${++n}>${n}</a><button aria-expanded=false onclick="this.ariaExpanded = true; more()"></button></div>`); more()"""
-    result = show(LAYOUT, script, explore=True, download_timeout=5)
+    result = show(LAYOUT, script, explore=True, profile={"navigation_timeout": 1})
     assert (result.exploration["converged"], result.exploration["truncated"]) == (False, True)
     assert (result.texts("h1"), result.flags) == (["Start"], ["rendered"])
 

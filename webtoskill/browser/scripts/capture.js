@@ -2,6 +2,8 @@
 
 // A later copy with less than this share of an earlier one's text has lost content.
 const KEPT_SHARE = 0.9;
+// A tab that waits this long (ms) for its next page is emptied, which ends animations and frames. Most wait less.
+const IDLE_TAB_MS = 250;
 // Filled by `platforms/*/browser.js`. Each function may add to the copied page, and returns false if it missed something.
 const platformHooks = [];
 
@@ -79,6 +81,8 @@ async function unfoldPage(loaded) {
 /** Replaces each menu in a snapshot by its explored form, and returns the report for the log. */
 async function exploreMenus({ root, copies, views }) {
   const report = { passes: 1, clicks: 0, truncated: false };
+  if (options.navigation_timeout)
+    options.deadline = Math.min(options.deadline, real.now() + options.navigation_timeout * 1000);
   for (const [menu, explorer] of [...views.keys()].map((menu) => [menu, new MenuExplorer(menu, report)])) {
     const content = copies.get(views.get(menu));
     const shown = views.get(menu) && textOf(views.get(menu));
@@ -115,7 +119,7 @@ async function capture(json) {
   options.deadline = real.now() + options.seconds * 1000;
   regions.changes = -1;
   const loaded = await loadPage();
-  if (!loaded) return JSON.stringify({ timedOut: true });
+  if (!loaded) return { timedOut: true };
   const page = await unfoldPage(loaded);
   let hasAllParts = true;
   for (const hook of platformHooks) await attempt(async () => (hasAllParts = (await hook(page.root)) && hasAllParts));
@@ -130,7 +134,7 @@ async function capture(json) {
   addFindings(page.root);
   partial = isPartial;
   const html = await serialize(page.root, page.url);
-  return JSON.stringify({ url: page.url, html, status: network.status, partial, exploration });
+  return { url: page.url, html, status: network.status, showsContent: page.state === "full", partial, exploration };
 }
 
 function start(json) {
@@ -145,7 +149,7 @@ const answer = (json) => (turns.answer ? nextTurn(() => turns.answer(JSON.parse(
 function stop() {
   stopClock();
   watcher.disconnect();
-  document.documentElement.replaceChildren();
+  real.setTimeout(() => document.documentElement.replaceChildren(), IDLE_TAB_MS);
   // Going on to another hash route of the same URL would keep this document.
   History.prototype.replaceState.call(history, null, "", `${location.origin}/webtoskill-finished`);
 }

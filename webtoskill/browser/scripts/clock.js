@@ -28,7 +28,8 @@ const shared = (() => {
     needsRealFrame: false, // whether an event is due that only a drawn frame sends
     tasks: 0, // how many tasks the page has posted to itself
     requests: 0,
-    silent: new Set(), // sockets, workers and scripts that have not been heard from yet
+    turns: 0, // how many questions the crawler has been asked
+    silent: new Map(), // sockets, workers and scripts that have not been heard from yet -> whether to give up
     roots: new Set(), // documents and shadow roots
     changes: 0, // counts changes to elements and text
     changedAt: new WeakMap(), // the last change in each element, kept once the page is locked

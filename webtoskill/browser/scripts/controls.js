@@ -175,8 +175,8 @@ let fillPatience = FILL_MS;
 async function pressUntil(hasFilled, hasReacted, targets) {
   const since = pageTime();
   const heard = new Set();
-  let giveUp = Infinity;
-  for (let tries = 0; real.now() < giveUp && timeLeft() > 0; tries++) {
+  let isOver = () => timeLeft() <= 0;
+  for (let tries = 0; !isOver(); tries++) {
     const all = tries && hasReacted() ? [] : targets();
     // The page was listening, and chose to do nothing: this is a leaf that calls itself closed.
     if (all.length && tries >= all.length && all.some((one) => heard.has(one))) return false;
@@ -185,8 +185,8 @@ async function pressUntil(hasFilled, hasReacted, targets) {
     if (!target) await settle(AFTER_ACTION, since);
     else if (await guarded(() => click(target), true)) return Boolean(hasFilled());
     if (hasFilled()) return true;
-    giveUp = Math.min(giveUp, real.now() + fillPatience);
     if (tries) await nextFrame();
+    else isOver = patience(fillPatience);
   }
   fillPatience = FILL_AFTER_FAILURE_MS;
   return false;

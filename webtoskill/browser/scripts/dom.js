@@ -80,7 +80,7 @@ function markChanged(node) {
 
 const watcher = new MutationObserver((records) => {
   new Set(records.map((record) => record.target)).forEach(markChanged);
-  records.forEach(rememberDiagramSource);
+  records.filter((record) => record.removedNodes.length).forEach(rememberDiagramSource);
 });
 
 function watch(root) {

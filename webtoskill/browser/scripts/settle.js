@@ -11,6 +11,8 @@ const EMPTY_PAGE_MS = 3000;
 const BLANK_BESIDE_MENU_MS = 1000;
 const SILENCE_MS = 1500;
 const LOAD_EVENT_MS = 1500;
+// An idle machine takes less than this (ms) for a drawn frame and a question to the crawler.
+const TURN_MS = 30;
 // Less new text than this is a counter or a clock.
 const GROWTH_CHARACTERS = 20;
 // Transitions take a few frames to mount their content; a page that asks for more is animating.
@@ -32,12 +34,17 @@ function contentState() {
 }
 const showsNothing = () => ["empty", "loading"].includes(contentState());
 
+/** Returns a function that tells whether a wait of `ms` is over. A busy machine takes fewer turns, and waits longer. */
+function patience(ms) {
+  const [end, lastTurn] = [real.now() + ms, shared.turns + ms / TURN_MS];
+  return () => timeLeft() <= 0 || (real.now() > end && shared.turns > lastTurn);
+}
+
 /** Counts a socket, worker or script as pending until its first event. */
 function awaitFirstEvent(source) {
   const done = () => shared.silent.delete(source);
-  shared.silent.add(source);
+  shared.silent.set(source, patience(SILENCE_MS));
   for (const event of ["message", "load", "error", "close"]) source.addEventListener(event, done);
-  real.setTimeout(done, SILENCE_MS);
   return source;
 }
 
@@ -114,7 +121,10 @@ function finishAnimations() {
 // Only the crawler sees the network. So each of its calls returns either a question for it, or the finished page.
 const turns = {};
 const nextTurn = (resume) => new Promise((resolve, reject) => (Object.assign(turns, { resolve, reject }), resume()));
-const ask = (question) => new Promise((answer) => ((turns.answer = answer), turns.resolve(question)));
+function ask(question) {
+  shared.turns++;
+  return new Promise((answer) => ((turns.answer = answer), turns.resolve(question)));
+}
 
 /** Waits for the network; a page with nothing to show waits longer than one that may just be polling. */
 const networkIdle = (blank = false) =>
@@ -169,6 +179,7 @@ class Settling {
 
   /** Returns whether the page is at rest. */
   async round() {
+    for (const [source, isOver] of shared.silent) if (isOver()) shared.silent.delete(source);
     await this.runFrames();
     const changed = this.hasChanged();
     const { newData } = await networkIdle();
@@ -218,11 +229,12 @@ async function settleLoad(onQuiet) {
   shared.needsRealFrame = true;
   await settle(AFTER_LOAD, 0, onQuiet);
   const isBlankBesideMenu = () => contentState() === "empty" && menus().some((menu) => menu.querySelector(ROW));
-  for (const began = real.now(); showsNothing();) {
-    const giveUp = began + (isBlankBesideMenu() ? BLANK_BESIDE_MENU_MS : EMPTY_PAGE_MS);
+  const [isShortWaitOver, isLongWaitOver] = [BLANK_BESIDE_MENU_MS, EMPTY_PAGE_MS].map(patience);
+  while (showsNothing()) {
+    const isOver = isBlankBesideMenu() ? isShortWaitOver : isLongWaitOver;
     const { newData, busy, refused } = await networkIdle(true);
     if (busy) return false;
-    if (timeLeft() <= 0 || (!newData && (refused || real.now() > giveUp))) break;
+    if (timeLeft() <= 0 || (!newData && (refused || isOver()))) break;
     shared.needsRealFrame = true;
     await settle(AFTER_LOAD, 0, onQuiet);
     if (!showsNothing()) await settle(AFTER_LOAD, 0, onQuiet);

@@ -24,12 +24,14 @@ function currentPlace() {
 /** Goes back in the tab's history to a place. Throws if that does not bring its content back. */
 async function goBack(place) {
   if (navigation.currentEntry.index > place.step) {
-    await new Promise((resolve) => {
-      addEventListener("popstate", resolve, { once: true });
-      real.setTimeout(resolve, SILENCE_MS);
-      history.back();
-    });
-    await settle(AFTER_ACTION, pageTime());
+    const [step, since] = [navigation.currentEntry.index, pageTime()];
+    history.back();
+    // The browser's main process has to answer first.
+    for (const isOver = patience(SILENCE_MS); navigation.currentEntry.index === step && !isOver();) {
+      await nextFrame();
+      await networkIdle();
+    }
+    await settle(AFTER_ACTION, since);
   }
   if (route() !== place.route || contentStart(SHORT_TEXT) !== place.opening) throw new Error("the page has been left");
 }
