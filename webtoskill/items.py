@@ -147,7 +147,7 @@ class Survey:
     tools: list[str] = field(default_factory=list)  # links that the page marks as its search or its print edition
     other_hosts: dict[str, int] = field(default_factory=dict)  # how many links lead to each
     documents_elsewhere: list[str] = field(default_factory=list)  # links to PDF and Office files on other hosts
-    scripts: str = ""  # equal for pages that load the same scripts; "" for none
+    scripts: str = ""  # the sorted names of its scripts, joined by spaces
     # What the page, as the server sent it, lacks or may lack until its scripts run.
     browser_need: BrowserNeed | None = None
     browser_hints: list[str] = field(default_factory=list)  # kinds of things that may hide content; only trying tells

@@ -49,6 +49,16 @@ def test_text_that_scripts_add_without_a_hint_has_the_host_rendered(policy):
     assert policy.wants_browser("https://example.com/next")
 
 
+def test_on_a_host_of_many_builds_only_pages_with_like_scripts_are_followed_up(policy):
+    assert all(probes(policy, scripts=name) for name in ("shop.js", "wiki.js"))
+    assert probes(policy, gains=True, scripts="app.js chunk-1.js")
+    assert not policy.rendered_hosts
+    assert all(probes(policy, scripts=f"app.js chunk-{number}.js") for number in range(MOST_IDLE_PROBES + 1))
+    assert [probes(policy, scripts="app.js shop.js wiki.js"), probes(policy, scripts="shop.js")] == [True, False]
+    assert probes(policy, gains=True, scripts="app.js")
+    assert policy.rendered_hosts
+
+
 @pytest.mark.parametrize(
     ("added", "has_hint", "gains"),
     [("a b c", False, False), ("a b c d", False, True), ("a", True, True), ("", True, False)],

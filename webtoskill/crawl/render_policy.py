@@ -21,6 +21,7 @@ _LINK = re.compile(r"\[[^\[\]\n]*\]\([^)\n]*\)")
 
 # Doubts about a whole host. The others are a page's `browser_hints`, and concern only pages with the same hint.
 HAS_SCRIPTS = "the page has scripts"
+HAS_ADDING_SCRIPTS = "the page has scripts that added text to another"
 IS_COPY = "the page repeats another"  # an app may send its front page for every URL, and draw the right one over it
 
 
@@ -29,9 +30,10 @@ class Host:
     """What the probes have found out about a host."""
 
     has_no_browser: bool = False
-    plain_pages: set[str] = field(default_factory=set)  # URLs that have been decided on
+    plain_pages: dict[str, str] = field(default_factory=dict)  # URLs that have been decided on -> `Survey.scripts`
     fingerprints: set[str] = field(default_factory=set)  # of those pages
     probed_scripts: set[str] = field(default_factory=set)  # values of `Survey.scripts`
+    adding_scripts: set[str] = field(default_factory=set)  # those with which a page gained text
     idle: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # doubt -> probes in vain
     idle_probes: int = 0
     confirmed: set[str] = field(default_factory=set)  # hints behind which a probe found text
@@ -81,12 +83,14 @@ class RenderPolicy:
         if not isinstance(saved, Saved) or not visit.is_plain or saved.url in host.plain_pages:
             return []
         is_copy = saved.page.fingerprint in host.fingerprints
-        host.plain_pages.add(saved.url)
+        host.plain_pages[saved.url] = visit.survey.scripts
         host.fingerprints.add(saved.page.fingerprint)
         if not self.may_probe(saved.url) or visit.survey.browser_need:
             return []
         if confirmed := [hint for hint in visit.survey.browser_hints if hint in host.confirmed]:
             return confirmed
+        if any(_are_alike(visit.survey.scripts, scripts) for scripts in host.adding_scripts):
+            return [HAS_ADDING_SCRIPTS]
         raised = [*visit.survey.browser_hints]
         if not self.trusts_scripts(visit):
             raised += [HAS_SCRIPTS, IS_COPY] if is_copy else [HAS_SCRIPTS]
@@ -101,15 +105,24 @@ class RenderPolicy:
         host = self.host(saved.url)
         if has_gained:
             self.render_url(saved.url)
-            hints = set(doubts) - {HAS_SCRIPTS, IS_COPY}
+            hints = set(doubts) - {HAS_SCRIPTS, HAS_ADDING_SCRIPTS, IS_COPY}
             host.confirmed |= hints
             if not hints:
-                self.render_host(urls.site(saved.url))
-        elif host.confirmed.isdisjoint(doubts):
+                self._note_adding_scripts(saved.url, plain.survey.scripts)
+        elif host.confirmed.isdisjoint(doubts) and HAS_ADDING_SCRIPTS not in doubts:
             host.idle_probes += 1
             host.probed_scripts.add(plain.survey.scripts)
             for doubt in doubts:
                 host.idle[doubt] += 1 if doubt != HAS_SCRIPTS or is_content(saved.page) else 0.5
+
+    def _note_adding_scripts(self, url: str, scripts: str) -> None:
+        """A host that is mostly built like this page is rendered. On one of many builds, only the like are probed."""
+        host = self.host(url)
+        if not any(_are_alike(scripts, known) for known in host.adding_scripts):
+            host.adding_scripts.add(scripts)
+        scripted = [other for other in host.plain_pages.values() if other]
+        if 2 * sum(_are_alike(scripts, other) for other in scripted) >= len(scripted):
+            self.render_host(urls.site(url))
 
     def may_be_app(self, url: str) -> bool:
         """Whether the URL's host has sent nothing but shells, and still too few to tell."""
@@ -129,6 +142,12 @@ class RenderPolicy:
         self._sampled_hosts.add(site)
         if len(self._shells[site]) >= pages >= EQUAL_SHELLS and not self.hosts[site].plain_pages:
             self.render_host(site)
+
+
+def _are_alike(scripts: str, other: str) -> bool:
+    """Whether two pages come from one build: the one with fewer scripts shares at least half of them."""
+    names, others = set(scripts.split()), set(other.split())
+    return bool(names & others) and 2 * len(names & others) >= min(len(names), len(others))
 
 
 def is_content(page: Page) -> bool:

@@ -184,3 +184,28 @@ def test_controls_of_one_look_are_given_up_after_three_idle_clicks(show, idle, i
 def test_a_lone_folder_of_a_file_tree_is_opened(show):
     folder = """<button onclick="this.insertAdjacentHTML('afterend', '<ul><li>valve.js</li></ul>')">src</button>"""
     assert show(main(f"<ul><li>{folder}</li><li>pump.json</li></ul>")).texts("ul ul") == ["valve.js"]
+
+
+POPUP = "document.body.insertAdjacentHTML('beforeend', `<div id=tip style=position:absolute>${html}</div>`)"
+HOVERS = {
+    "listener": "terms.forEach((term, n) => { term.addEventListener('mouseenter', () => setTimeout(open, 700, notes[n])); term.onmouseleave = () => tip.remove() })",
+    "fetched": "terms.forEach((term, n) => term.onmouseover = () => fetch('/?' + n).then(() => open(notes[n])))",
+    "one box": "open(''); terms.forEach((term, n) => term.onmouseenter = () => tip.innerHTML = notes[n])",
+    "react": """terms.forEach(term => term.__reactProps$x = {onPointerMove() {}}); document.onpointermove = ({target}) => {
+      const note = notes[terms.indexOf(target)]; open(`${note}<span role=tooltip>${note}</span>`) }""",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", HOVERS)
+def test_a_note_that_only_hovering_shows_follows_its_term_once(show, kind):
+    text = "<p id=text>Set <code><span>ttl</span></code>, <span>rate</span>, <span>ttl</span> and <span>id</span>.</p>"
+    setup = f"""const terms = [...text.querySelectorAll('span')], open = html => {POPUP};
+      const notes = ['<p>Time to live.</p><p>In seconds.</p>', 'Litres a minute', 'Time to live.', 'Copy id'];"""
+    result = show(main(text), setup + HOVERS[kind])
+    assert result.texts("#text") == ["Set ttl (Time to live. In seconds.), rate (Litres a minute), ttl and id."]
+    assert not any(result.texts("#tip"))
+
+
+def test_links_and_code_samples_are_not_hovered(show):
+    body = "<p><a href=/b onmouseover=fetch('/hovered')>B</a></p><ul><li><pre><span onmouseover=fetch('/hovered')>a</pre></ul>"
+    assert "/hovered" not in show(main(body)).site.paths

@@ -13,10 +13,11 @@ function snapshot(styled) {
   for (const viewer of viewers) substitutes.set(viewer, copyShell(viewer, false));
   const found = options.explore ? menus().filter((menu) => !viewers.some((viewer) => isInside(menu, viewer))) : [];
   const views = new Map(found.map((menu) => [menu, contentBeside(menu)]));
-  const copies = new Map([...found, ...views.values()].filter(Boolean).map((element) => [element, null]));
+  const terms = styled ? hoverTerms() : [];
+  const copies = new Map([...found, ...views.values(), ...terms].filter(Boolean).map((element) => [element, null]));
   const root = copy(document.documentElement, { styled, copies });
   if (styled) root.setAttribute("data-computed-styles", "");
-  return { root, views, copies, url: location.href, changes: shared.changes, state: contentState() };
+  return { root, views, terms, copies, url: location.href, changes: shared.changes, state: contentState() };
 }
 
 function lengthOf({ root }) {
@@ -123,6 +124,7 @@ async function capture(json) {
   const page = await unfoldPage(loaded);
   let hasAllParts = true;
   for (const hook of platformHooks) await attempt(async () => (hasAllParts = (await hook(page.root)) && hasAllParts));
+  await attempt(() => addHoverNotes(page));
   const network = await ask({ status: { url: page.url, state: page.state } });
   const isPartial = [partial, page.isIncomplete, !hasAllParts, page.state === "loading", network.incomplete].some(
     Boolean,

@@ -36,6 +36,7 @@ const shared = (() => {
     observed: new WeakSet(), // elements that the page waits to see on screen
     hasObservers: false, // whether the page watches the size or visibility of anything
     listening: new WeakSet(), // elements with a listener for clicks
+    awaitingPointer: new WeakSet(), // those with a listener for the pointer's arrival
     postedTo: new Set(), // where the page sent POST requests while it loaded
     pressing: null, // during a click: see `guard.js`
     downloads: new Map(), // the API descriptions that the page has downloaded: URL -> media type

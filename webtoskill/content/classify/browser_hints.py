@@ -7,7 +7,7 @@ from itertools import islice
 from webtoskill.content.classify import closed_controls as controls
 from webtoskill.content.classify.served_page import ServedPage
 from webtoskill.content.dom.actions import is_action
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, text_of, within
+from webtoskill.content.dom.tree import HEADINGS, Element, holds, select, text_of, within
 
 _PROSE = frozenset({"p", "pre", "ul", "ol", "table", "blockquote", *HEADINGS})
 _LOADING = re.compile(r"\s*(Loading[\w ]{0,30}|(正在)?加载中?)(\.{3}|…+)\s*")
@@ -26,9 +26,22 @@ def hints(page: ServedPage, is_static: bool) -> Iterator[str]:
         *(one for one in page.childless if not is_static and _is_place_to_fill(one)),
     ]
     yield from (_kind_of(one) for one in suspects if page.is_content(one))
+    if any(page.is_content(one) for one in _hover_terms(page)):
+        yield "a term that may show a note on hover"
     if _LOADING_WORD.search(page.html) or "加载" in page.html:
         notices = (one for one in page.main.iter("p", "div") if not len(one) and _LOADING.fullmatch(one.text or ""))
         yield from ("a loading notice" for one in notices if _is_beside_prose(one))
+
+
+def _hover_terms(page: ServedPage) -> Iterator[Element]:
+    """What has a handler for the pointer, or a tooltip's state in the manner of component libraries, in running text."""
+    marked = page.with_attribute("data-state", "closed")
+    if "onmouse" in page.html:
+        marked += select(page.main, "[onmouseover], [onmouseenter]")
+    for one in marked:
+        is_control = "aria-expanded" in one.attrib or "aria-controls" in one.attrib or is_action(one)
+        if within(one, "p", "li", "td", "th", "dt", "dd") and not is_control and controls.is_usable(one):
+            yield one
 
 
 def _is_unexplained(page: ServedPage, button: Element) -> bool:

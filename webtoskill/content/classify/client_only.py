@@ -13,9 +13,7 @@ _CONTENT_END = re.compile(r"</div><(footer class=\"?theme-doc-footer|/article>)"
 
 
 def has_client_only_part(html: str) -> bool:
-    # MDX puts a line break between blocks and none after the last, so one there stood before a block that is missing.
-    content_ends = _CONTENT_END.finditer(html) if "theme-doc-markdown" in html else ()
-    if any(html.endswith(("\n", "</header>"), 0, end.start()) for end in content_ends):
+    if "theme-doc-markdown" in html and _lacks_mdx_block(html):
         return True
     if (start := html.find("<h1")) < 0 or not ("<!--" in html or "<astro-" in html):
         return False
@@ -25,6 +23,12 @@ def has_client_only_part(html: str) -> bool:
     if any(_stands_for_block(content[max(at - 20, 0) : at], content[end : end + 20]) for at, end in comments):
         return True
     return any(mark in content for mark in _CLIENT_ONLY_MARKS)
+
+
+def _lacks_mdx_block(html: str) -> bool:
+    """MDX puts one line break between two blocks, so two in a row, or one at the end, stood beside a missing block."""
+    ends = (end.start() for end in _CONTENT_END.finditer(html))
+    return "\n<!-- -->\n" in html or any(html.endswith(("\n", "</header>"), 0, end) for end in ends)
 
 
 def _stands_for_block(before: str, after: str) -> bool:

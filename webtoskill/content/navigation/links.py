@@ -139,7 +139,7 @@ def _scripts(root: Element) -> str:
     # An inline script is known by its first word, as the rest often holds the page's own data.
     sources = (script.get("src") or re.split(r"\W", (script.text or "").lstrip()[:40])[0] for script in scripts)
     names = sorted({source.rpartition("/")[2].partition("?")[0] or "inline" for source in sources})
-    return urls.digest(" ".join(names), 8) if names else ""
+    return " ".join(names)
 
 
 def _opens_section(link: Element) -> bool:
