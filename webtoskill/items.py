@@ -151,6 +151,7 @@ class Survey:
     # What the page, as the server sent it, lacks or may lack until its scripts run.
     browser_need: BrowserNeed | None = None
     browser_hints: list[str] = field(default_factory=list)  # kinds of things that may hide content; only trying tells
+    empty_boxes: list[str] = field(default_factory=list)  # kinds of empty blocks; fainter hints than those above
     closed_groups: list[str] = field(default_factory=list)  # labels of the menu's groups whose rows are not there
     unopened: list[str] = field(default_factory=list)  # labels of the controls that the browser could not open
 

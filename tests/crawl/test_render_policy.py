@@ -37,6 +37,19 @@ def test_new_doubts_are_followed_up_only_so_often(policy):
     assert answers == [True] * MOST_IDLE_PROBES + [False]
 
 
+def test_doubts_about_scripts_do_not_use_up_the_probes_for_hints(policy):
+    assert not all(probes(policy, scripts=str(number)) for number in range(MOST_IDLE_PROBES + 1))
+    answers = [probes(policy, browser_hints=[f"<div {number}>"]) for number in range(MOST_IDLE_PROBES + 1)]
+    assert answers == [True] * MOST_IDLE_PROBES + [False]
+
+
+def test_an_empty_box_gets_one_probe_unless_it_is_filled(policy):
+    assert [probes(policy, scripts="a") for _ in range(3)] == [True, True, False]
+    assert [probes(policy, scripts="a", empty_boxes=["<div clear>"]) for _ in range(2)] == [True, False]
+    assert all(probes(policy, gains=gains, scripts="a", empty_boxes=["<div rows>"]) for gains in (True, False, False))
+    assert not policy.rendered_hosts
+
+
 def test_a_hint_that_hid_text_once_is_always_followed_and_concerns_no_other_page(policy):
     assert probes(policy, gains=True, browser_hints=["<button more>"])
     assert all(probes(policy, browser_hints=["<button more>"]) for _ in range(MOST_IDLE_PROBES + 1))

@@ -1,7 +1,7 @@
 """The one module that uses private names of Playwright and scrapy-playwright.
 
-The latter's handler starts Playwright, launches the browser and opens pages. Its way of loading a page is not used: that turns
-the browser's cache off and can wait for ever.
+The latter's handler starts Playwright, launches the browser and opens pages. Its way of loading a page is not used:
+that turns the browser's cache off and can wait for ever.
 """
 
 import asyncio

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from webtoskill import urls
+from webtoskill.content.classify.browser_hints import SCRIPTED_LINK
 from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.render_policy import MOST_IDLE_PROBES, PROBES, gains_from_scripts
 from webtoskill.crawl.visits import Visitor
@@ -54,7 +55,8 @@ class Probes:
         needs_menu = is_new_start and survey.closed_groups and self._policy.may_probe(url)
         self._probed = await self._probe(visit) if doubts or needs_menu else None
         if not self._probed:
-            self._policy.host(url).idle_probes += bool(doubts)  # or a browser that keeps failing would get every page
+            if doubts:
+                self._policy.note_failed_probe(url)
             self._unexplored_start = visit if is_new_start and survey.scripts else self._unexplored_start
             return visit
         assert isinstance(visit.outcome, Saved) and isinstance(self._probed.outcome, Saved)
@@ -83,7 +85,9 @@ class Probes:
             menus.note(url, visit.survey, gave_links=True)  # a start page is rendered with its menu opened
         elif explored := self._probed or (self._may_hide_links(visit, menus) and await self._probe(visit)):
             menus.labels.update(visit.survey.closed_groups)
-            menus.note(url, explored.survey, route.take_links(explored))
+            menus.note(url, explored.survey, gave_links := route.take_links(explored))
+            if gave_links and _hid_links_in_text(visit.survey, explored.survey):
+                self._policy.confirm(url, SCRIPTED_LINK)
 
     def _may_hide_links(self, visit: Visit, menus: Menus) -> bool:
         url, survey = visit.outcome.url, visit.survey
@@ -109,6 +113,10 @@ class Probes:
             self._policy.host(visit.outcome.url).has_no_browser = True
             self._report.warn(f"Pages have scripts that may add text, which was not checked. {rendered.outcome.detail}")
         return rendered if isinstance(rendered.outcome, Saved) else None
+
+
+def _hid_links_in_text(plain: Survey, rendered: Survey) -> bool:
+    return SCRIPTED_LINK in plain.browser_hints and not set(plain.addresses).issuperset(rendered.links)
 
 
 def _folder(url: str) -> str:

@@ -10,16 +10,18 @@ from dataclasses import dataclass, field
 
 from webtoskill import urls
 from webtoskill.content.comparison import FEWEST_MISSING_WORDS, word_counts
-from webtoskill.items import Page, Saved, Visit
+from webtoskill.items import Page, Saved, Survey, Visit
 from webtoskill.profiles import Profiles
 
 PROBES = 2  # a doubt is dropped after this many pages have gained nothing in the browser
-MOST_IDLE_PROBES = 12  # of one host; sites that give each page scripts or ids of its own raise doubts without end
+# Sites that give each page scripts or ids of its own raise doubts without end. A host gets this many probes in vain
+# for its hints, and as many for all other doubts, so that those cannot use up the hints' share.
+MOST_IDLE_PROBES = 12
 EQUAL_SHELLS = 3  # from which on a host counts as a single-page app
 SHORTEST_CONTENT = 200  # characters outside links; a page with fewer proves half as much
 _LINK = re.compile(r"\[[^\[\]\n]*\]\([^)\n]*\)")
 
-# Doubts about a whole host. The others are a page's `browser_hints`, and concern only pages with the same hint.
+# Doubts about a whole host. The others are a page's hints and empty boxes, and concern only pages with the same.
 HAS_SCRIPTS = "the page has scripts"
 HAS_ADDING_SCRIPTS = "the page has scripts that added text to another"
 IS_COPY = "the page repeats another"  # an app may send its front page for every URL, and draw the right one over it
@@ -36,6 +38,7 @@ class Host:
     adding_scripts: set[str] = field(default_factory=set)  # those with which a page gained text
     idle: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # doubt -> probes in vain
     idle_probes: int = 0
+    idle_probes_of_hints: int = 0
     confirmed: set[str] = field(default_factory=set)  # hints behind which a probe found text
 
 
@@ -87,33 +90,43 @@ class RenderPolicy:
         host.fingerprints.add(saved.page.fingerprint)
         if not self.may_probe(saved.url) or visit.survey.browser_need:
             return []
-        if confirmed := [hint for hint in visit.survey.browser_hints if hint in host.confirmed]:
+        survey = visit.survey
+        if confirmed := [hint for hint in (*survey.browser_hints, *survey.empty_boxes) if hint in host.confirmed]:
             return confirmed
-        if any(_are_alike(visit.survey.scripts, scripts) for scripts in host.adding_scripts):
+        if any(_are_alike(survey.scripts, scripts) for scripts in host.adding_scripts):
             return [HAS_ADDING_SCRIPTS]
-        raised = [*visit.survey.browser_hints]
-        if not self.trusts_scripts(visit):
-            raised += [HAS_SCRIPTS, IS_COPY] if is_copy else [HAS_SCRIPTS]
-        has_new_scripts = visit.survey.scripts not in host.probed_scripts
-        is_open = {doubt: host.idle[doubt] < PROBES or (doubt == HAS_SCRIPTS and has_new_scripts) for doubt in raised}
-        return [doubt for doubt in raised if is_open[doubt]] if host.idle_probes < MOST_IDLE_PROBES else []
+        hints = survey.browser_hints if host.idle_probes_of_hints < MOST_IDLE_PROBES else []
+        doubts = [hint for hint in hints if host.idle[hint] < PROBES]
+        if host.idle_probes < MOST_IDLE_PROBES and not self.trusts_scripts(visit):
+            doubts += _doubts_about_scripts(host, survey, is_copy)
+        return doubts
 
     def note_probe(self, plain: Visit, doubts: list[str], has_gained: bool) -> None:
         """Learns from the comparison of a page that raised `doubts` with its rendered form."""
-        saved = plain.outcome
+        saved, survey = plain.outcome, plain.survey
         assert isinstance(saved, Saved)
-        host = self.host(saved.url)
+        host, hints = self.host(saved.url), set(doubts).intersection(survey.browser_hints)
         if has_gained:
             self.render_url(saved.url)
-            hints = set(doubts) - {HAS_SCRIPTS, HAS_ADDING_SCRIPTS, IS_COPY}
-            host.confirmed |= hints
-            if not hints:
-                self._note_adding_scripts(saved.url, plain.survey.scripts)
+            host.confirmed |= hints or set(doubts).intersection(survey.empty_boxes)
+            is_explained = hints or (doubts and host.confirmed.issuperset(doubts))
+            if not is_explained:
+                self._note_adding_scripts(saved.url, survey.scripts)
         elif host.confirmed.isdisjoint(doubts) and HAS_ADDING_SCRIPTS not in doubts:
-            host.idle_probes += 1
-            host.probed_scripts.add(plain.survey.scripts)
+            host.idle_probes += not hints
+            host.idle_probes_of_hints += bool(hints)
+            host.probed_scripts.add(survey.scripts)
             for doubt in doubts:
                 host.idle[doubt] += 1 if doubt != HAS_SCRIPTS or is_content(saved.page) else 0.5
+
+    def note_failed_probe(self, url: str) -> None:
+        """Counts it as idle, or a browser that keeps failing would get every page."""
+        self.host(url).idle_probes += 1
+        self.host(url).idle_probes_of_hints += 1
+
+    def confirm(self, url: str, hint: str) -> None:
+        """From here on every page of the URL's host with this hint is probed."""
+        self.host(url).confirmed.add(hint)
 
     def _note_adding_scripts(self, url: str, scripts: str) -> None:
         """A host that is mostly built like this page is rendered. On one of many builds, only the like are probed."""
@@ -142,6 +155,13 @@ class RenderPolicy:
         self._sampled_hosts.add(site)
         if len(self._shells[site]) >= pages >= EQUAL_SHELLS and not self.hosts[site].plain_pages:
             self.render_host(site)
+
+
+def _doubts_about_scripts(host: Host, survey: Survey, is_copy: bool) -> list[str]:
+    doubts = [box for box in survey.empty_boxes if not host.idle[box]]
+    if host.idle[HAS_SCRIPTS] < PROBES or survey.scripts not in host.probed_scripts:
+        doubts.append(HAS_SCRIPTS)
+    return [*doubts, IS_COPY] if is_copy and host.idle[IS_COPY] < PROBES else doubts
 
 
 def _are_alike(scripts: str, other: str) -> bool:

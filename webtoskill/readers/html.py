@@ -29,12 +29,12 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
     if is_described or (rendered and shows_only_an_error(document)):
         return _around_viewer(document, viewer, resource, profile, template)
     judgement = judge(document, profile)
-    need, hints, closed_groups = find_gaps(document, profile)
+    need, hints, boxes, closed_groups = find_gaps(document, profile)
     surroundings = replace(survey(document, profile), closed_groups=closed_groups)
     if rendered:
         surroundings = replace(surroundings, unopened=unopened_labels(document))
     else:
-        surroundings = replace(surroundings, browser_need=need, browser_hints=hints)
+        surroundings = replace(surroundings, browser_need=need, browser_hints=hints, empty_boxes=boxes)
     has_page = judgement.verdict is Verdict.OK or (
         rendered and judgement.verdict is Verdict.SHELL and len(visible_text(document, profile)) > PARTIAL_TEXT
     )

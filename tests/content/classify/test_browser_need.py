@@ -46,6 +46,7 @@ def gaps(content, around="", script="<script src=app.js></script>"):
         ("CLIENT_ONLY", '<div class="theme-doc-markdown"><p>a<hr>\n<!-- -->\n<p>b</div>', "<hr>\n<!-- -->\n<p>b"),
         ("CLIENT_ONLY", "<!----><h2>More</h2>", "<p>One<!-- -->?</p>"),
         ("CLIENT_ONLY", '<div class="theme-doc-markdown"><p>a</p>\n</div>', '<div class="theme-doc-markdown"><p>a</p></div>'),
+        ("FRAME", '<iframe srcdoc="<p>Words</p>"></iframe>', '<iframe srcdoc=""></iframe>'),
         ("FRAME", '<iframe src="viewer.html?id=1"></iframe>', '<iframe src="viewer.html?file=a.pdf"></iframe>'),
         ("FRAME", '<iframe src="part"></iframe>', '<iframe src="graph.svg"></iframe><iframe src="https://other.org/"></iframe>'),
     ],
@@ -55,7 +56,7 @@ def test_a_page_shows_what_it_lacks(need, lacking, whole):
 
 
 def test_without_scripts_nothing_can_open():
-    assert gaps(ASK.format(""), script="") == (None, [], [])
+    assert gaps(ASK.format(""), script="") == (None, [], [], [])
 
 
 def test_a_large_element_that_says_it_is_closed_holds_its_content():
@@ -69,7 +70,7 @@ def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
     groups = """<li><button aria-expanded="false">Guides</button></li>
       <li><a href="api" aria-expanded="false">API</a></li>
       <li><button aria-expanded="false">FAQ</button><ul><li><a href="why">Why</a></li></ul></li>"""
-    assert gaps("", around=f"<nav><ul>{groups}</ul></nav>") == (None, [], ["Guides"])
+    assert gaps("", around=f"<nav><ul>{groups}</ul></nav>") == (None, [], [], ["Guides"])
 
 
 @pytest.mark.parametrize(
@@ -82,12 +83,35 @@ def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
         ('<p>The <span data-state="closed">TTL</span> is one hour.</p>', ["a term that may show a note on hover"]),
         ('<p>The <u onmouseover="tip(1)">TTL</u> is one hour.</p>', ["a term that may show a note on hover"]),
         ('<p>See <a href="ttl" data-state="closed">TTL</a>.</p>', []),
+        ('<div class="part" hx-get="/rows"></div>', ["<div part>"]),
+        ('<param-table class="wide"></param-table>', ["<param-table wide>"]),
+        ('<pre data-src="a.py"><code></code></pre>', ["<pre >"]),
+        ('<table><thead><tr><th>Code</thead><tbody id="rows"></tbody></table>', ["<tbody rows>"]),
+        ('<p>Install <span data-var="version"></span> now.</p>', ["<span >"]),
+        ('<p><span id="old-name"></span>Install it.</p>', []),
+        ("<table><tr><td>{{ row.name }}</table>", ["a template that is still to be filled in"]),
+        ('<div><template x-if="open"><p>More</p></template></div>', ["a template that is still to be filled in"]),
+        ("<p>Write <code>{{ name }}</code>.</p>", []),
+        ("""<p>See <a href="javascript:go('seals')">seals</a>.</p>""", ["a link that only a script follows"]),
+        ('<p>See <a href="javascript:void(0)">seals</a>.</p>', []),
         ("<p>Loading…</p>", ["a loading notice"]),
         (TABS.format(*[' aria-controls="a"'] * 2) + '<div id="a">go get</div>', ["tabs that share one panel"]),
     ],
 )
 def test_what_only_may_hide_content_is_a_hint(content, hints):
-    assert gaps(content) == (None, hints, [])
+    assert gaps(content) == (None, hints, [], [])
+
+
+@pytest.mark.parametrize(
+    ("content", "boxes"),
+    [
+        ('<div class="options wide"></div>', ["<div options>"]),
+        ('<div class="skeleton"><div class="bar"></div><div class="bar"></div></div>', ["<div skeleton>"]),
+        ('<div class="figure"><div></div><img src="a.png"></div>', []),
+    ],
+)
+def test_an_empty_block_with_only_a_class_is_a_fainter_hint(content, boxes):
+    assert gaps(content) == (None, [], boxes, [])
 
 
 @pytest.mark.parametrize(("length", "need"), [(60, BrowserNeed.TAB_WITHOUT_PANEL), (61, None)])

@@ -91,10 +91,15 @@ function click(element) {
   const stay = (event) => event.preventDefault();
   // Routers leave a link alone once its default is prevented.
   if (leavesPage(element.closest("a[href]"))) addEventListener("click", stay, true);
+  // If the script of such a link gives a string, the browser replaces the page by it.
+  const link = element.closest("a[href^='javascript:' i]");
+  const href = link?.getAttribute("href");
+  link?.setAttribute("href", `${href}%0A;void 0`);
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
     const init = { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" };
     element.dispatchEvent(new PointerEvent(type, init));
   }
+  link?.setAttribute("href", href);
   removeEventListener("click", stay, true);
   // A `details` element reports its toggle later.
   shared.needsRealFrame ||= Boolean(element.closest("summary"));

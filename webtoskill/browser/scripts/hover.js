@@ -42,8 +42,11 @@ async function noteShownBy(term) {
   for (const root of shared.roots) observer.observe(root, { subtree: true, childList: true, characterData: true });
   await guarded(() => movePointer(term, POINTER_ARRIVES), false);
   observer.disconnect();
-  const changed = records.flatMap((record) => (record.type === "childList" ? [...record.addedNodes] : [record.target]));
-  const boxes = changed.map((node) => (isElement(node) ? node : node.parentElement));
+  // A note comes in a box of its own, or replaces all that one shared box holds.
+  const boxes = records.flatMap(({ target, addedNodes }) => {
+    if (!isElement(target)) return [target.parentElement];
+    return addedNodes.length === target.childNodes.length ? [target] : [...addedNodes].filter(isElement);
+  });
   // A clock or a log may have ticked meanwhile, but those do not float over the text.
   const popup = boxes.find((box) => box?.isConnected && textOf(box) && (term.contains(box) || floats(box)));
   // Some libraries repeat the note for screen readers.

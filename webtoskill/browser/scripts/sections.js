@@ -7,6 +7,7 @@ const DECLARED_SECTION = "[aria-expanded], details > summary";
 const SECTION_HEAD = "[aria-controls], summary, :is(h2, h3, h4, h5, h6, dt) > *";
 // Nothing in these is tried out. Inline controls in a paragraph are tooltips, and a table's head sorts it.
 const NO_TRIALS = "pre, svg, form, label, select, th, footer, body > header, [role=tablist], [role=dialog]";
+const SCRIPTED_LINK = "a[onclick], a[href^='javascript:']:not([href*=void], [href='javascript:;'])";
 const DIALOG = "dialog[open], [role=dialog]";
 // A clickable element with more text is a wrapper that listens for its children.
 const LONGEST_CONTROL = 300;
@@ -24,7 +25,7 @@ function headOf(control) {
   const isWrapper = (parent) => parent && parent !== document.body && textOf(parent) === textOf(control);
   let head = control;
   if (control.localName === "summary") return head;
-  while (!head.nextElementSibling?.matches("div, section, ul, dd") && isWrapper(head.parentElement))
+  while (!head.nextElementSibling?.matches("div, section, ul, dd, template") && isWrapper(head.parentElement))
     head = head.parentElement;
   return head.localName === "td" ? head.parentElement : head;
 }
@@ -42,7 +43,8 @@ function isMounted(control) {
 
 /** The outermost clickable elements that have a label, or are an icon at the start of a table row. */
 function undeclaredHeads(root) {
-  const isInSentence = (element) => element.parentElement?.closest("p") && hasOwnLabel(element.closest("p"));
+  const isInSentence = (element) =>
+    element.parentElement?.closest("p") && hasOwnLabel(element.closest("p")) && !element.matches(SCRIPTED_LINK);
   const isSmall = (element) =>
     element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
   const found = clickablesIn(root).filter(

@@ -4,13 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lxml import etree
+
 from webtoskill.content.classify import closed_controls as controls
+from webtoskill.content.classify.empty_places import is_addressed, is_beside_prose
 from webtoskill.content.classify.served_page import ServedPage
 from webtoskill.content.dom.actions import is_action
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, select, text_of, within
+from webtoskill.content.dom.tree import Element, holds, select, text_of, within
 
-_PROSE = frozenset({"p", "pre", "ul", "ol", "table", "blockquote", *HEADINGS})
+SCRIPTED_LINK = "a link that only a script follows"
+_WITH_BRACES = etree.XPath(".//text()[contains(., '{{') and contains(., '}}')]/..")
+_VERBATIM = ("pre", "code", "tt", "kbd", "samp", "script", "style", "textarea", "math")
 _LOADING = re.compile(r"\s*(Loading[\w ]{0,30}|(正在)?加载中?)(\.{3}|…+)\s*")
+_CALL_WITH_ARGUMENT = re.compile(r"""location[.\w]*\s*=|(?<!void)(?<!void )\(\s*['"\d]""")
 _LOADING_WORD = re.compile(r"Loading[\w ]{0,30}[.…]")
 
 
@@ -22,19 +28,43 @@ def hints(page: ServedPage, is_static: bool) -> Iterator[str]:
     tabs = [tab for row in page.tab_rows for tab in row]
     suspects = [
         *(one for one in page.buttons if one not in tabs and _is_unexplained(page, one)),
-        *(one for one in page.main.iter("select") if not within(one, "form") and _is_beside_prose(one)),
-        *(one for one in page.childless if not is_static and _is_place_to_fill(one)),
+        *(one for one in page.main.iter("select") if not within(one, "form") and is_beside_prose(one)),
+        *(() if is_static else filter(is_addressed, page.empty_places)),
     ]
     yield from (_kind_of(one) for one in suspects if page.is_content(one))
     if any(page.is_content(one) for one in _hover_terms(page)):
         yield "a term that may show a note on hover"
+    if not is_static and any(_is_scripted_link(one) and page.is_content(one) for one in page.buttons):
+        yield SCRIPTED_LINK
+    if not is_static and _has_template(page):
+        yield "a template that is still to be filled in"
     if _LOADING_WORD.search(page.html) or "加载" in page.html:
         notices = (one for one in page.main.iter("p", "div") if not len(one) and _LOADING.fullmatch(one.text or ""))
-        yield from ("a loading notice" for one in notices if _is_beside_prose(one))
+        yield from ("a loading notice" for one in notices if is_beside_prose(one))
+
+
+def empty_boxes(page: ServedPage) -> Iterator[str]:
+    """Names for the empty blocks that have nothing but a class. Few of them are ever filled."""
+    return (_kind_of(one) for one in page.empty_places if not is_addressed(one) and page.is_content(one))
+
+
+def _is_scripted_link(control: Element) -> bool:
+    href = control.get("href", "")
+    code = control.get("onclick", "") + (href if href.startswith("javascript:") else "")
+    is_link = control.tag == "a" or "location" in code
+    return is_link and bool(_CALL_WITH_ARGUMENT.search(code)) and controls.is_usable(control) and not is_action(control)
+
+
+def _has_template(page: ServedPage) -> bool:
+    """Whether the content has a `template`, or `{{ … }}` outside code, as libraries that work in the page use them."""
+    templates = (one for one in page.main.iter("template") if len(one) and "shadowrootmode" not in one.attrib)
+    holders = _WITH_BRACES(page.main) if "{{" in page.html else ()
+    fields = (one for one in holders if one.tag not in _VERBATIM and not within(one, *_VERBATIM))
+    return any(map(page.is_content, (*templates, *fields)))
 
 
 def _hover_terms(page: ServedPage) -> Iterator[Element]:
-    """What has a handler for the pointer, or a tooltip's state in the manner of component libraries, in running text."""
+    """What has a handler for the pointer in running text, or the state that component libraries give a tooltip."""
     marked = page.with_attribute("data-state", "closed")
     if "onmouse" in page.html:
         marked += select(page.main, "[onmouseover], [onmouseenter]")
@@ -63,22 +93,6 @@ def closed_groups(page: ServedPage) -> Iterator[str]:
         is_scripted = not any(re.search(r"[/#]|\.html?$", one.get("value", "")) for one in menu.iter("option"))
         if is_scripted and re.search(r"location|open\(", menu.get("onchange", "")):
             yield text_of(menu)
-
-
-def _is_beside_prose(element: Element) -> bool:
-    holders = (element, *islice(element.iterancestors(), 1 if element.tag == "select" else 0))
-    return any(
-        one is not None and one.tag in _PROSE for each in holders for one in (each.getprevious(), each.getnext())
-    )
-
-
-def _is_place_to_fill(block: Element) -> bool:
-    """Whether an empty block among prose has a name or data that a script could fill it by."""
-    if (block.text or "").strip() or not _is_beside_prose(block):
-        return False
-    after = block.getnext()
-    is_anchor = after is not None and after.tag in HEADINGS and block.keys() == ["id"]
-    return not block.attrib or (not is_anchor and any(name.startswith(("id", "data-")) for name in block.attrib))
 
 
 def _is_among_links(row: Element) -> bool:

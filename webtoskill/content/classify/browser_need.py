@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from webtoskill import urls
 from webtoskill.content.classify import closed_controls as controls
-from webtoskill.content.classify.browser_hints import closed_groups, hints
+from webtoskill.content.classify.browser_hints import closed_groups, empty_boxes, hints
 from webtoskill.content.classify.client_only import has_client_only_part
 from webtoskill.content.classify.served_page import VIEWERS, ServedPage
 from webtoskill.content.dom.actions import is_action
@@ -23,10 +23,11 @@ _FRAMED_FILES = frozenset({".svg", ".pdf", ".png", ".jpg", ".mp4"})
 
 
 class Gaps(NamedTuple):
-    """See the fields `browser_need`, `browser_hints` and `closed_groups` of `items.Survey`."""
+    """See the fields `browser_need`, `browser_hints`, `empty_boxes` and `closed_groups` of `items.Survey`."""
 
     need: BrowserNeed | None
     hints: list[str]
+    empty_boxes: list[str]
     closed_groups: list[str]
 
 
@@ -35,10 +36,12 @@ def find_gaps(document: Document, profile: Profile) -> Gaps:
     page = ServedPage(document)
     has_scripts = any("json" not in script.get("type", "") for script in document.root.iter("script"))
     if not has_scripts and "onclick" not in page.html:
-        return Gaps(BrowserNeed.FRAME if _has_frame(page) else None, [], [])
+        return Gaps(BrowserNeed.FRAME if _has_frame(page) else None, [], [], [])
     need = next((need for need, applies in _NEEDS.items() if applies(page)), None)
-    doubts = [] if need else [*dict.fromkeys(hints(page, profile.render == "static"))]
-    return Gaps(need, doubts, [*closed_groups(page)])
+    is_static = profile.render == "static"
+    doubts = [] if need else [*dict.fromkeys(hints(page, is_static))]
+    boxes = [] if need or is_static else [*dict.fromkeys(empty_boxes(page))]
+    return Gaps(need, doubts, boxes, [*closed_groups(page)])
 
 
 def unopened_labels(document: Document) -> list[str]:
@@ -98,6 +101,8 @@ def _has_placeholder(page: ServedPage) -> bool:
 def _has_frame(page: ServedPage) -> bool:
     own = urls.origin(page.document.url)
     for frame in page.document.body.iter("iframe"):
+        if frame.get("srcdoc", "").strip() and page.is_content(frame):
+            return True
         source = urls.clean(urls.resolver(page.document.base_url)(frame.get("src", ""))) if frame.get("src") else ""
         is_page = source and PurePosixPath(urlsplit(source).path).suffix.lower() not in _FRAMED_FILES
         is_page = is_page and not documents_in_query(source or "")  # a viewer, whose document is read as a link

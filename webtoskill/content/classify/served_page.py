@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from webtoskill.content.classify import closed_controls as controls
+from webtoskill.content.classify.empty_places import empty_places
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Role, roles_of
 from webtoskill.content.dom.tree import Element, has_few, holds, select, text_of, within
@@ -87,6 +88,10 @@ class ServedPage:
     def childless(self) -> list[Element]:
         """The blocks that hold no other element: places to fill, notices, or labels to click."""
         return [one for one in self.blocks if not len(one)]
+
+    @cached_property
+    def empty_places(self) -> list[Element]:
+        return list(empty_places(self.main))
 
     @cached_property
     def tab_rows(self) -> list[list[Element]]:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
+from itertools import chain
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.document import Document
-from webtoskill.content.dom.tree import Element, within
+from webtoskill.content.dom.tree import Element, select, within
 from webtoskill.content.navigation.menu import ROUTE_MARK, find_menu
 from webtoskill.items import Survey
 from webtoskill.profiles import Profile
@@ -27,7 +28,7 @@ def survey(document: Document, profile: Profile) -> Survey:
     hrefs: dict[str, None] = {}
     related: dict[str, str] = {}
     tools: dict[str, None] = {}
-    for element, href in _hrefs(root, routes):
+    for element, href in chain(_hrefs(root, routes), _data_hrefs(document)):
         if relation := _relation(element):
             related.setdefault(relation, href)
         if relation == "search" or (element.tag == "a" and _PRINTS_ALL.match(element.get("title", ""))):
@@ -93,10 +94,17 @@ def _hrefs(root: Element, routes: set[str]) -> Iterator[tuple[Element, str]]:
             yield element, target
 
 
+def _data_hrefs(document: Document) -> Iterator[tuple[Element, str]]:
+    """Where cards and table rows lead that a script makes clickable."""
+    for element in select(document.body, "[data-href]") if "data-href" in document.source else ():
+        if not element.get("href") and _LOOKS_LIKE_URL.fullmatch(target := element.get("data-href", "")):
+            yield element, target
+
+
 def _targets_without_href(element: Element) -> list[str]:
     if element.tag == "select":
         return _select_menu(element)
-    source = element.get("src") or element.get("data") or ""
+    source = element.get("src") or element.get("data") or element.get("xlink:href") or ""
     if not source or within(element, "noscript"):
         return []
     # A viewer such as PDF.js is given its document in the query.
