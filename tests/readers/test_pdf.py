@@ -359,3 +359,50 @@ def test_the_spread_letters_of_a_listing_are_no_spaces(spread, gap, code):
 def test_a_header_whose_one_side_changes_is_dropped():
     pages = [text("Chapter 1", 40) + text(name, 40, x=450) + BODY for name in ("Pumps", "Valves", "Tanks")]
     assert markdown(*pages) == "\n\n".join([JOINED] * 3)
+
+
+def test_a_heading_stays_above_its_text_when_a_figure_was_drawn_first():
+    page = text("Label", 300, x=250) + text("Care", 100, size=14) + lines(PROSE, 120)
+    assert markdown(page) == f"# Care\n\n{JOINED}\n\nLabel"
+
+
+def test_a_header_is_dropped_also_from_pages_of_small_labels():
+    labels = lines(["valve", "tank", "hose"], 200, size=5)
+    pages = [text("Pump handbook", 40) + body for body in (BODY, labels, labels, labels)]
+    assert "handbook" not in markdown(*pages)
+
+
+def test_a_spelled_out_chapter_number_joins_its_heading():
+    opening = text("CHAPTER", 100, size=13, font="bold") + text("FOUR", 140, size=20) + text("VALVES", 190, size=16)
+    assert "# CHAPTER 4 VALVES\n" in markdown(BODY, opening + BODY)
+
+
+def test_a_bold_caption_is_no_heading():
+    assert "**Figure 2 The float**" in markdown(text("Figure 2 The float", 400, font="bold") + BODY)
+
+
+def test_stroked_letters_are_bold():
+    assert "# 1.2 Care" in markdown(f"q 2 Tr {text('1.2 Care', 400)} Q\n" + BODY)
+
+
+def with_font(data, font):
+    """Replaces the italic font. PDFium mends the offsets."""
+    return data.replace(b"/Subtype /Type1 /BaseFont /Times-Italic /Encoding /WinAnsiEncoding", font.encode())
+
+
+def test_the_private_characters_of_a_symbol_font_become_signs():
+    font = "/Subtype /Type1 /BaseFont /Wingdings-Regular /FirstChar 97 /LastChar 97 /Widths [800] /Encoding <</Differences [97 /uniF0FC]>>"
+    (part,) = read_pdf(with_font(pdf(text("Tested", 400) + text("aa", 400, x=103, font="italic") + BODY), font), URL)
+    assert "Tested ✓✓" in part.page.markdown
+
+
+@pytest.mark.parametrize(("narrow", "is_code"), [(600, True), (300, False)])
+def test_a_font_without_a_name_is_code_if_its_letters_have_one_width(narrow, is_code):
+    # Every glyph is the page's own empty second stream, object 8.
+    font = (
+        "/Subtype /Type3 /FontMatrix [0.001 0 0 0.001 0 0] /FontBBox [0 0 600 700] /FirstChar 104 /LastChar 105"
+        f" /Widths [600 {narrow}] /Encoding <</Differences [104 /h /i]>> /CharProcs <</h 8 0 R /i 8 0 R>>"
+    )
+    page = text("hi", 400, font="italic") + text("ih", 400, x=90, font="italic") + BODY
+    (part,) = read_pdf(with_font(pdf(page, "0 0 0 0 200 700 d1"), font), URL)
+    assert ("```\nhi ih\n```" in part.page.markdown) is is_code

@@ -1,5 +1,6 @@
 """Cuts a long document into pages at its chapters."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from webtoskill.readers.pages import page_from_html
 LONGEST_UNCUT = 30_000
 # A longer chapter is cut again at its sections, or between blocks if it has none.
 LONGEST_CHAPTER = 80_000
+# Often set in bold like a heading, but it opens no section.
+CAPTION = re.compile(r"(?:figure|fig\.|table|图|圖|表) ?\d", re.IGNORECASE)
 
 
 @dataclass(slots=True)

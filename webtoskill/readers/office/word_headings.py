@@ -6,6 +6,7 @@ from collections import Counter
 from lxml import etree
 
 from webtoskill.content.dom.tree import Element
+from webtoskill.readers.chapters import CAPTION
 from webtoskill.readers.office.package import add_child, text_in
 from webtoskill.readers.office.word_styles import Styles
 
@@ -31,12 +32,16 @@ def mark_headings(document: Element, styles: Styles) -> None:
     for paragraph, listed in runs.items():
         text = "".join(map(text_in, listed)).strip()
         least = min(types[run] for run in listed)
-        if least > body_type and len(text) <= LONGEST_HEADING and not text.endswith(_SENTENCE_END):
+        if least > body_type and _reads_as_heading(text):
             number = _SUBSECTION.match(text)
             ranks[paragraph] = (-least[0], number[1].count(".") if number else 0)
     order = sorted(set(ranks.values()))
     for paragraph, rank in ranks.items():
         _set_level(paragraph, min(order.index(rank), _DEEPEST_LEVEL))
+
+
+def _reads_as_heading(text: str) -> bool:
+    return len(text) <= LONGEST_HEADING and not text.endswith(_SENTENCE_END) and not CAPTION.match(text)
 
 
 def _set_level(paragraph: Element, level: int) -> None:

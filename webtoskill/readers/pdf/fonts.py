@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from webtoskill.portable.cjk import CJK
-from webtoskill.readers.typefaces import is_code_font
+from webtoskill.readers.typefaces import is_code_font, symbols_of
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|^(cm|ec|sf)(ss)?bx|^cmb\d|-bd|-w[6-9]", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|slant|-it$|^(cm|ec|sf)(bx)?(ti|sl)\d", re.IGNORECASE)
@@ -24,20 +24,27 @@ class Font:
     widths: dict[str, float] = field(default_factory=dict)  # of the first characters of words, in ems
     advances: dict[str, float] = field(default_factory=dict)  # the widths that the font declares, in ems
     pitch: float = 0.6  # the width of each character of a code font
+    symbols: dict[int, str] = field(default_factory=dict)  # what the private characters of a symbol font stand for
 
     @classmethod
     def named(cls, name: str, flags: int) -> "Font":
         name = name.rpartition("+")[2]  # a subset has a prefix
         is_bold = bool(flags & _BOLD_FLAG or _BOLD.search(name))
-        return cls(is_bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)), is_code_font(name))
+        is_italic = bool(flags & _ITALIC_FLAG or _ITALIC.search(name))
+        return cls(is_bold, is_italic, is_code_font(name), symbols=symbols_of(name))
 
     def settle(self) -> None:
         """Once the whole document is read, takes a font whose letters have one width for a code font."""
-        narrow, wide = ([self.widths[letter] for letter in kind & self.widths.keys()] for kind in (_NARROW, _WIDE))
-        if not narrow + wide:
-            return
-        self.pitch = median(narrow + wide) or self.pitch
-        even = [abs(width - self.pitch) < _SAME_WIDTH for width in (*narrow, *wide)]
-        # Chinese and Japanese text fonts, such as SimSun, have Latin letters of one width.
-        if narrow and wide and all(even) and not _HAS_CJK.search("".join(self.widths)):
-            self.is_code = True
+        if widths := [self.widths[letter] for letter in (_NARROW | _WIDE) & self.widths.keys()]:
+            self.pitch = median(widths) or self.pitch
+        self.is_code |= is_monospaced(self.widths)
+
+
+def is_monospaced(widths: dict[str, float]) -> bool:
+    """Whether a font whose letters have these widths is a code font."""
+    narrow, wide = ([widths[letter] for letter in kind & widths.keys()] for kind in (_NARROW, _WIDE))
+    # Chinese and Japanese text fonts, such as SimSun, have Latin letters of one width.
+    if not (narrow and wide) or _HAS_CJK.search("".join(widths)):
+        return False
+    pitch = median(narrow + wide)
+    return all(abs(width - pitch) < _SAME_WIDTH for width in (*narrow, *wide))

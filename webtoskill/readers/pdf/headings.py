@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
+from webtoskill.readers.chapters import CAPTION
 from webtoskill.readers.pdf.model import Bookmark, Item, Line
 
 LARGER = 1.12  # times the body's size, from which type alone makes a heading
@@ -14,7 +16,11 @@ _LABEL = (
     r"(?:(?:chapter|appendix|part|section|annex)\s*(?:\d+|[a-z]|[ivxl]+)\b"
     r"|第\s*\S{1,4}\s*[章部篇节節]|附[录錄]\s*\w|付録\s*\w)"
 )
-_ONLY_LABEL = re.compile(rf"(?:{_LABEL}|\d+)[.:]?", re.IGNORECASE)
+# Sphinx prints CHAPTER and FOUR, or APPENDIX and A, each on a line of its own.
+_ONLY_LABEL = re.compile(rf"(?:{_LABEL}|\d+|chapter|appendix|[a-z])[.:]?", re.IGNORECASE)
+_UNITS = "ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE"
+_TEENS = "TEN ELEVEN TWELVE THIRTEEN FOURTEEN FIFTEEN SIXTEEN SEVENTEEN EIGHTEEN NINETEEN"
+_NUMBER_WORDS = [*_UNITS.split(), *_TEENS.split(), "TWENTY", *(f"TWENTY{unit}" for unit in _UNITS.split())]
 _NUMBERING = re.compile(rf"(?:{_LABEL}|(?:\d+|[A-Z](?=[. ]))(?:\.\d+)*)[.:\s]*", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"(?:\d+|[A-Z])((?:\.\d+)+)\.?\s")
 _CONTENTS_ENTRY = re.compile(r"[.…] ?[.…] ?[\divx][\divx, ]*$")
@@ -116,6 +122,8 @@ def _is_heading(run: list[Line], before: Item | None, after: list[Item], body_si
     first, text = run[0], " ".join(line.text for line in run)
     if len(run) > MOST_LINES or len(text) > LONGEST_HEADING or not _letters(text) or is_contents_entry(run[-1]):
         return False
+    if CAPTION.match(text):
+        return False
     if first.size >= LARGER * body_size:
         return first.is_bold or not all(span.font.is_code for span in first.spans)
     if not first.is_bold or first.size < 0.95 * body_size or first.spans[0].font.is_code or _CALLOUT.fullmatch(text):
@@ -151,6 +159,10 @@ def _with_labels_joined(page: list[Item]) -> list[Item]:
         label, name = page[index : index + 2]
         if not (isinstance(label, Line) and isinstance(name, Line) and label.level and name.level):
             continue
+        if label.text in _NUMBER_WORDS:  # as cross-references spell it
+            page[index] = label = Line(
+                [replace(label.spans[0], text=str(_NUMBER_WORDS.index(label.text) + 1))], label.page, level=label.level
+            )
         if _ONLY_LABEL.fullmatch(label.text) and not _SECTION_NUMBER.match(name.text):
             _join(page, index, 2).level = min(label.level, name.level)
     return page

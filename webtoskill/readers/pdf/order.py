@@ -14,30 +14,43 @@ def in_reading_order(sheet: Sheet) -> list[Item]:
             sheet.lines = [line for line in sheet.lines if line not in figure.labels]
     ordered: list[Item] = []
     turned: list[Item] = []
-    lowest = 0.0
+    lowest, place = 0.0, 0
     for item in [*with_tables(sheet), *sheet.figures]:
         if isinstance(item, Line) and item.is_turned:
             turned.append(item)
             continue
-        place = len(ordered) if item.box.top >= lowest else _place(item, ordered)
-        ordered.insert(place, item)
+        place = len(ordered) if item.box.top >= lowest else _place(item, ordered, place)
+        # A short heading may have been put after a figure that it does not reach over.
+        above = [other for other in ordered[place:] if _is_above(other, item)]
+        ordered[place:] = [*above, item, *(other for other in ordered[place:] if other not in above)]
+        place += len(above)
         lowest = max(lowest, item.box.top)
     return _with_lines_joined(ordered) + turned
 
 
-def _place(item: Item, ordered: list[Item]) -> int:
-    """Before the first thing below it in its column, or beside the line that it belongs to."""
-    box = item.box
+def _place(item: Item, ordered: list[Item], last: int) -> int:
+    """Beside or under the line that it goes on from, or before the first thing below it in its column.
+
+    `last` is the place of what was drawn before it.
+    """
+    if not ordered:
+        return 0
     for index, other in enumerate(ordered):
         if _is_same_line(item, other):
             return index
         if _is_same_line(other, item):
             return index + 1
-    for index, other in enumerate(ordered):
-        is_below = other.box.top > box.top + min(box.height, other.box.height) / 2
-        if is_below and box.shared_width(other.box) > SAME_COLUMN * min(box.width, other.box.width):
-            return index
-    return len(ordered)
+    place = next((index for index, other in enumerate(ordered) if _is_above(item, other)), len(ordered))
+    before = ordered[last]
+    goes_on = isinstance(before, Line) and _is_above(before, item) and item.box.top - before.box.bottom < before.size
+    return min(place, last + 1) if goes_on else place
+
+
+def _is_above(upper: Item, lower: Item) -> bool:
+    """In the same column."""
+    one, other = upper.box, lower.box
+    is_higher = other.top > one.top + min(one.height, other.height) / 2
+    return is_higher and one.shared_width(other) > SAME_COLUMN * min(one.width, other.width)
 
 
 def _is_same_line(left: Item, right: Item) -> bool:

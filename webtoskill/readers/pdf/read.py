@@ -63,7 +63,7 @@ def _read(pdf: pdfium.PdfDocument, url: str) -> list[Part]:
     sheets = [_sheet(pdf, number, fonts) for number in range(1, len(pdf) + 1)]
     for font in fonts.values():
         font.settle()
-    remove_running(sheets)
+    remove_running(sheets, _body_size([line for sheet in sheets for line in sheet.lines]))
     unread = _set_aside_unread(sheets)
     lines = [line for sheet in sheets for line in sheet.lines]
     body_size = _body_size(lines)
@@ -122,7 +122,7 @@ def _body_size(lines: list[Line]) -> float:
     sizes = Counter[float]()
     for line in [line for line in lines if not line.spans[0].font.is_code] or lines:
         sizes[line.size] += len(line.text)
-    return sizes.most_common(1)[0][0]
+    return max(sizes, key=sizes.__getitem__, default=0)
 
 
 def _bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:

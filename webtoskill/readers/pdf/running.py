@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from itertools import pairwise
-from statistics import median
 
 from webtoskill.readers.pdf.model import Line, Sheet
 
@@ -12,7 +11,7 @@ MOST_ROWS = 3  # of a header or a footer
 FEWEST_REPEATS = 3
 RUNNING_SHARE = 0.5  # of the lines at one height that must repeat or count pages
 USUAL_SHARE = 0.25  # of the pages that have a header, unless it counts them; "Note" may open a few
-TITLE_SIZE = 1.25  # times the size of the rest of the page
+TITLE_SIZE = 1.25  # times the body's size
 SET_OFF = 1.7  # ems between baselines, which lines of one paragraph stay below
 WIDE_GAP = 5  # ems
 _CONTINUED = re.compile(r"\(continue[sd] (on next|from previous) page\)")  # Sphinx, within a block of code
@@ -24,11 +23,11 @@ _PAGE_LABEL = re.compile(
 )
 
 
-def remove_running(sheets: list[Sheet]) -> None:
+def remove_running(sheets: list[Sheet], body_size: float) -> None:
     fewest = max(min(FEWEST_REPEATS, len(sheets)), 2)
     for from_top in (True, False):
         for _ in range(MOST_ROWS):
-            if not _remove_outer_rows(sheets, from_top, fewest):
+            if not _remove_outer_rows(sheets, from_top, fewest, body_size):
                 break
     usual = max(FEWEST_REPEATS, len(sheets) / 2)
     marks = Counter(text for sheet in sheets for text in {line.text for line in sheet.lines if line.is_turned})
@@ -48,7 +47,7 @@ def _depth(y: float, sheet: Sheet, from_top: bool) -> float:
     return (y if from_top else sheet.box.height - y) / sheet.box.height
 
 
-def _remove_outer_rows(sheets: list[Sheet], from_top: bool, fewest: int) -> bool:
+def _remove_outer_rows(sheets: list[Sheet], from_top: bool, fewest: int, body_size: float) -> bool:
     """Looks at the first or last row of each page. Returns whether any was removed.
 
     A height is a header's if most of what stands there, on all pages, repeats or counts the pages.
@@ -61,7 +60,7 @@ def _remove_outer_rows(sheets: list[Sheet], from_top: bool, fewest: int) -> bool
     removed = False
     for (height, _), found in rows.items():
         proven = _count_running(found, fewest, len(found) >= USUAL_SHARE * len(sheets))
-        if proven >= fewest and proven >= RUNNING_SHARE * heights[height] and not _is_content(found):
+        if proven >= fewest and proven >= RUNNING_SHARE * heights[height] and not _is_content(found, body_size):
             removed = True
             for sheet, row in found:
                 sheet.lines = [line for line in sheet.lines if line not in row]
@@ -96,17 +95,17 @@ def _opening(row: list[Line]) -> str:
     return " ".join(span.text for span in spans[: next(ends, None)])
 
 
-def _is_content(rows: list[tuple[Sheet, list[Line]]]) -> bool:
+def _is_content(rows: list[tuple[Sheet, list[Line]]], body_size: float) -> bool:
     """Whether most are titles in large type, the heads of a long table, or lines of the body that happen to repeat."""
-    return 2 * sum(_belongs_to_body(row, sheet) for sheet, row in rows) > len(rows)
+    return 2 * sum(_belongs_to_body(row, sheet, body_size) for sheet, row in rows) > len(rows)
 
 
-def _belongs_to_body(row: list[Line], sheet: Sheet) -> bool:
+def _belongs_to_body(row: list[Line], sheet: Sheet, body_size: float) -> bool:
     first = row[0]
     others = sorted((line for line in sheet.lines if line not in row), key=lambda o: abs(o.baseline - first.baseline))
     if not others:
         return not _PAGE_LABEL.search(first.text)
-    if first.size > TITLE_SIZE * median(line.size for line in others):
+    if first.size > TITLE_SIZE * body_size:
         return True
     distances = sorted({round(abs(line.baseline - first.baseline)) for line in (first, *others)})[: MOST_ROWS + 1]
     is_set_off = any(far - near > SET_OFF * first.size for near, far in pairwise(distances))

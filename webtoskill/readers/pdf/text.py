@@ -3,16 +3,16 @@
 import ctypes
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from webtoskill.readers.pdf.fonts import Font
+from webtoskill.readers.pdf.fonts import Font, is_monospaced
 from webtoskill.readers.pdf.model import Box, Line, Span
 
 # All in ems. A space of a code font is 0.6 at most, so a wider gap is layout.
@@ -144,21 +144,45 @@ class TextReader:
 
     def _style(self, owner: int, index: int) -> _Style:
         if owner not in self._styles:
-            name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
-            raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), flags)
+            matrix = raw.FS_MATRIX()
             raw.FPDFText_GetMatrix(self._handle, index, matrix)
-            key = name.value.decode("latin-1")
-            if key not in self._fonts:
-                self._fonts[key] = Font.named(key, flags.value)
             scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
             size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale
             turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-            handle = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(self._handle, index))
+            text_object = raw.FPDFText_GetTextObject(self._handle, index)
             is_straight = abs(turns - round(turns)) < 0.05
             self._styles[owner] = _Style(
-                self._fonts[key], round(size, 1) or 1, round(turns) % 4 if is_straight else -1, handle
+                self._font(text_object, index),
+                round(size, 1) or 1,
+                round(turns) % 4 if is_straight else -1,
+                raw.FPDFTextObj_GetFont(text_object),
             )
         return self._styles[owner]
+
+    def _font(self, text_object: object, index: int) -> Font:
+        buffer, flags = ctypes.create_string_buffer(256), ctypes.c_int()
+        raw.FPDFText_GetFontInfo(self._handle, index, buffer, len(buffer), flags)
+        name, widths = buffer.value.decode("latin-1"), {}
+        if not name and (widths := self._unnamed_code_fonts.get(_font_number(text_object), {})):
+            name = "Monospaced"
+        # Word makes a font that has no bold face, as most Chinese ones have not, bold by stroking its outline.
+        if raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE:
+            name += "-Bold"
+        if name not in self._fonts:
+            self._fonts[name] = Font.named(name, flags.value)
+        self._fonts[name].advances |= widths
+        return self._fonts[name]
+
+    @cached_property
+    def _unnamed_code_fonts(self) -> dict[int, dict[str, float]]:
+        """Type 3 fonts have no name, so their letters are measured. Gives the widths of those that are monospaced."""
+        found = defaultdict[int, dict[str, float]](dict)
+        for index in (word.start() for word in _WORD.finditer(self._text)):
+            if text_object := raw.FPDFText_GetTextObject(self._handle, index):
+                raw.FPDFText_GetLooseCharBox(self._handle, index, self._rect)
+                size = raw.FPDFText_GetFontSize(self._handle, index) or 1
+                found[_font_number(text_object)][self._text[index]] = (self._rect.right - self._rect.left) / size
+        return {font: widths for font, widths in found.items() if is_monospaced(widths)}
 
     def _span(self, first: int, last: int, style: _Style) -> Span:
         frame = self.frame if style.turns == self.frame.turns else Frame(self.frame.bounds, max(style.turns, 0))
@@ -170,6 +194,8 @@ class TextReader:
             style.font.widths[text[0]] = (self._origin(first + 1, frame).left - origin.left) / style.size
         if not text.isascii() and _SURROGATE.search(text):
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if style.font.symbols:
+            text = text.translate(style.font.symbols)
         follows_space = self._text[first - 1 : first].isspace()
         return Span(
             text.translate(_SPELLINGS), origin.left, end.right, origin.top, style.size, style.font, "", follows_space
@@ -179,6 +205,11 @@ class TextReader:
         x, y = self._x, self._y
         raw.FPDFText_GetCharOrigin(self._handle, index, x, y)
         return frame.box(x.value, y.value, x.value, y.value)
+
+
+def _font_number(text_object: object) -> int:
+    """Tells the fonts of one page apart."""
+    return ctypes.cast(raw.FPDFTextObj_GetFont(text_object), ctypes.c_void_p).value or 0
 
 
 def _is_on_line(before: Span, span: Span) -> bool:
