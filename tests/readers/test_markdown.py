@@ -50,3 +50,59 @@ def test_plain_text_is_kept_verbatim(text, title):
 def test_bytes_that_are_no_text_are_refused():
     with pytest.raises(Unreadable):
         read(b"\0\1\2", readers.TEXT)
+
+
+def body(text):
+    return read(f"# Pumps\n\n{text}\n").page.markdown.removeprefix("# Pumps\n\n").strip()
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("| rate | `int | None` |", "| rate | `int \\| None` |"),
+        ("| `a|b` | either |", "| `a\\|b` | either |"),
+        ("| mode | on | off |", "| mode | on \\| off |"),
+        ("| ` | a backtick, ` |", "| \\` | a backtick, \\` |"),
+    ],
+)
+def test_a_row_with_too_many_pipes_loses_no_text(row, expected):
+    assert body(f"| Name | Type |\n|---|---|\n{row}").splitlines()[-1] == expected
+
+
+def test_a_footnote_without_spaces_is_no_link():
+    assert body("导出[^1]\n\n[^1]: 仅限企业版").endswith(": 仅限企业版")
+
+
+def test_a_type_in_angle_brackets_is_text_also_inside_html():
+    assert body("<p>Returns List<String>.<note>Sorted.</note></p>") == "Returns List\\<String>.Sorted."
+
+
+def test_a_container_that_warns_says_so():
+    assert body(":::danger\nIt gets hot.\n:::") == "> **Danger**\n>\n> It gets hot."
+
+
+def test_the_content_of_components_is_no_code():
+    steps = """
+<Steps>
+  <Step title="Install">
+    Run **this**:
+
+    ```jsx
+    <Step>
+      </Step>
+    </Step>
+    ```
+  </Step>
+</Steps>
+<Field name="rate" required>
+    Litres.
+</Field>
+"""
+    code = "```jsx\n<Step>\n  </Step>\n</Step>\n```"
+    expected = ["**Steps**", "**Install**", "Run **this**:", code, '`<Field name="rate" required>`', "Litres."]
+    assert body(steps) == "\n\n".join(expected)
+
+
+def test_the_content_of_admonitions_and_tabs_is_no_code():
+    text = '!!! note "Dry"\n\n    Fill it.\n\n    === "Shell"\n\n        ```\n        fill\n        ```\n\nThen:\n\n    start'
+    assert body(text) == "**Note Dry**\n\nFill it.\n\n**Shell**\n\n```\nfill\n```\n\nThen:\n\n```\nstart\n```"

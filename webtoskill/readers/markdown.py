@@ -13,6 +13,7 @@ from webtoskill.items import Part, Reading, SourceKind, Survey
 from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
+from webtoskill.readers.markdown_boxes import unwrapped
 from webtoskill.readers.pages import page_from_html
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:[\w#-].*\n)(?:.*\n){0,200}?)---[ \t]*(?:\n|$)")
@@ -31,7 +32,7 @@ def read(resource: Resource, profile: Profile, template: Template) -> Reading:
 def markdown_as_html(markdown: str) -> str:
     """A whole document. The front matter gives its title and description, and headings get GitHub's ids."""
     fields, body = _split(markdown.lstrip("\ufeff").replace("\r\n", "\n"))
-    html = to_html(body, _with_heading_id, breaks=False)
+    html = to_html(unwrapped(body), _with_heading_id, breaks=False)
     names = [f"# {_TAG.sub('', found[2])}" for found in _HEADING_TAG.finditer(html)]
     slugs = (slug for *_, slug in headings(names))
     html = _HEADING_TAG.sub(lambda found: f'<h{found[1]} id="{next(slugs, "")}">{found[2]}</h{found[1]}>', html)
