@@ -19,6 +19,13 @@ SECRET = "k7Qw2ZxP9vLm4RtY"
         ("sp=r&expires=never", "?sp=r&expires=never"),
         (f"key={SECRET}", ""),
         (f"key={SECRET[:-1]}", f"?key={SECRET[:-1]}"),
+        ("v=2&x=eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln", "?v=2"),
+        (f"v=2&md5={SECRET}&expires=1900000000", "?v=2"),
+        (f"docId={SECRET}&st={SECRET}&e=1900000000", f"?docId={SECRET}"),
+        (f"md5={SECRET}&e=19", f"?md5={SECRET}&e=19"),
+        (f"hdnts=exp=1900000000~hmac={SECRET}", ""),
+        (f"next=%2Fb%3Ftoken%3D{SECRET}", ""),
+        ("q=password%3Dreset", "?q=password%3Dreset"),
         ("key=getting-started-with-v2", "?key=getting-started-with-v2"),
         (f"id={SECRET}&pageToken={SECRET}", f"?id={SECRET}&pageToken={SECRET}"),
     ],
@@ -56,6 +63,11 @@ def test_a_token_that_the_site_repeats_is_taken_out(sent, kept):
 def test_a_token_that_may_be_ordinary_text_goes_only_from_links(token, stays):
     redacted = Access.given([f"{SITE}/?token={token}"]).redact_text(f"See {token} at /b?token={token}")
     assert redacted == f"See {token if stays else 'REDACTED'} at /b"
+
+
+def test_a_token_is_found_however_the_site_escapes_it():
+    access = Access.given([f"{SITE}/?token={SECRET}%2B%2F"])
+    assert access.redact_text(f"{SECRET}+/ {SECRET}%2b%2f {SECRET}&#43;/").split() == ["REDACTED"] * 3
 
 
 def test_only_the_random_parts_of_headers_are_redacted():

@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from webtoskill import urls
-from webtoskill.url_secrets import is_secret, secret_pairs, without_pairs
+from webtoskill.url_secrets import is_secret, looks_random, secret_pairs, without_pairs
 
 # Tells apart given URLs that differ only in their secrets, as two share links do. It is never sent.
 LINK_NUMBER = "webtoskill-link"
@@ -20,7 +20,7 @@ class QuerySecrets:
         """Remembers the secrets of a cleaned URL, and returns its public form."""
         if "?" not in url or not (pairs := secret_pairs(url)):
             return url
-        self.pairs.update(filter(is_secret, pairs))
+        self.pairs.update(pair for pair in pairs if is_secret(pair) or looks_random(pair.partition("=")[2]))
         self._by_origin.setdefault(urls.origin(url), pairs)
         public = bare = without_pairs(url, pairs)
         number = 1
@@ -61,7 +61,9 @@ def with_pairs(url: str, pairs: list[str]) -> str:
 def spellings(value: str) -> set[str]:
     """The ways in which a site may write a value that it was sent in a query."""
     plain = unquote(value)
-    return {value, plain, quote(plain), quote(plain, safe=""), quote(value, safe=""), plain.replace("/", "\\/")}
+    escaped = {quote(plain), quote(plain, safe=""), quote(value, safe="")}
+    lower_case = {re.sub("%..", lambda found: found[0].lower(), spelled) for spelled in escaped}
+    return {value, plain, plain.replace("/", "\\/"), plain.replace("+", "&#43;"), *escaped, *lower_case}
 
 
 def _key(url: str) -> str:

@@ -34,6 +34,7 @@ WEBTOSKILL_IMAGE_MAXSIZE = 20 << 20
 WEBTOSKILL_IMAGES_IN_FLIGHT = 4
 WEBTOSKILL_BUILTIN_PROFILES = True
 
+TWISTED_DNS_RESOLVER = "webtoskill.network.resolver.PinnedResolver"
 ADDONS = {
     "webtoskill.browser.addon.Browser": 0,
     "webtoskill.middlewares.address_guard.SafeNetwork": 0,

@@ -11,8 +11,14 @@ _SECRET = re.compile(
 # Such a token says which page is meant.
 _NAMES_A_PAGE = re.compile(r"(page|next|nextpage|continuation|doc|wiki|node|obj|file)token")
 # These hold a secret on one site and a page's name on another.
-_MAY_BE_SECRET = re.compile(r".*(key|ticket|session|sign|code|auth|pass)|k|t|sid|hmac|share|invite|access")
+_MAY_BE_SECRET = re.compile(
+    r".*(key|ticket|session|sign|code|auth|pass)|k|t|tk|sid|hmac|share|invite|access|bearer|otp|sas|signed"
+)
 _RANDOM = re.compile(r"(?=.*[A-Za-z])(?=.*\d)(?=.*[A-Za-z\d]{12}).{16,}")
+_WEB_TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]+")  # a JWT, under any name
+_INNER_PAIR = re.compile(r"(?<![\w-])[\w-]+=[^&;~?#]+")  # as in `next=/a?token=…`, or Akamai's `exp=…~hmac=…`
+# A link that runs out is signed, whatever its signature is called: nginx has `md5` and `expires`, or `st` and `e`.
+_EXPIRY = re.compile(r"(e|exp|expir\w+|deadline)=\d{10}(\d{3})?", re.IGNORECASE)
 # A signature covers these, and they change with it: Amazon, Google, Alibaba, Tencent and Azure.
 _SIGNATURE = re.compile(r".*signature|sig|sign")
 _SIGNED = re.compile(
@@ -24,6 +30,9 @@ def secret_pairs(url: str) -> list[str]:
     """The `name=value` pairs of the query that must be sent and never shown, as they are written."""
     pairs = [pair for pair in url.partition("#")[0].partition("?")[2].split("&") if pair.partition("=")[2]]
     secrets = [pair for pair in pairs if is_secret(pair)]
+    if not secrets and (expiry := list(filter(_EXPIRY.fullmatch, pairs))):
+        random = [pair for pair in pairs if looks_random(pair.partition("=")[2]) and not _name(pair).endswith("id")]
+        return [pair for pair in pairs if random and pair in random + expiry]
     if not any(_SIGNATURE.fullmatch(_name(pair)) for pair in secrets):
         return secrets
     return [pair for pair in pairs if pair in secrets or _SIGNED.fullmatch(pair.partition("=")[0].lower())]
@@ -33,7 +42,16 @@ def is_secret(pair: str) -> bool:
     name, value = _name(pair), unquote(pair.partition("=")[2])
     if _NAMES_A_PAGE.fullmatch(name):
         return False
-    return bool(_SECRET.fullmatch(name) or (_MAY_BE_SECRET.fullmatch(name) and looks_random(value)))
+    if _SECRET.fullmatch(name) or (_MAY_BE_SECRET.fullmatch(name) and looks_random(value)):
+        return True
+    return bool(_WEB_TOKEN.fullmatch(value)) or any(map(_is_inner_secret, _INNER_PAIR.findall(value)))
+
+
+def _is_inner_secret(pair: str) -> bool:
+    """Judged by name and value, since a search for `password=x` holds no secret."""
+    name = _name(pair)
+    is_named_so = _SECRET.fullmatch(name) or _MAY_BE_SECRET.fullmatch(name)
+    return bool(is_named_so) and not _NAMES_A_PAGE.fullmatch(name) and looks_random(pair.partition("=")[2])
 
 
 def looks_random(value: str) -> bool:

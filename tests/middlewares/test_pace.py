@@ -1,4 +1,5 @@
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from scrapy import Request
@@ -11,7 +12,8 @@ from webtoskill.middlewares.pace import Pace
 
 
 @pytest.fixture
-def pace():
+def pace(monkeypatch):
+    monkeypatch.setattr("webtoskill.middlewares.pace.time", SimpleNamespace(time=lambda: 1000))
     return Pace(Crawler(Spider, {"WEBTOSKILL_LONGEST_PAUSE": 60, "CONCURRENT_REQUESTS": 16}))
 
 
@@ -29,8 +31,8 @@ def test_a_burst_of_refusals_counts_once_and_its_retries_are_spaced(pace, status
     for request in [send(pace) for _ in range(16)]:
         answer(pace, request, status)
     delays = [send(pace, delay=3).meta["delay"] for _ in range(16)]
-    assert delays[0] == pytest.approx(3, abs=0.2)
-    assert [later - earlier for earlier, later in pairwise(delays)] == pytest.approx([0.5] * 15, abs=0.2)
+    assert delays[0] == 3
+    assert [later - earlier for earlier, later in pairwise(delays)] == [0.5] * 15
 
 
 @pytest.mark.parametrize(

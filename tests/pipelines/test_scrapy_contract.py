@@ -60,6 +60,16 @@ class Typo:
             raise KeyError("a mistake")
 
 
+class Footnote:
+    def process_response(self, request, response):
+        return response.replace(body=response.body.replace(b"</main>", b"<p>Noted.</p></main>"))
+
+
+class NothingToAdd:
+    def update_settings(self, settings):
+        pass
+
+
 def linked_site():
     more = '<p>See <a href="ax">this</a> and <a href="ay">that</a>.</p>'
     return site(*NAMES) | {"/docs/aw": article("aw", "The password is swordfish, as everyone here knows.", more)}
@@ -193,3 +203,31 @@ def test_a_mistake_in_a_middleware_has_a_traceback_and_costs_one_page(serve, tmp
     assert crawl.paths == ["/docs/", "/docs/aw"]
     assert crawl.events("page.failed")[0]["reason"] == "internal error"
     assert 'raise KeyError("a mistake")' in crawl.events("internal_error")[0]["traceback"]
+
+
+def test_a_middlewares_edit_is_made_once_also_on_a_cached_response(serve, tmp_path):
+    server = serve(site("a"))
+    for _ in range(2):
+        assert (
+            build(server, tmp_path, {"DOWNLOADER_MIDDLEWARES": {Footnote: 543}}).markdown("/docs/a").count("Noted") == 1
+        )
+
+
+def test_a_middleware_may_choose_the_proxy(serve, tmp_path):
+    direct, proxy = serve({}), serve(site("a", "b") | {"/docs/b": redirect("/docs/a")})
+
+    class Proxy:
+        def process_request(self, request):
+            request.meta["proxy"] = proxy.origin.replace("//", "//bob:pass@")
+
+    assert build(direct, tmp_path, {"DOWNLOADER_MIDDLEWARES": {Proxy: 350}}).paths == ["/docs/", "/docs/a"]
+    assert direct.seen == []
+    assert all("proxy-authorization" in request.headers for request in proxy.seen)
+
+
+def test_an_add_on_of_the_users_leaves_the_address_rule_on(serve, tmp_path):
+    inner = serve(site("a"))
+    crawl = build(
+        serve(site("a") | {"/docs/a": redirect(inner.url("/docs/a"))}), tmp_path, {"ADDONS": {NothingToAdd: 1}}
+    )
+    assert (crawl.paths, inner.seen) == (["/docs/"], [])

@@ -101,6 +101,7 @@ def main(setup):
         "REMOTE_CONTROL_ENABLED": False,
         "RETRY_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,
+        "TWISTED_DNS_RESOLVER": "webtoskill.network.resolver.PinnedResolver",
         "USER_AGENT": USER_AGENT,
     }
     process = AsyncCrawlerProcess(settings | setup.pop("settings"))

@@ -24,11 +24,7 @@ class AddressRefused(Rejected):
 
 
 class SafeNetwork:
-    """The add-on that installs the guard, pinned DNS and verified TLS, and leaves only http and https."""
-
-    @classmethod
-    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
-        settings.set("TWISTED_DNS_RESOLVER", "webtoskill.network.resolver.PinnedResolver", "addon")
+    """The add-on that installs the guard and verified TLS, and leaves only http and https."""
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.set("DOWNLOAD_VERIFY_CERTIFICATES", True, "addon")
@@ -44,7 +40,8 @@ class AddressGuard(Middleware):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._routes: dict[tuple[str, str, int], Route] = {}
+        self._routes: dict[tuple[str, str, int, str | None], Route] = {}
+        self._variable_proxies: set[tuple[str, str, int]] = set()  # a redirect or a retry inherits ours
         self._first_url = ""
 
     @cached_property
@@ -64,17 +61,26 @@ class AddressGuard(Middleware):
         except ValueError:
             raise AddressRefused("Only http and https addresses are fetched.") from None
         self._first_url = self._first_url or request.url
-        if origin not in self._routes:
+        own_proxy = self._own_proxy(request)
+        if (key := (*origin, own_proxy)) not in self._routes:
             try:
-                self._routes[origin] = await self._find_route(*origin)
+                self._routes[key] = await self._find_route(*key)
             except AddressRefused as refusal:
                 refusal.moved_to = moved_to(request)
                 raise
-        request.meta["proxy"] = self._routes[origin].proxy
+        proxy = request.meta["proxy"] = self._routes[key].proxy
+        if proxy and not own_proxy:
+            self._variable_proxies.add(endpoint(proxy))
 
-    async def _find_route(self, scheme: str, host: str, port: int) -> Route:
+    def _own_proxy(self, request: Request) -> str | None:
+        """The proxy that a user's middleware has chosen, which overrides the variables."""
+        proxy: str = request.meta.get("proxy") or ""
+        proxy = f"http://{proxy}" if proxy and "://" not in proxy else proxy
+        return proxy if proxy and endpoint(proxy) not in self._variable_proxies else None
+
+    async def _find_route(self, scheme: str, host: str, port: int, proxy: str | None) -> Route:
         try:
-            return await asyncio.to_thread(self.rule.route, scheme, host, port)
+            return await asyncio.to_thread(self.rule.route, scheme, host, port, proxy)
         except Refused as refusal:
             self.note_refusal(refusal.place)
             raise AddressRefused(str(refusal)) from None

@@ -48,7 +48,8 @@ class ResponseCache:
         if not stored or self._lacks_cookies_of(stored):
             return None
         if stored.is_current and not request.meta.get("recheck"):
-            return _revived(stored if rendered else replace(stored, url=request.url))
+            request.meta["stored"] = stored if rendered else replace(stored, url=request.url)
+            return _revived(request.meta["stored"])
         if stored.status == 200 and not rendered and request.meta.get("revalidate", True):
             request.meta["stored"] = replace(stored, url=request.url)
             for validator in VALIDATORS.keys() & stored.headers.keys():
@@ -57,9 +58,12 @@ class ResponseCache:
 
     def process_response(self, request: Request, response: Response) -> Response:
         state: State | None = request.meta.get("cache")
-        if not state or "cached" in response.flags:
+        if not state:
             return response
         stored = request.meta.pop("stored", None)
+        if "cached" in response.flags:
+            # A user's middleware below this one has edited the response before it was stored, and now again.
+            return _revived(stored) if stored and stored.body != response.body else response
         if stored and response.status == 304:
             state.confirm_response(cache_key(request.url))
             return _revived(stored, "revalidated")

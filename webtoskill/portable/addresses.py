@@ -76,10 +76,10 @@ class AddressRule:
         if private and not (all(map(_is_fake, private)) and self._has_fake_addresses()):
             raise Refused(place(host, port))
 
-    def route(self, scheme: str, host: str, port: int) -> Route:
-        """The checked way to an origin. It may block on DNS, and raises OSError if there is none."""
+    def route(self, scheme: str, host: str, port: int, through: str | None = None) -> Route:
+        """The checked way to an origin, `through` a proxy if one is given. It may block on DNS, or raise OSError."""
         self.check(host, port)
-        if proxy := self.proxy(scheme, host, port):
+        if proxy := through or self.proxy(scheme, host, port):
             _, proxy_host, proxy_port = endpoint(proxy)
             return Route(_look_up(proxy_host), proxy_port, proxy)
         addresses = _look_up(host)

@@ -48,7 +48,7 @@ class PlanSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.signals.connect(spider._set_exit_status, signals.engine_stopped)
         # `-s ITEM_PIPELINES=…` replaces the whole table, so our own components are put back beside the user's.
-        for table in ("ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES"):
+        for table in ("ADDONS", "ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES"):
             for name, order in getattr(project_settings, table).items():
                 crawler.settings[table].setdefault(name, order)
         parallel = spider._plan.options.parallel if spider._plan else spider._arguments.get("parallel", "").strip()
