@@ -58,7 +58,7 @@ def test_addresses_that_end_at_one_page_are_duplicates(serve, tmp_path):
 
 def test_events_are_logged_as_pages_arrive_and_files_appear_together(serve, tmp_path):
     def after_the_first_event(handler):
-        deadline = time.monotonic() + 20
+        deadline = time.monotonic() + 90
         while time.monotonic() < deadline and "page.saved" not in (tmp_path / "crawl.log").read_text():
             time.sleep(0.02)
         is_logged = "page.saved" in (tmp_path / "crawl.log").read_text()

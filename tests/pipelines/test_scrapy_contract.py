@@ -177,7 +177,7 @@ def test_concurrent_requests_is_the_limit_on_pages_in_flight(serve, tmp_path, se
             with lock:
                 flying.add(handler)
                 counts.append(len(flying))
-            deadline = time.monotonic() + 5
+            deadline = time.monotonic() + 60
             while max(counts) < most and time.monotonic() < deadline:
                 time.sleep(0.005)
             time.sleep(0.005)

@@ -1,5 +1,6 @@
 """A month of nightly refreshes against a site that changes and fails at random. MONTH_SEEDS sets how many months."""
 
+import itertools
 import os
 import random
 import shutil
@@ -66,10 +67,19 @@ class Site:
         def headings_only(handler):
             return page(handler.path[6:].title(), "<h2>Usage</h2>", self.menu)
 
+        def quota(handler):
+            return Reply(status=429) if next(requests) >= 0 else healthy[handler.path](handler)
+
+        requests, healthy = itertools.count(-self.chance.randrange(8)), self.routes()
+        another = self.chance.choice(sorted(self.saved & self.versions.keys()))
         statuses = [Reply(status=status) for status in (403, 429, 500)]
         fault = self.chance.choice([NOTICE, firewall, in_layout, headings_only, redirect("/notice"), "", *statuses])
         pages = [f"/docs/{name}" for name in self.versions if name in self.saved]
         broken = self.chance.sample(pages, min(self.chance.choice([2, 3, 4, 99]), len(pages)))
+        if self.chance.random() < 0.15:
+            return dict.fromkeys(pages, quota)
+        if self.chance.random() < 0.1:
+            return {broken[0]: healthy[f"/docs/{another}"]}
         others = [
             {"/sitemap.xml": "<urlset><url><loc>/docs/</loc></url><url><lo"},
             {"/sitemap.xml": Reply(status=503), "/robots.txt": Reply(status=503)},

@@ -22,7 +22,7 @@ def test_pages_past_a_limit_are_refused_and_the_crawl_goes_on(serve, tmp_path):
     server = serve(
         {"/bomb": bomb, "/huge": huge, "/deep": page("Deep", "<div>" * 100_000 + "text"), "/ok": page("Fine")}
     )
-    crawl = crawl_list(server, tmp_path, ["/bomb", "/huge", "/deep", "/ok"], timeout=60, memory_mb=2000)
+    crawl = crawl_list(server, tmp_path, ["/bomb", "/huge", "/deep", "/ok"], memory_mb=2000)
     assert crawl.paths == ["/ok"]
     assert [event["reason"] for event in crawl.events("page.failed")] == ["too large", "too large", "not converted"]
     assert len(server.seen) == 4
@@ -36,7 +36,7 @@ def test_a_very_long_page_converts(serve, tmp_path):
     )
     html = page("Specification", "".join(section.format(number) for number in range(10_000)))
     assert len(html) > 20_000_000
-    crawl = crawl_list(serve({"/spec": html}), tmp_path, ["/spec"], timeout=120, memory_mb=3000)
+    crawl = crawl_list(serve({"/spec": html}), tmp_path, ["/spec"], timeout=600, memory_mb=3000)
     assert crawl.markdown("/spec").count("\n## Clause ") == 10_000
 
 

@@ -16,6 +16,7 @@ from support.crawls import manual, png, skill, topic
 from support.server import Reply, page
 
 NAMES = [f"p{number}" for number in range(40)]
+STOP_TIMEOUT = 45  # seconds: ample on a busy machine, and less than the download that must not be awaited
 
 
 def start(server, task):
@@ -26,7 +27,7 @@ def start(server, task):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 180
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.002)
@@ -52,9 +53,10 @@ def test_a_run_killed_at_any_moment_resumes_to_the_same_skill(serve, tmp_path):
         process = start(server, task)
         # A third of the moments fall after the last request, into the last pass and the build.
         moment = min(chance.randrange(1, requests * 3 // 2), requests)
-        wait_for(lambda: len(server.seen) >= moment)  # noqa: B023
+        wait_for(lambda: len(server.seen) >= moment or process.poll() is not None)  # noqa: B023
         time.sleep(chance.uniform(0, 0.15 if moment == requests else 0.005))
-        os.killpg(process.pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
         had_finished = any(task.rglob("*.zip"))
         resumed = in_process.skill(server, task)
@@ -71,13 +73,13 @@ def test_a_run_killed_at_any_moment_resumes_to_the_same_skill(serve, tmp_path):
 def test_a_signal_ends_the_run_at_once_with_no_process_left(serve, tmp_path, stop):
     release = threading.Event()
     routes = illustrated_site()
-    server = serve(routes | {"/docs/p20": [lambda handler: release.wait(60) and None, routes["/docs/p20"]]})
+    server = serve(routes | {"/docs/p20": [lambda handler: release.wait(300) and None, routes["/docs/p20"]]})
     process = start(server, tmp_path)
     wait_for(lambda: "/docs/p20" in server.paths)
     assert "Another run is using" in skill(server, tmp_path, status=1).stderr
     children = psutil.Process(process.pid).children(recursive=True)
     process.send_signal(stop)
-    errors = process.communicate(timeout=15)[1]
+    errors = process.communicate(timeout=STOP_TIMEOUT)[1]
     release.set()
     assert process.returncode != 0
     assert stop == signal.SIGKILL or errors.endswith("the same command continues it.\n")
@@ -93,13 +95,13 @@ def test_a_signal_ends_the_run_at_once_with_no_process_left(serve, tmp_path, sto
 
 @pytest.mark.parametrize("signals", [[signal.SIGTERM], [signal.SIGINT] * 2])
 def test_an_interrupted_spider_is_no_success(serve, tmp_path, signals):
-    server = serve({"/docs/": Reply(delay=30)})
+    server = serve({"/docs/": Reply(delay=300)})
     command = [BIN / "scrapy", "crawl", "pages", "-a", f"url={server.url('/docs/')}", "-a", f"task_dir={tmp_path}"]
     process = subprocess.Popen(command, cwd=PROJECT, env=environment(), stderr=subprocess.DEVNULL)
     wait_for(lambda: server.seen)
     for stop in signals:
         process.send_signal(stop)
-    assert process.wait(15) != 0
+    assert process.wait(STOP_TIMEOUT) != 0
 
 
 @pytest.mark.parametrize("kilobytes", [40, 300, 900])

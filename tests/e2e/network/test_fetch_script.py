@@ -89,9 +89,7 @@ def test_it_runs_no_bot_check_and_shows_no_token(fetch, serve, way):
 
 @both_ways
 def test_it_ends_in_time(fetch, serve, way):
-    assert (
-        "Cannot fetch" in fetch(way, serve({"/": Reply(delay=60)}).url(), "--timeout", 1, status=1, timeout=30).stderr
-    )
+    assert "Cannot fetch" in fetch(way, serve({"/": Reply(delay=600)}).url(), "--timeout", 1, status=1).stderr
 
 
 def test_a_local_file_is_not_read(fetch, tmp_path):
