@@ -6,14 +6,11 @@ from contextlib import contextmanager
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
-from webtoskill.content.classify.verdict import Judgement, judge
-from webtoskill.content.dom.document import parse
-from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason
 from webtoskill.middlewares import Rejected, RequestKind, kind_of
+from webtoskill.middlewares.judging import judgement_of
 from webtoskill.network.media_types import with_true_class
 from webtoskill.portable.bot_checks import BotCheck, check_headers, check_html
-from webtoskill.profiles import Profile
 
 # Only a page within both limits is parsed here, so that a manual's own pages stay off the download path.
 LARGEST_CHECK = 64 << 10
@@ -42,23 +39,14 @@ class BotCheckPage:
             return response
         with _as_rejection():
             check_html(response.body)
-        if kind_of(request) is RequestKind.PAGE and (check := _check_by_wording(request, page)):
+        is_bare = len(page.body) <= LARGEST_CHECK and page.body.count(b"<a ") <= MOST_LINKS_OF_A_CHECK
+        judgement = judgement_of(request, page) if is_bare and kind_of(request) is RequestKind.PAGE else None
+        if judgement and judgement.is_bot_check:
             if response.status != 200:
-                raise BotCheckFound(check.reason)
-            response.flags.append(
-                BOT_CHECK_FLAG
-            )  # for the streak; a platform or the reader fails the page, with its own advice
+                raise BotCheckFound(judgement.reason)
+            # For the streak only: a platform or the reader fails the page, with its own advice.
+            response.flags.append(BOT_CHECK_FLAG)
         return response
-
-
-def _check_by_wording(request: Request, page: HtmlResponse) -> Judgement | None:
-    if len(page.body) > LARGEST_CHECK or page.body.count(b"<a ") > MOST_LINKS_OF_A_CHECK:
-        return None
-    try:
-        judgement = judge(parse(page.text, page.url), request.meta.get("profile") or Profile())
-    except WebToSkillError:
-        return None
-    return judgement if judgement.is_bot_check else None
 
 
 @contextmanager

@@ -7,14 +7,12 @@ from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedE
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill import signals
-from webtoskill.content.dom.document import parse
-from webtoskill.errors import WebToSkillError
 from webtoskill.items import Reason, Verdict
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
+from webtoskill.middlewares.judging import judgement_of
 from webtoskill.network.errors import BrowserError
 from webtoskill.portable.authorities import TlsError
 from webtoskill.portable.connections import ProxyLoginNeeded
-from webtoskill.profiles import Profile
 
 # A plain response above this size is judged by the workers only, to keep parsing off the download path.
 SMALL_PAGE = 1024
@@ -66,10 +64,5 @@ def _is_empty(request: Request, response: Response) -> bool:
         return False
     if not isinstance(response, HtmlResponse) or not (rendered or len(response.body) <= SMALL_PAGE):
         return not response.body
-    from webtoskill.content.classify.verdict import judge  # slow to load, and most crawls never get here
-
-    try:
-        verdict = judge(parse(response.text, response.url), request.meta.get("profile") or Profile()).verdict
-    except WebToSkillError:
-        return False
+    verdict = judgement.verdict if (judgement := judgement_of(request, response)) else None
     return verdict is Verdict.EMPTY or (rendered and verdict is Verdict.SHELL)
