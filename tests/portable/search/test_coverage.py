@@ -106,3 +106,12 @@ def test_the_text_outranks_the_declared_language(title, description, declared, c
 def test_a_second_language_is_named_if_enough_pages_have_it(more, codes):
     chinese = round(100 * SMALLEST_SHARE) + more
     assert languages([page("", "Start", language="en")] * (100 - chinese) + [page("", "安装")] * chinese) == codes
+
+
+def test_the_capital_that_starts_a_sentence_marks_no_name(english):
+    assert "message" not in english("Tweak the heartbeat for me please")
+    assert "message" in english("Tweak the heartbeat")
+
+
+def test_a_variable_is_in_a_manual_that_writes_it_without_its_sigil(english):
+    assert "not_in_manual" not in english("$heartbeat")

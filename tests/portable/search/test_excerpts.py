@@ -123,3 +123,32 @@ def test_any_choice_of_blocks_closes_its_fences_and_marks_cut_code(data):
     assert MarkdownIt().parse(passage + "\n\nAfter")[-2].content == "After"
     whole = fenced("\n".join(lines))
     assert all(code in whole or GAP in (code[0], code[-1]) for code in fenced(passage))
+
+
+def test_a_block_counts_the_words_of_its_headings(tmp_path):
+    chatter = "\n\n".join(
+        f"The timeout of pump {n} has a default, as any timeout has. {FILLER[:200]}." for n in range(40)
+    )
+    body = f"## Pumps\n\n{chatter}\n\n## Valve timeout\n\n{FILLER[:500]}.\n\nIts default is nine seconds, which suits most pipes in most houses and many in a garden."
+    ask = Manual(tmp_path, [page("all", "All", body), *PAGES])
+    best = ask.best("default valve timeout")
+    assert "nine seconds" in best["passage"]
+    assert ask.section(best).startswith("## Valve timeout")
+
+
+def test_a_page_with_the_words_in_one_block_passes_those_that_have_them_apart(tmp_path):
+    rest = f"{FILLER[:90]}."
+    apart = [page(f"apart{n}", "Parts", f"See the valve. {rest}\n\nSee the leak. {rest}") for n in range(3)]
+    together = page("together", "Parts", f"See the leak at the old valve. {rest}\n\nSee the rest of it. {rest}")
+    ask = Manual(tmp_path, [*apart, together, *PAGES])
+    assert ask.paths("valve leak")[0] == "together"
+    assert "together" not in ask.paths("valve", "leak")  # the ranking alone
+
+
+@pytest.mark.parametrize("label", ["Feed the otter like so:", "**Example 3. The otter**", "### The otter"])
+def test_a_label_is_not_quoted_without_what_it_introduces(tmp_path, label):
+    code = "\n".join(f"feed({n})" for n in range(120))
+    body = "\n\n".join([f"An otter swims, and an otter dives. {FILLER[:60]}.\n\n{label}\n\n```\n{code}\n```"] * 9)
+    passage = Manual(tmp_path, [page("all", "All", body)]).best("otter")["passage"]
+    assert "An otter swims" in passage
+    assert f"{label}\n\n{GAP}" not in passage

@@ -147,3 +147,10 @@ def test_a_misspelt_name_is_suggested(ask):
 )
 def test_the_names_that_a_signature_declares(text, names):
     assert declared_names(text) == names
+
+
+@pytest.mark.parametrize("query", ["ENOENT", "What does ENOENT mean?", "ENOENT 是什么意思"])
+def test_asking_what_a_constant_means_gets_its_definition(tmp_path, query):
+    errors = page("errors", "Errors", "- `ENOENT`: No such file.\n- `EPERM`: Not permitted.")
+    means = page("means", "Means", "The mean of means is a mean. ENOENT and ENOENT again mean nothing here.")
+    assert Manual(tmp_path, [means, errors]).paths(query)[0] == "errors"

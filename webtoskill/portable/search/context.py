@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from .name_syntax import Kind
-from .page import SMALL, Block, Page
+from .page import SMALL, Block, Page, indent_of
 
 LONGEST_AFTER_SIGNATURE = 40  # lines that are taken to explain a signature which is neither a heading nor a term
+_LABEL = re.compile(r"#.*|.*[:：]|[ >]*\*\*[^*]+\*\*")  # a heading, a lead-in, or a caption in bold
 
 
 def with_context(page: Page, block: Block, room: int) -> list[Block]:
@@ -19,6 +21,18 @@ def with_context(page: Page, block: Block, room: int) -> list[Block]:
     if page.code_block(block.first):
         return within([block, *_lead_in(page, block.first)], room)
     return within([block, *_introduced(page, block)], room)
+
+
+def leads_on(page: Page, block: Block) -> bool:
+    """Whether the block would dangle without what follows it: it ends with a lead-in, a label or a term."""
+    last = block.text.rstrip("\n >").rpartition("\n")[2]
+    if page.code_block(block.end - 1):
+        return False
+    if _LABEL.fullmatch(last):
+        return True
+    following = page.next_text(block.end)
+    is_item = last.lstrip(" >").startswith("- ") and following < len(page.lines)
+    return is_item and indent_of(page.lines[following]) > indent_of(last)
 
 
 def definition(page: Page, line: int, kind: Kind, next_line: int) -> tuple[int, int]:
@@ -74,4 +88,4 @@ def _introduced(page: Page, block: Block) -> list[Block]:
         between.append(each)
         if each.text.startswith("#") or _size(between) > SMALL:
             break
-    return following[:1] if block.text.rstrip("\n >").endswith((":", "：")) else []
+    return following[:1] if leads_on(page, block) else []

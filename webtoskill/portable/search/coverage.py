@@ -14,6 +14,7 @@ from .writing_systems import script_counts
 # A word that the manual has weighs from 0, if it is everywhere, to 1, if it is rare. One that it lacks weighs:
 MISSING_WORD = 0.6  # the manual may just have another word for it
 MISSING_NAME = 1.6  # a product or an identifier has no other
+SENTENCE_SPACES = 4  # a shorter query is keywords, whose capitals mean something
 COMMON_CHARACTER = 0.02  # share of the passages; such a character is a word by itself
 LONGEST_COMPOUND = 4  # characters
 
@@ -22,7 +23,7 @@ class Coverage:
     """`scripts` are those that the manual is written in."""
 
     def __init__(self, matcher: Matcher, query: Query, scripts: list[str]) -> None:
-        self._matcher = matcher
+        self._matcher, self._text = matcher, query.text
         self.missing: list[str] = []
         self._found = self._lacking = 0.0
         self.is_foreign = _is_foreign(query, scripts)
@@ -46,6 +47,8 @@ class Coverage:
     def _weigh_word(self, word: str) -> None:
         matcher, terms = self._matcher, list(terms_of(word, alone=False))
         # A flag or a snake_case name must stand whole; `a.b` and `a-b` are there if their parts are.
+        # A manual may write `$HOME` as HOME.
+        terms = terms[1:] if re.match(r"[$@%]\w", word) else terms
         whole = terms[:1] if "_" in word or word.startswith("-") else []
         needed = whole or [term for term in terms if " " not in term[0].phrase] or terms
         counts = [max(len(matcher.matches(each)) for each in term if each.weight == term[0].weight) for term in needed]
@@ -57,7 +60,12 @@ class Coverage:
             self._found += self._rarity(len(others))
         else:
             self.missing.append(word)
-            self._lacking += MISSING_NAME if looks_like_code(word) or not word.islower() else MISSING_WORD
+            self._lacking += MISSING_NAME if self._is_name(word) else MISSING_WORD
+
+    def _is_name(self, word: str) -> bool:
+        """Whether the word is code, or has a capital that is not just the start of a sentence."""
+        starts_sentence = word.istitle() and self._text.startswith(word) and self._text.count(" ") >= SENTENCE_SPACES
+        return looks_like_code(word) or not (word.islower() or starts_sentence)
 
     def _weigh_run(self, run: str) -> None:
         """With no dictionary to find words by, a character is known if the manual has it beside a neighbour."""

@@ -39,7 +39,7 @@ def asked_definition(library: Library, query: Query, page_scores: dict[int, floa
     """The best definition of the name that the query consists of, if it does."""
     name, context = _name_in(query)
     found = definitions_of(library, name, context) if name else []
-    if not looks_like_code(name):
+    if not _is_spelled_as_name(name):
         found = [each for each in found if each.kind > Kind.ITEM and not each.is_history]
     asked = name_parts(name)
 
@@ -67,7 +67,7 @@ def next_definition_line(library: Library, defined: Defined) -> int:
 def _name_in(query: Query) -> tuple[str, tuple[str, ...]]:
     """The name that is all that the query asks about (or ""), and the words of the command before a flag."""
     text = _without_arguments(query.text.replace("`", "").rstrip("?"))
-    if len(query.words) == 1 and looks_like_code(query.words[0]) and not ENDPOINT.match(text):
+    if len(query.words) == 1 and _is_spelled_as_name(query.words[0]) and not ENDPOINT.match(text):
         return _without_arguments(query.words[0]), ()
     words = text.split()
     if not 0 < len(words) <= MOST_WORDS or "|" in text:
@@ -75,6 +75,11 @@ def _name_in(query: Query) -> tuple[str, tuple[str, ...]]:
     if words[-1].startswith("-"):
         return words[-1], tuple(words[:-1])
     return " ".join(words), ()
+
+
+def _is_spelled_as_name(word: str) -> bool:
+    """A constant such as ENOENT has no mark of code but its capitals."""
+    return looks_like_code(word) or (word.isupper() and word.isalnum())
 
 
 def _without_arguments(name: str) -> str:

@@ -23,6 +23,7 @@ SENTENCE = 0.5  # the whole query, as when it is an error message
 BIGRAM = 0.7
 CHARACTER = 0.3
 KANA = 0.2  # hiragana is mostly grammar
+LATIN_AMONG_CJK = 1.5  # it is mostly a name, and a CJK word beside it counts by its pairs and its characters
 PREFIX = 0.8
 SYNONYM = 0.5
 ALIAS = 0.9
@@ -37,6 +38,8 @@ Term = tuple[Wording, ...]
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])*")
 _CAMEL_CASE_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _SYMBOLIC = re.compile(r"--?[A-Za-z]|[.\\$@%:]\w|__|\w+(\+\+|#)$")
+# The verb of "what does X mean?" is no subject, though "mean" may be one elsewhere.
+_QUESTION_VERB = re.compile(r"^((?:[Ww]hat|[Hh]ow) do(?:es)? (?!I |you |we ).+) (?:mean|work|stand for)\b")
 _ASKS_HISTORY = re.compile(
     rf"{HISTORY}|\d\.\d|\b(?:new in|added|introduced|removed|deprecated|changed|released)\b"
     r"|\b(?:which|what) (?:version|release)\b|哪个版本|新增"
@@ -51,13 +54,16 @@ class Query:
         self.text = text = re.sub(r"[\x00-\x1f]", " ", text).replace("’", "'").strip()
         self.words: list[str] = []
         self.aliased: set[str] = set()  # in lower case, the words that the metadata gives other names
+        has_cjk = any(map(is_unspaced, text))
         found: list[Term] = []
         ranking_only: list[Term] = []
         for part in [part.strip() for part in re.split(r"(?<!\|)\|(?!\|)", text) if part.strip()] or text.split():
-            pieces = _pieces(part)
+            pieces = _pieces(_QUESTION_VERB.sub(r"\1", part))
             words = [piece for piece in pieces if _carries_subject(piece)] or pieces
             self.words += words
-            found += (term for word in words for term in terms_of(word, alone=len(pieces) == 1))
+            for word in words:
+                weight = LATIN_AMONG_CJK if has_cjk and word.isascii() else 1
+                found += (_weighted(term, weight) for term in terms_of(word, alone=len(pieces) == 1))
             found += _compounds(pieces)
             for name, term in _aliased(part, aliases):
                 self.aliased.update(name.lower().split())
@@ -86,6 +92,10 @@ def is_unspaced(word: str) -> bool:
 def terms_of(word: str, alone: bool) -> Iterator[Term]:
     """The terms for one of a query's words. `alone` says that it is all there is."""
     return _terms_of_run(word, alone) if is_unspaced(word) else _terms_of_word(word, alone)
+
+
+def _weighted(term: Term, weight: float) -> Term:
+    return tuple(wording._replace(weight=wording.weight * weight) for wording in term)
 
 
 def _pieces(text: str) -> list[str]:

@@ -23,7 +23,7 @@ class Ranking:
     """The pages that match any phrasing, best first. Each phrasing comes with its weight."""
 
     def __init__(self, matcher: Matcher, phrasings: list[tuple[Query, float]]) -> None:
-        self._matcher = matcher
+        self._matcher, self._queries = matcher, [query for query, _ in phrasings]
         self._passages: list[tuple[list[float], float]] = []  # each phrasing's scores, and their scale
         fused: dict[int, float] = defaultdict(float)
         for query, weight in phrasings:
@@ -35,6 +35,10 @@ class Ranking:
                     fused[page] += (score * scale) ** FUSION_POWER
         self.pages = sorted(fused, key=fused.__getitem__, reverse=True)
         self.scores = {page: (fused[page] / fused[self.pages[0]]) ** (1 / FUSION_POWER) for page in fused}
+
+    def kind_factor(self, page: int) -> float:
+        """Less than 1 for an index, and for a changelog or a source listing that no phrasing asks for."""
+        return max(_kind_factor(self._matcher.pages[page], query) for query in self._queries)
 
     def passages(self, page: int) -> dict[int, float]:
         """The scores of the page's matching passages, best first."""
@@ -65,11 +69,12 @@ def _score(matcher: Matcher, query: Query) -> tuple[dict[int, float], list[float
         first = facts.first_passage
         passages[first] *= 1 + OPENING_BONUS
         *_, second, best = 0.0, *sorted(passages[first : first + facts.passages])[-2:]
-        pages[page] = (best + SECOND_PASSAGE * second + WHOLE_PAGE * whole[page]) * _prior(facts, query)
+        factor = (1 - (1 - LINKS) * facts.link_share) * _kind_factor(facts, query)
+        pages[page] = (best + SECOND_PASSAGE * second + WHOLE_PAGE * whole[page]) * factor
     return pages, passages
 
 
-def _prior(page: PageFacts, query: Query) -> float:
+def _kind_factor(page: PageFacts, query: Query) -> float:
     history = HISTORY if page.is_history and not query.asks_history else 1
     listing = LISTING if page.is_listing and not query.asks_source else 1
-    return float((1 - (1 - LINKS) * page.link_share) * (INDEX if page.is_index else 1) * history * listing)
+    return (INDEX if page.is_index else 1) * history * listing

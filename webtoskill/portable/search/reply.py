@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from ..text import clip_bytes
 from . import context
 from .coverage import Coverage
-from .excerpts import Candidate, candidates
+from .excerpts import Candidate, by_best_block, candidates
 from .library import Library
 from .matching import Matcher
 from .name_syntax import looks_like_code
 from .names import Defined, asked_definition, next_definition_line
-from .page import Block, Page
+from .page import SHORT_LEAD, Block, Page
 from .query import Query
 from .ranking import Ranking
 from .results import Result
@@ -21,6 +21,7 @@ from .results import Result
 DEFAULT_LIMIT = 3
 MOST_RESULTS = 5
 MOST_PHRASINGS = 8
+RUNNERS_UP = 3  # further pages that are read, since one may have a better block than those ranked above it
 MOST_MISSING = 6  # words named as not in the manual
 BYTES_PER_RESULT = 1500  # and once more for the reply: 6,000 for three results
 SHORT_REPLY = 1400  # when only common words match
@@ -29,6 +30,7 @@ POOR_PHRASING = 0.7  # the weight of a phrasing that matches only by common word
 DEFINITION_SHARE, BEST_SHARE, OTHER_SHARE = 0.6, 0.45, 0.12
 LONG_PAGE = 30  # passages; such a page may have a result for each of several sections
 FURTHER_SECTION = 0.4  # the score of such a result, against that of its page
+LABEL_BYTES = 100  # for the heading and the gap mark that an excerpt may bring
 MOST_MISSES = 10  # blocks that turn out too large, before the reply counts as full
 
 
@@ -46,11 +48,19 @@ def search(library: Library, phrasings: Sequence[str], limit: int = DEFAULT_LIMI
     is_poor = not defined and 2 * sum(coverage.is_poor for coverage in judged) > len(judged)
     notes = _notes(library, judged, " or ".join(languages), is_poor, is_empty=not ranking.pages and not defined)
     budget = SHORT_REPLY if is_poor else BYTES_PER_RESULT * (limit + 1)
-    reply = _Reply(notes, _results(matcher, ranking, defined, limit), budget - 2)  # the line break takes two bytes
+
+    # Several phrasings check each other, and reading more pages would only cost time.
+    count = limit + RUNNERS_UP if len(queries) == 1 and not defined else limit
+    numbers = list(dict.fromkeys([defined.page, *ranking.pages] if defined else ranking.pages))[:count]
+    pages = {number: Page(library.lines(number)) for number in numbers}
+    offered = candidates(matcher, ranking, [term for query in queries for term in query.terms], pages)
+    if len(queries) == 1 and not defined:
+        pages = {number: pages[number] for number in by_best_block(ranking, offered, numbers)[:limit]}
+    results = _results(matcher, ranking, defined, pages, limit)
+    reply = _Reply(notes, results, budget - 2)  # the line break takes two bytes
     if defined:
         reply.quote_definition(defined, next_definition_line(library, defined))
-    pages = {result.number: result.page for result in reply.results}
-    reply.fill(candidates(matcher, ranking, [term for query in queries for term in query.terms], pages))
+    reply.fill(offered)
     return reply.text()
 
 
@@ -84,13 +94,12 @@ def _notes(
     return notes
 
 
-def _results(matcher: Matcher, ranking: Ranking, defined: Defined | None, limit: int) -> list[Result]:
+def _results(
+    matcher: Matcher, ranking: Ranking, defined: Defined | None, pages: dict[int, Page], limit: int
+) -> list[Result]:
     """The empty results, best first: the pages, and further sections of long ones where those beat a page."""
     library = matcher.library
-    numbers = list(dict.fromkeys([defined.page, *ranking.pages] if defined else ranking.pages))[:limit]
-    scored = [
-        (ranking.scores.get(number, 0), Result(library, number, Page(library.lines(number)))) for number in numbers
-    ]
+    scored = [(ranking.scores.get(number, 0), Result(library, number, page)) for number, page in pages.items()]
     for score, result in scored[:1]:
         passages = ranking.passages(result.number) if matcher.pages[result.number].passages >= LONG_PAGE else {}
         taken = [result.page.section(defined.line)] if defined else []
@@ -137,11 +146,11 @@ class _Reply:
         for result in self.results:
             if result.blocks:
                 share = BEST_SHARE if result is self.results[0] else OTHER_SHARE
-                self._add_with_context(result, result.blocks[0], share)
+                self._add(result, self._with_context(result, result.blocks[0], share))
         misses = 0
         for result, block in owned:
             if misses < MOST_MISSES and len(block.text.encode()) < self._room and result.lacks(block):
-                misses += not self._add_with_context(result, block, OTHER_SHARE if _leads_on(block) else 0)
+                misses += not self._add_unless_dangling(result, block)
 
     def _owner(self, candidate: Candidate) -> Result | None:
         """The result for the block's section, else the one for its page."""
@@ -158,11 +167,18 @@ class _Reply:
         first = result.page.headings[0].line if result.page.headings else 0
         return None if result.lines else next(result.page.blocks(first, len(result.page.lines)), None)
 
-    def _add_with_context(self, result: Result, block: Block, share: float) -> bool:
-        room = min(int(share * self._budget), self._room + len(block.text.encode()) * (not result.lacks(block)) - 100)
-        return (share > 0 and self._add(result, context.with_context(result.page, block, room))) or self._add(
-            result, [block]
-        )
+    def _with_context(self, result: Result, block: Block, share: float) -> list[Block]:
+        left = self._room + len(block.text.encode()) * (not result.lacks(block)) - LABEL_BYTES
+        return context.with_context(result.page, block, min(int(share * self._budget), left))
+
+    def _add_unless_dangling(self, result: Result, block: Block) -> bool:
+        """A short lead-in, such as "For example:", comes with what it introduces or not at all."""
+        if not context.leads_on(result.page, block):
+            return self._add(result, [block])
+        blocks = self._with_context(result, block, OTHER_SHARE)
+        if len(block.text.encode()) <= SHORT_LEAD:
+            return not blocks[1:] or self._add(result, blocks)
+        return self._add(result, blocks) or self._add(result, [block])
 
     def _add(self, result: Result, blocks: list[Block]) -> bool:
         before = result.blocks
@@ -181,8 +197,3 @@ class _Reply:
             return False
         self._room = room
         return True
-
-
-def _leads_on(block: Block) -> bool:
-    """Whether the block would dangle without what follows it."""
-    return bool(block.text.rstrip("\n >").endswith((":", "：")))

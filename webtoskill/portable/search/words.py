@@ -19,6 +19,7 @@ STOP_WORDS = frozenset(
 
 # Question and function words of Chinese, Japanese and Korean. They end a run of characters.
 STOP_RUNS = (
+    "是?什么意思|有什么(?:作?用)?|是(?:做|干)?什么|有哪些|会不会|为何|"
     "为什么|為什麼|怎么样|怎么办|怎么|怎麼|怎样|怎樣|如何|什么|什麼|哪些|哪个|哪個|哪里|哪裡|哪种|是否|是不是|有没有|能不能"
     "|可不可以|可以|能否|请问|請問|我们|我們|一个|一個|一下|这个|這個|那个|这些|应该|應該|需要|时候|時候|还是|或者|以及"
     "|[的了吗嗎呢吧啊我你它把]"
