@@ -1,6 +1,7 @@
 """The `outline` report: an even sample of a crawl's guide pages, from which an agent writes the metadata."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,8 +9,9 @@ from typing import Any, TypeVar
 from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.guide_pages import is_guide
 from webtoskill.portable.headings import headings
-from webtoskill.portable.search.indexing import is_listing_index_or_history
 from webtoskill.portable.search.name_syntax import looks_like_code
+from webtoskill.portable.search.page_kinds import is_listing_index_or_history
+from webtoskill.portable.skill_files import Reader, SkillError, folder_reader
 from webtoskill.portable.text import clip_bytes
 from webtoskill.store.crawl import CrawlFolder, Row
 
@@ -24,7 +26,9 @@ def outline(index: Path) -> dict[str, Any]:
         raise WebToSkillError(f"{index} has no rows; run the crawl again.")
     sites = _by_host(rows)
     slots = _share({site: len(pages) for site, pages in sites.items()})
-    records = [_record(crawl, row) for site, count in slots.items() for row in _sample(crawl, sites[site], count)]
+    read = cache(partial(_markdown, folder_reader(crawl.path)))
+    sample = [row for site, count in slots.items() for row in _sample(sites[site], count, read)]
+    records = [_record(row, read(row["markdown_path"])) for row in sample]
     return {
         "status": "complete",
         "pages": len(rows),
@@ -62,14 +66,17 @@ def _share(sizes: dict[str, int]) -> dict[str, int]:
     return slots
 
 
-def _sample(crawl: CrawlFolder, rows: list[Row], count: int) -> list[Row]:
+def _sample(rows: list[Row], count: int, read: Callable[[str], str]) -> list[Row]:
     """The start page and evenly spaced guide pages. Others only fill the slots that are left."""
     # A page's text tells a listing best, and twice as many pages as are needed is enough to read.
     start, *likely = _spread([rows[0], *filter(_may_be_guide, rows[1:])], 2 * count - 1)
-    guides = [row for row in likely if not is_listing_index_or_history(row, _markdown(crawl, row))]
+    guides = [row for row in likely if not is_listing_index_or_history(row, read(row["markdown_path"]))]
     taken = {row["url"] for row in _spread([start, *guides], count)}
     for rest in (filter(is_guide, rows), rows):
-        taken |= {row["url"] for row in _spread([row for row in rest if row["url"] not in taken], count - len(taken))}
+        if len(taken) < count:
+            taken |= {
+                row["url"] for row in _spread([row for row in rest if row["url"] not in taken], count - len(taken))
+            }
     return [row for row in rows if row["url"] in taken]
 
 
@@ -78,10 +85,11 @@ def _may_be_guide(row: Row) -> bool:
     return is_guide(row) and (" " in row["title"] or not looks_like_code(row["title"]))
 
 
-def _markdown(crawl: CrawlFolder, row: Row) -> str:
-    """A missing file is for `validate` to report."""
-    path = (crawl.path / row["markdown_path"]).resolve()
-    return path.read_text("utf-8", "replace") if path.is_relative_to(crawl.path.resolve()) and path.is_file() else ""
+def _markdown(read: Reader, path: str) -> str:
+    try:
+        return read(path).decode(errors="replace")
+    except SkillError:  # a missing file is for `validate` to report
+        return ""
 
 
 def _main_headings(markdown: str) -> list[str]:
@@ -93,8 +101,8 @@ def _main_headings(markdown: str) -> list[str]:
     return [text for text, size in zip(texts, sizes, strict=True) if size <= HEADING_BYTES]
 
 
-def _record(crawl: CrawlFolder, row: Row) -> dict[str, Any]:
-    subjects = _main_headings(_markdown(crawl, row))
+def _record(row: Row, markdown: str) -> dict[str, Any]:
+    subjects = _main_headings(markdown)
     record = {
         "url": row["url"],
         "title": clip_bytes(row["title"], 100),

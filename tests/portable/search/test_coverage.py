@@ -115,3 +115,9 @@ def test_the_capital_that_starts_a_sentence_marks_no_name(english):
 
 def test_a_variable_is_in_a_manual_that_writes_it_without_its_sigil(english):
     assert "not_in_manual" not in english("$heartbeat")
+
+
+def test_one_page_in_another_script_does_not_decide_for_pages_with_few_words():
+    signatures = [page("", f"get_{n}") for n in range(20)]
+    assert languages([*signatures, page("", "安装")]) == ["en"]
+    assert languages([*signatures, page("", "Start", description="Die Liste ist leer und wartet")]) == ["de"]

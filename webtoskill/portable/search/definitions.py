@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from html import unescape
-from typing import Any
 
 from ..headings import plain
-from .name_syntax import ENDPOINT, Kind
+from .name_syntax import ENDPOINT, Kind, looks_like_code
 from .signatures import declared_names
 
 TERM_START = 200  # characters, in which a term has its name
+LONGEST_SYNOPSIS = 80  # lines
 MOST_TITLE_WORDS = 4  # `ALTER TEXT SEARCH PARSER` is a name; a longer title is a sentence
 
 # The name with every qualifier that the page gives it, its line, its kind, and its id on the live page or "".
@@ -21,26 +21,26 @@ _LINK = r"\[[^\]\n]*\]\([^)\n]*\)"
 # The lines that may define a name. This runs over every page, so it leaves out as many others as it cheaply can.
 _CANDIDATE = re.compile(
     r"\n(?=[-|`* >GPDOo])(?P<indent>[ >]*)(?:"
-    rf"- (?!{_LINK}(?:, {_LINK})*\n\n?(?: *- |#))(?P<item>.+(?:  \n *[`*-].*)*)(?P<body>(?=\n[ >]*\n(?P=indent)  ))?"
+    rf"- (?!{_LINK}(?:, {_LINK})*\n\n?(?: *- |#))(?P<item>.+(?:(?<=  )\n *[`*\w-].*)*)"
+    r"(?P<body>(?=\n[ >]*\n(?P=indent)  ))?"
     r"|\| (?P<cell>[^ \n]+(?: \(.*?)?|[`*\[].*?)(?: \||<br>)(?!.*\n[ >]*\| --- )"
-    r"|(?P<line>(?:[`*]*(?:GET|POST|PUT|PATCH|DELETE)\b|\**[Oo]peration ?I[Dd]|\**`[^`\n]+`\**(?= [(→]|\n)).*))"
+    r"|(?P<line>(?:[`*]*(?:GET|POST|PUT|PATCH|DELETE)\b|\**[Oo]peration ?I[Dd]|\**`[^`\n]+`\**(?= [(→]|\n)"
+    r"|\*\*(?=.{1,200}(?:\*\*|  )\n)).*))"
 )
+_HEADING_THAT_POINTS = re.compile(r"\n##+ (\[.*\]\([\w.-]+\.md[^)\n]*\))(?=\n)")  # at another page, as in a summary
+_PROTOTYPE = re.compile(r"^[ >]*(?!return |await |new |[A-Z]+ [A-Z]+ )(?:\w+[\s*&>]+){1,5}(\w+) ?\(", re.MULTILINE)
+_NO_DECLARATION = re.compile(r"[={'\"$]|>>>")
+# Headings that group the members of a class, and are no part of their names.
+_MEMBERS = re.compile("Methods|Properties|Attributes|Fields|Functions|Constructors|Accessors|Events|Members")
 _LEADING_NAME = re.compile(r"[\[*]*`([^`]+)`|\*\*([^*]+)\*\*")
 _OPERATION_ID = re.compile(r"operation ?id\W+([\w./-]+)", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?[A-Z\d]\d*(?:\.\d+)*\.?\s(?<=[\d.]\s)")
 # In a snapshot: a term, or another block that has an id or starts with one, and its first line.
 _SNAPSHOT_BLOCK = re.compile(
-    r"<(?:dt\b|(?:tr|td|li|p|div)(?= id=|><(?:a|code) id=))"
+    r"<(?:dt\b|(?:tr|td|li|p|div)(?= id=|>\s*<(?:a|code) id=))"
     r"((?:[^<]{1,200}|<(?!/(?:dt|td|li|p|div)>|br>|p>|[uod]l\b)){1,60})"
 )
 _TAG = re.compile(r"<[^>]*>?")
-
-
-def definitions(
-    row: Mapping[str, Any], markdown: str, outline: list[tuple[int, int, str, str]], code: list[bool], snapshot: str
-) -> list[Definition]:
-    """`outline` is the page's headings, and `code` says for each line whether it is in a code block."""
-    return [*_in_headings(row.get("heading_ids", {}), outline), *_in_text(markdown, code, _Anchors(snapshot))]
 
 
 class _Anchors:
@@ -70,22 +70,45 @@ def _qualified(name: str, anchor: str, owner: str) -> str:
     return f"{owner}.{own}" if owner and own.isidentifier() else name
 
 
-def _in_headings(ids: Mapping[str, str], outline: list[tuple[int, int, str, str]]) -> Iterator[Definition]:
+def names_in_headings(
+    ids: Mapping[str, str], outline: list[tuple[int, int, str, str]], markdown: str
+) -> list[Definition]:
+    """`outline` is the page's headings, and `ids` has their anchors."""
+    defined: list[Definition] = []
+    pointers = set(map(plain, _HEADING_THAT_POINTS.findall(markdown)))
     owners: list[tuple[int, str]] = []  # the names in the headings above, with their levels
     for line, level, heading, slug in outline:
+        if heading in pointers:
+            continue
         text, anchor = _SECTION_NUMBER.sub("", heading[:500]), ids.get(slug, "")
         names, kind = declared_names(text, anchor), Kind.TITLE if level == 1 else Kind.HEADING
         while owners and owners[-1][0] >= level:
             owners.pop()
         for name in names:
-            yield _qualified(name, anchor, ".".join(owner for _, owner in owners)), line, kind, anchor
-        if names and " " not in names[0]:
+            defined.append((_qualified(name, anchor, ".".join(owner for _, owner in owners)), line, kind, anchor))
+        if names and " " not in names[0] and not _MEMBERS.fullmatch(text):
             owners.append((level, names[0]))
         elif not names and level == 1 and 0 < len(text.split()) <= MOST_TITLE_WORDS:
-            yield text, line, kind, anchor
+            defined.append((text, line, kind, anchor))
+    return defined
 
 
-def _in_text(markdown: str, code: list[bool], anchors: _Anchors) -> Iterator[Definition]:
+def names_in_prototypes(lines: list[str], code: list[tuple[int, int]]) -> list[Definition]:
+    """The functions of code blocks that only declare, as a C library's synopses do."""
+    defined: list[Definition] = []
+    for first, end in code:
+        if end - first > LONGEST_SYNOPSIS or _NO_DECLARATION.search(text := "\n".join(lines[first + 1 : end - 1])):
+            continue
+        for found in _PROTOTYPE.finditer(text):
+            if looks_like_code(found[1]):
+                defined.append((found[1], first + 1 + text.count("\n", 0, found.start()), Kind.ITEM, ""))
+    return defined
+
+
+def names_in_text(markdown: str, code: list[bool], snapshot: str) -> list[Definition]:
+    """The names in terms, rows and signatures. `code` says for each line whether it is in a code block."""
+    defined: list[Definition] = []
+    anchors = _Anchors(snapshot)
     owners: list[tuple[int, str]] = []  # the names in the terms above, with their indents
     line = position = 0
     for found in _CANDIDATE.finditer(markdown):
@@ -93,15 +116,17 @@ def _in_text(markdown: str, code: list[bool], anchors: _Anchors) -> Iterator[Def
         line += markdown.count("\n", position, position := found.start() + 1)
         if code[line]:
             if alone and not code[line - 2] and ENDPOINT.match(alone):  # a request that opens a code block
-                yield declared_names(alone)[0], line, Kind.ROW, ""
+                defined.append((declared_names(alone)[0], line, Kind.ROW, ""))
             continue
         names, kind, anchor = _in_item(item, body is not None, anchors) if item else _in_line(cell, alone, anchors)
         while owners and owners[-1][0] >= len(indent):
             owners.pop()
-        for name in names:
-            yield _qualified(name, anchor, owners[-1][1] if owners else ""), line, kind, anchor
-        if names and kind is Kind.TERM:
-            owners.append((len(indent), _qualified(names[0], anchor, owners[-1][1] if owners else "")))
+        if names:
+            names = [_qualified(name, anchor, owners[-1][1] if owners else "") for name in names]
+            defined += [(name, line, kind, anchor) for name in names]
+            if kind is Kind.TERM:
+                owners.append((len(indent), names[0]))
+    return defined
 
 
 def _in_item(item: str, has_body: bool, anchors: _Anchors) -> tuple[list[str], Kind, str]:
@@ -120,6 +145,8 @@ def _in_line(cell: str | None, alone: str, anchors: _Anchors) -> tuple[list[str]
     text = _plain(cell or alone)
     if not cell and (operation := _OPERATION_ID.fullmatch(text)):
         return [operation[1]], Kind.ROW, ""
+    if not cell and alone.startswith("**") and "`" not in alone and not ENDPOINT.fullmatch(text):
+        return [*filter(looks_like_code, declared_names(text.rstrip(";")))], Kind.ROW, ""  # a signature in bold
     declares = cell or ENDPOINT.fullmatch(text) or ("`" in alone and "(" in text and alone[-1] not in ".:。")
     return declared_names(text) if declares else [], Kind.ROW, anchors.take(text) or ""
 

@@ -11,13 +11,12 @@ from urllib.parse import unquote
 
 from ..headings import code_blocks, code_flags, headings
 from . import page_kinds
-from .definitions import definitions
+from .definitions import names_in_headings, names_in_prototypes, names_in_text
 from .name_syntax import name_key, name_parts
 from .tokens import tokens
 
 PASSAGE_BYTES = 600  # a passage ends at the first blank line after this, and anywhere after twice this
 LONGEST_NAME = 200
-_LINK_ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
 
 
 class IndexedPage(NamedTuple):
@@ -35,7 +34,7 @@ class IndexedPage(NamedTuple):
 
 def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedPage:
     """`snapshot` is the page's HTML, which has the ids of its terms; it may be empty."""
-    unlinked = _LINK_ADDRESS.sub("]()", markdown)
+    unlinked = page_kinds.without_link_addresses(markdown)
     lines = unlinked.split("\n")
     code = code_blocks(lines)
     is_code = code_flags(len(lines), code)
@@ -56,6 +55,10 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
 
     url_path = re.sub(r"^\w+://[^/]*|\.\w{2,5}$", "", unquote(row["url"]))
     starts = [first for first, _ in spans]
+    is_index = page_kinds.is_index(unlinked)
+    defined = names_in_headings(row.get("heading_ids", {}), outline, markdown)
+    if not is_index:  # whose entries only point at definitions
+        defined += names_in_text(unlinked, is_code, snapshot) + names_in_prototypes(lines, code)
     return IndexedPage(
         title=tokens(f"{row['title'][:300]} {url_path[-100:]}"),
         spans=spans,
@@ -68,23 +71,13 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
         ],
         definitions=[
             (line, name_key(name_parts(name)[-1]), name, int(kind), anchor, bisect_right(starts, line) - 1)
-            for name, line, kind, anchor in definitions(row, unlinked, outline, is_code, snapshot)
+            for name, line, kind, anchor in defined
             if len(name) <= LONGEST_NAME and starts and line >= starts[0]
         ],
         link_share=page_kinds.link_share(markdown.count("]("), offsets[-1]),
-        is_index=page_kinds.is_index(unlinked),
+        is_index=is_index,
         is_history=page_kinds.is_history(row["title"], [text for _, _, text, _ in outline]),
         is_listing=page_kinds.is_listing(row, code, offsets),
-    )
-
-
-def is_listing_index_or_history(row: Mapping[str, Any], markdown: str) -> bool:
-    unlinked = _LINK_ADDRESS.sub("]()", markdown)
-    lines = unlinked.split("\n")
-    return (
-        page_kinds.is_index(unlinked)
-        or page_kinds.is_listing(row, code_blocks(lines), [0, *accumulate(map(len, lines))])
-        or page_kinds.is_history(row["title"], [text for _, _, text, _ in headings(lines)])
     )
 
 

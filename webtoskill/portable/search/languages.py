@@ -46,11 +46,11 @@ _FUNCTION_WORDS = {
 def languages(rows: Sequence[Mapping[str, Any]]) -> list[str]:
     """The codes of the manual's languages, the commonest first."""
     counts = Counter(map(_language, rows[:: len(rows) // SAMPLE + 1]))
-    # A page with too few words to tell, such as an API signature, says nothing against the others.
-    if len(counts) > 1:
-        del counts[""]
-    least = SMALLEST_SHARE * sum(counts.values())
-    return [code or "en" for code, count in counts.most_common() if count >= least] or ["en"]
+    # A page with too few Latin words to tell, such as an API signature, only speaks against other scripts.
+    untold = counts.pop("", 0)
+    told = sum(counts.values())
+    pages = {code: told if scripts_of([code]) == ["LATIN"] else told + untold for code in counts}
+    return [code for code, count in counts.most_common() if count >= SMALLEST_SHARE * pages[code]] or ["en"]
 
 
 def language_names(codes: list[str]) -> list[str]:

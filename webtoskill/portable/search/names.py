@@ -7,6 +7,7 @@ from collections import namedtuple
 
 from .library import Library
 from .name_syntax import ENDPOINT, Kind, looks_like_code, name_key, name_parts
+from .words import ABOUT_A_NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,13 +68,16 @@ def next_definition_line(library: Library, defined: Defined) -> int:
 def _name_in(query: Query) -> tuple[str, tuple[str, ...]]:
     """The name that is all that the query asks about (or ""), and the words of the command before a flag."""
     text = _without_arguments(query.text.replace("`", "").rstrip("?"))
-    if len(query.words) == 1 and _is_spelled_as_name(query.words[0]) and not ENDPOINT.match(text):
-        return _without_arguments(query.words[0]), ()
+    subjects = [word for word in query.words if word.lower() not in ABOUT_A_NAME]
+    if len(subjects) == 1 and _is_spelled_as_name(subjects[0]) and not ENDPOINT.match(text):
+        return _without_arguments(subjects[0]), ()
     words = text.split()
     if not 0 < len(words) <= MOST_WORDS or "|" in text:
         return "", ()
     if words[-1].startswith("-"):
         return words[-1], tuple(words[:-1])
+    if len(words) == 2 and words[0].isupper() and words[1].islower() and not ENDPOINT.match(text):  # PRAGMA optimize
+        return words[1], (words[0],)
     return " ".join(words), ()
 
 
@@ -91,12 +95,15 @@ def _fit(library: Library, qualifiers: list[str], page: int, name: str) -> int:
     own = name_parts(name)[:-1]
     if not qualifiers or own[-len(qualifiers) :] == qualifiers:
         return 3
+    title = library.row(page)["title"]
+    if not own and qualifiers == [word for word in re.findall(r"\w+", title) if word in qualifiers]:
+        return 3  # a class's own page need not qualify its members
     lowered = [qualifier.lower() for qualifier in qualifiers]
     if [part.lower() for part in own[-len(qualifiers) :]] == lowered:
         return 2
     if ENDPOINT.match(name):  # another method is another operation
         return 0
-    known = re.findall(r"\w+", f"{name} {library.row(page)['title']}".lower())
+    known = re.findall(r"\w+", f"{name} {title}".lower())
     return int(set(re.findall(r"\w+", " ".join(lowered))) <= set(known))
 
 

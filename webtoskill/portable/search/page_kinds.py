@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
+from ..headings import code_blocks, plain
 from .words import HISTORY, LISTING
 
 LINK_BYTES = 20  # the text of a typical link
@@ -18,12 +20,27 @@ _HISTORY = re.compile(HISTORY, re.IGNORECASE)
 _LISTING = re.compile(LISTING, re.IGNORECASE)
 # "2.1.0", "Version 2.1", "[2.1.0] - 2024-05-01", "Widget v2.1 (May 2024)"; not the section number in "2.1 Setup".
 _RELEASE = re.compile(r"(?:[^\W\d]+ )?\[?v?\d+\.\d+[\w.+-]*\]?(?: *[(（].*|[ :–—-]+\d{4}.*)?", re.IGNORECASE)
-_LINK_ITEM = re.compile(r"\n *(?:-|\d+\.) \[[^\]\n]*\]\(\)(?:, \[[^\]\n]*\]\(\))*(?=\n)")
+_LINK_ADDRESS = re.compile(r"\]\(<?(?:https?:|#|\.\./|[\w.-]{1,200}\.md)[^)\n]{0,2000}\)")
+_LINE_OF_LINKS = re.compile(r"\n *(?:- |\d+\. |(?<= ))\[.*\]\(\)(?=\n)")
 _VIEW_SOURCE = re.compile(
     r"\W*(?:(?:view|show|expand|toggle) (?:the )?source(?: code)?|source(?: code)?(?: in \S+)?"
     r"|(?:查看|显示)?源代?码(?:位于:? ?\S+)?)\W*",
     re.IGNORECASE,
 )
+
+
+def is_listing_index_or_history(row: Mapping[str, Any], markdown: str) -> bool:
+    unlinked = without_link_addresses(markdown)
+    lines = unlinked.split("\n")
+    return (
+        is_index(unlinked)
+        or is_listing(row, code_blocks(lines), [0, *accumulate(map(len, lines))])
+        or is_history(row["title"], [plain(line.lstrip("#")) for line in lines if line.startswith("##")])
+    )
+
+
+def without_link_addresses(markdown: str) -> str:
+    return _LINK_ADDRESS.sub("]()", markdown)
 
 
 def link_share(links: int, size: int) -> float:
@@ -32,8 +49,8 @@ def link_share(links: int, size: int) -> float:
 
 
 def is_index(unlinked: str) -> bool:
-    """Whether the page is mostly list items that are links alone. The links in `unlinked` have no addresses."""
-    return sum(map(len, _LINK_ITEM.findall(unlinked))) > INDEX_SHARE * len(unlinked)
+    """Whether the page is mostly lines of lists that are links alone. The links in `unlinked` have no addresses."""
+    return sum(map(len, _LINE_OF_LINKS.findall(unlinked))) > INDEX_SHARE * len(unlinked)
 
 
 def is_history(title: str, headings: list[str]) -> bool:

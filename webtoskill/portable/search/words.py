@@ -27,6 +27,14 @@ STOP_RUNS = (
     "|어떻게|무엇인가요|무엇|하나요|하려면|인가요|있나요|합니까|습니까|하는|싶어요|싶습니다|알려주세요"
 )
 
+# Words that leave a query a request for one name's definition, as in "the signature of `connect`".
+ABOUT_A_NAME = frozenset(
+    """
+    function method class option setting parameter parameters arguments signature syntax definition
+    函数 方法 选项 参数 配置项 用法 签名
+    """.split()  # noqa: SIM905
+)
+
 # What changelogs are called, in titles and in queries.
 HISTORY = (
     r"change ?log|change history|(?:release|version|revision) (?:notes|history)|\brelease v?\d|what.s new"
