@@ -28,7 +28,7 @@ _WRAPPERS = "<>\"'\u200b\ufeff"  # what a copied URL may come in
 _RECORD_ID = re.compile(r"id=(\d+|(?=.*\d)[0-9a-f-]{16,})", re.IGNORECASE)  # of a row in a database
 # Most links are this plain, and need none of urllib's slow parsing.
 _PLAIN_PATH = r"(?:[\w~-][\w.~-]*(?:/|\Z))*"
-_PLAIN_HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)*[a-z0-9]{1,63}(?::(?!80/|443/)[1-9]\d{0,3})?"
+_PLAIN_HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)*[a-z0-9]{1,63}(?::(?!80/|443/)(?:[1-9]\d{0,3}|[1-5]\d{4}))?"
 _PLAIN_URL = re.compile(rf"(https?://{_PLAIN_HOST})/{_PLAIN_PATH}", re.ASCII)
 _PLAIN_HREF = re.compile(rf"(/|(?:\.\./)*)({_PLAIN_PATH})", re.ASCII)
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;=~"
@@ -52,6 +52,8 @@ def path_segments(url: str) -> Segments:
 
 def from_user(text: str) -> str:
     """The address that a person meant, cleaned. The scheme may be missing."""
+    if _PLAIN_URL.fullmatch(text):
+        return text
     typed = text.removesuffix(ROUTE_COMMENT).strip().strip(_WRAPPERS)
     if not re.match(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))(?![^/]*@)", typed, re.IGNORECASE):
         typed = ("http://" if _LOCAL_HOST.match(typed) else "https://") + typed.removeprefix("//")

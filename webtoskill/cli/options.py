@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+import gc
 from collections.abc import Callable
-from functools import reduce
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,21 @@ Command = Callable[..., Any]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def short_lived(command: Command) -> Command:
+    """For a command that ends within moments. Looking for garbage would take a tenth of its time."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        gc.disable()
+        try:
+            command(**arguments)
+        finally:
+            gc.freeze()  # spares the last collection on the way out
+            gc.enable()
+
+    return run
 
 
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:

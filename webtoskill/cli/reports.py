@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from webtoskill.cli import main
-from webtoskill.cli.options import FILE, FOLDER
+from webtoskill.cli.options import FILE, FOLDER, short_lived
 
 index_option = click.option("--index", required=True, type=FILE, help="The crawl's index.jsonl.")
 
 
 @main.command()
 @index_option
+@short_lived
 def validate(index: Path) -> None:
     """Check that a crawl is whole, and report what failed."""
     from webtoskill.outputs.validate import validate
@@ -25,6 +26,7 @@ def validate(index: Path) -> None:
 
 @main.command()
 @index_option
+@short_lived
 def outline(index: Path) -> None:
     """Print an even sample of at most 60 of a crawl's pages, guides first, with their main headings."""
     from webtoskill.outputs.outline import outline

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from webtoskill.cli import main
-from webtoskill.cli.options import FILE, FOLDER, target_option
+from webtoskill.cli.options import FILE, FOLDER, short_lived, target_option
 from webtoskill.cli.reports import index_option
 
 
@@ -34,6 +34,7 @@ def build(index: Path, metadata_file: Path, zip_out: Path, target: str) -> None:
 @click.argument("words", metavar="[QUERY]...", nargs=-1)
 @click.option("--query", "queries", metavar="TEXT", multiple=True, help="One phrasing of the question. Repeatable.")
 @click.option("--limit", default=3, show_default=True, help="Results to return, 1 to 5.")
+@short_lived
 def search(skill: Path, words: tuple[str, ...], queries: tuple[str, ...], limit: int) -> None:
     """Search a skill's zip or folder, as its own script does.
 

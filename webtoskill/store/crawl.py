@@ -103,6 +103,9 @@ def new_row(saved: "Saved") -> Row:
     return row | {"part_of": saved.part_of} if saved.part_of else row
 
 
+_TEXT_FIELDS = Row.__required_keys__ - {"keywords"}
+
+
 class CrawlFolder:
     def __init__(self, path: Path, index_name: str = "index.jsonl") -> None:
         self.path = path
@@ -163,6 +166,8 @@ def paths_of(rows: Iterable[Row]) -> list[str]:
 def _is_row(row: object) -> bool:
     if not isinstance(row, dict) or not Row.__required_keys__ <= row.keys():
         return False
-    lists = [row.get(name, []) for name in ("keywords", "trail", "images")]
-    texts = [row[name] for name in Row.__required_keys__ - {"keywords"}]
-    return all(isinstance(items, list) and all(isinstance(item, str) for item in items) for items in (*lists, texts))
+    try:  # adding refuses what is no list, and joining what is no text, far quicker than a look at each
+        "".join([row[name] for name in _TEXT_FIELDS] + row["keywords"] + row.get("trail", []) + row.get("images", []))
+    except TypeError:
+        return False
+    return True

@@ -8,6 +8,9 @@ from webtoskill import urls
 from webtoskill.errors import WebToSkillError
 from webtoskill.store import files
 
+_COMMENT = re.compile(r"(^|\s)#.*")
+_SEVERAL = re.compile(r"\s|[,;，；]https?://")
+
 
 def read(path: Path) -> list[str]:
     """The cleaned addresses in order, each once."""
@@ -18,9 +21,9 @@ def read_as_typed(path: Path) -> list[str]:
     """The addresses with their logins, once each is known to be valid. Blank lines and `#` comments are skipped."""
     found = []
     for number, line in enumerate(files.read_text(path).split("\n"), 1):
-        if not (address := re.sub(r"(^|\s)#.*", "", line.lstrip("\ufeff")).strip()):
+        if not (address := _COMMENT.sub("", line.lstrip("\ufeff")).strip()):
             continue
-        if re.search(r"\S\s+\S|[,;，；]https?://", address):
+        if _SEVERAL.search(address):
             raise WebToSkillError(f"{path}, line {number}: expected one address alone; write a space in one as %20.")
         try:
             urls.from_user(address)
