@@ -64,7 +64,8 @@ class Probes:
         self._policy.note_probe(visit, doubts, has_gained)
         self._report.log("render.probe", url=url, doubts=doubts, text_was_missing=has_gained)
         # The response is in the cache by now. Unlike the probe, this visit is stored.
-        if has_gained and isinstance((rendered := await self._visitor.in_browser(visit, explore=True)).outcome, Saved):
+        rendered = await self._visitor.in_browser(visit, self._route.follows_links) if has_gained else None
+        if rendered and isinstance(rendered.outcome, Saved):
             return rendered
         if is_new_start and len(self._probed.survey.menu) > len(survey.menu):
             return replace(visit, survey=self._probed.survey)
@@ -74,12 +75,8 @@ class Probes:
         """Gives the route the links that the page's menus show in the browser, if there may be new ones."""
         url, route = visit.outcome.url, self._route
         menus = self._menus[urls.site(url)]
-        if (
-            not isinstance(visit.outcome, Saved)
-            or visit.outcome.stale
-            or url in menus.urls
-            or self._policy.mode == "never"
-        ):
+        is_fresh = isinstance(visit.outcome, Saved) and not visit.outcome.stale and url not in menus.urls
+        if not is_fresh or not route.follows_links or self._policy.mode == "never":
             return
         if route.is_start(url) and not visit.is_plain:
             menus.note(url, visit.survey, gave_links=True)  # a start page is rendered with its menu opened
@@ -107,8 +104,8 @@ class Probes:
         return bool(explored and self._route.take_links(explored))
 
     async def _probe(self, visit: Visit) -> Visit | None:
-        """The page in the browser with its menus opened, if that gives a page."""
-        rendered = await self._visitor.probe(visit)
+        """The page in the browser with its menus opened if links are wanted, provided that gives a page."""
+        rendered = await self._visitor.probe(visit, explore=self._route.follows_links)
         if isinstance(rendered.outcome, Failed) and rendered.outcome.reason == Reason.NEEDS_BROWSER:
             self._policy.host(visit.outcome.url).has_no_browser = True
             self._report.warn(f"Pages have scripts that may add text, which was not checked. {rendered.outcome.detail}")

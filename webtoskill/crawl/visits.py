@@ -75,9 +75,9 @@ class Visitor:
         """Completes a visit that has found API descriptions. To be called in the crawl's order."""
         return self._or_last_good(await self._api_pages.add_to(visit, has_page))
 
-    async def probe(self, visit: Visit) -> Visit:
-        """The page in the browser with its menu opened, for comparison only: nothing is kept of it."""
-        return await self.in_browser(visit, explore=True, kind=RequestKind.PROBE)
+    async def probe(self, visit: Visit, explore: bool) -> Visit:
+        """The page in the browser, for comparison only: nothing is kept of it."""
+        return await self.in_browser(visit, explore, kind=RequestKind.PROBE)
 
     async def in_browser(self, visit: Visit, explore: bool = False, **meta: Any) -> Visit:
         """The browser is handed a page that is here already, but downloads a host's first, for its cookies."""

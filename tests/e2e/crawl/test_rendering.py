@@ -63,6 +63,13 @@ def test_checking_pages_in_the_browser_repeats_one_download(serve, tmp_path):
     assert sum(map(server.paths.count, routes)) == len(routes) + 1
 
 
+def test_a_list_of_pages_has_no_menu_opened(serve, tmp_path):
+    menu = "<nav><ul><li><button aria-expanded=false onclick=fetch('/clicked')>Guides</button></ul></nav>"
+    server = serve({"/a": page("A", TEXT) + f"{menu}<script>fetch('/ran')</script>"})
+    crawl_list(server, tmp_path, ["/a"])
+    assert ("/ran" in server.paths, "/clicked" in server.paths) == (True, False)
+
+
 def test_a_static_profile_and_never_start_no_browser(serve, tmp_path):
     server = serve(scripted(3, "fetch('/ran')"))
     (tmp_path / "static.toml").write_text('render = "static"')

@@ -10,6 +10,7 @@ from webtoskill.items import Failed, Outcome, Saved, Skipped, Visit
 class Route:
     """Says which URL to visit next, and which visits go on the list. Subclasses queue more URLs as pages arrive."""
 
+    follows_links = False  # without this, opening a menu is of no use
     menu_grew = False  # whether the menu of the last visit had new URLs
 
     def __init__(self, addresses: Iterable[str]) -> None:

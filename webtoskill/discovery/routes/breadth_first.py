@@ -63,7 +63,7 @@ class BreadthFirstRoute(Route):
 
     def __init__(self, depth: int, scope: FolderScope) -> None:
         super().__init__(())
-        self._depth, self._first_scope = depth, scope
+        self._depth, self._first_scope, self.follows_links = depth, scope, bool(depth)
         self._counted: set[str] = set()  # towards the page limit: saved, or still on their way
         self._redirects: dict[str, str] = {}  # a URL -> the URL on another host that it redirects to
         self._has_dotted_names = False  # whether a URL that ends like a file has been a page

@@ -24,6 +24,8 @@ from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, Survey,
 
 
 class ManualRoute(Route):
+    follows_links = True
+
     def __init__(self, context: Context, start: str) -> None:
         super().__init__([start])
         self._context, self._report, self._start = context, context.report, start
