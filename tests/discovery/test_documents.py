@@ -66,3 +66,32 @@ def test_exclude_and_robots_txt_govern_documents(serve, tmp_path):
     }
     found = build(serve(routes), tmp_path, exclude=("*.md",))
     assert [event["reason"] for event in found.events("link.left_out")] == ["excluded", "robots"]
+
+
+def test_one_text_in_two_formats_is_not_the_source_of_the_front_page(serve, tmp_path):
+    routes = manual("a") | {"/docs/a": linking("A", "notes.md", "notes.txt"), "/docs/notes.md": markdown("Notes")}
+    assert "/docs/notes.md" in build(serve(routes), tmp_path).paths
+
+
+def test_a_download_script_outside_the_folder_is_asked_and_its_html_is_not_saved(serve, tmp_path):
+    scripts = ["/download.php?id=7", "/get?file=terms.docx", "/download?id=8"]
+    routes = manual("a") | {
+        "/docs/a": linking("A", *scripts, "/download?os=linux"),
+        scripts[0]: markdown("Prices"),
+        scripts[1]: markdown("Terms"),
+        scripts[2]: page("Thank you"),
+    }
+    server = serve(routes)
+    found = build(server, tmp_path)
+    assert set(found.paths) == {"/docs/", "/docs/a", *scripts[:2]}
+    assert "/download?os=linux" not in server.paths
+    assert found.done["failed"] == 0
+
+
+def test_llms_txt_may_list_odd_addresses_and_the_whole_manual_is_left_out(serve, tmp_path):
+    text = " ".join(f"Turn screw {number}." for number in range(30))
+    pages = {"/set up.md": markdown("Setup", text), "/run_(old).md": markdown("Running")}
+    whole = "".join(reply.body for reply in pages.values())
+    listed = "# Acme\n\n- [A](</set up.md>)\n- [B](/run_(old).md): (see also)\n- [All](/llms-full.txt)\n"
+    found = build(serve(pages | {"/llms.txt": listed, "/llms-full.txt": whole}), tmp_path, start="/llms.txt")
+    assert set(found.paths) == {"/set%20up.md", "/run_(old).md"}

@@ -9,7 +9,7 @@ from webtoskill.discovery import endings
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import Refusal, Refused
 from webtoskill.items import Saved
-from webtoskill.readers.detect import may_be_description
+from webtoskill.readers.detect import is_binary_name, is_whole_manual_name, may_be_description
 
 # Links with one ending in one place are requested until this many were all files. The rest are then taken for files.
 MOST_FILES_ASKED = 2
@@ -17,7 +17,8 @@ MOST_FILES_ASKED_AMONG_PAGES = 20  # in a folder whose pages have no ending, whe
 FEWEST_MIRRORED_SOURCES = 2  # files that repeat the paths of pages, before their folder counts as the pages' sources
 _SOURCE_ENDING = re.compile(r"(\.(html|rst|mdx?|ipynb|txt))+$", re.IGNORECASE)
 _INDEX = re.compile(r"/(index|readme)$", re.IGNORECASE)
-_WHOLE_MANUAL = re.compile(r"/llms(-\w+)*\.txt$")
+_DOWNLOAD_SCRIPT = re.compile(r"(download|attachment)[^/?]*\?[^#]*id=", re.IGNORECASE)
+_PARAMETER = re.compile(r"[?&][^=&]*=([^&#]*)")
 _PLAIN_NAME = re.compile(r"/[A-Za-z_$.%]+$")
 
 
@@ -57,7 +58,15 @@ class FileSamples:
 def documents_outside(frontier: Frontier) -> list[str]:
     """The links out of the manual that may lead to a document or an API description."""
     links = frontier.never_admitted(Refusal.OUT_OF_SCOPE, Refusal.BLOG)
-    return [url for url in links if endings.is_document(url) or may_be_description(urls.with_origin(url, ""))]
+    return [url for url in links if endings.is_document(url) or _may_serve_document(urls.with_origin(url, ""))]
+
+
+def _may_serve_document(address: str) -> bool:
+    return (
+        may_be_description(address)
+        or bool(_DOWNLOAD_SCRIPT.search(address))
+        or any(is_binary_name(f"/{value}") for value in _PARAMETER.findall(address))
+    )
 
 
 def repeats_of_pages(links: list[str], pages: Mapping[str, str], root_url: str) -> dict[str, Refused]:
@@ -68,7 +77,7 @@ def repeats_of_pages(links: list[str], pages: Mapping[str, str], root_url: str) 
     texts = [url for url in links if endings.is_text(url)]
     by_stem = {_stem(key): url for key, url in pages.items() if not endings.is_text(url)}
     root = urls.page_key(root_url)
-    found = {url: Refused(url, Refusal.WHOLE_MANUAL) for url in texts if _WHOLE_MANUAL.search(url)}
+    found = {url: Refused(url, Refusal.WHOLE_MANUAL) for url in texts if is_whole_manual_name(url)}
     mirrored: list[tuple[str, Refused]] = []
     for url in (url for url in texts if url not in found):
         names = _stem(urls.page_key(url)).split("/")
@@ -78,7 +87,8 @@ def repeats_of_pages(links: list[str], pages: Mapping[str, str], root_url: str) 
         for cut in range(1, len(names) + 1):
             if page := by_stem.get("/".join([root, *names[cut:]])):
                 mirrored.append(("/".join(names[:cut]), Refused(url, Refusal.SOURCE_TEXT, page)))
-    counts = Counter(folder for folder, _ in mirrored)
+    # Pages are counted, not files: `notes.md` and `notes.txt` would both pass for the source of the front page.
+    counts = Counter(folder for folder, _ in {(folder, refused.evidence) for folder, refused in mirrored})
     found |= {refused.url: refused for folder, refused in mirrored if counts[folder] >= FEWEST_MIRRORED_SOURCES}
     return found
 

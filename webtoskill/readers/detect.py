@@ -8,7 +8,9 @@ from webtoskill.readers.openapi.load import looks_like_description
 MOST_MEGABYTES = 200  # of a PDF or an Office file
 _BY_ENDING = {
     "pdf": PDF,
-    **dict.fromkeys(("doc", "docx", "docm", "xls", "xlsx", "xlsm", "ppt", "pptx", "odt", "ods", "odp", "rtf"), OFFICE),
+    **dict.fromkeys(("doc", "docx", "docm", "dotx", "odt", "rtf", "wps"), OFFICE),
+    **dict.fromkeys(("xls", "xlsx", "xlsm", "xlsb", "xltx", "ods"), OFFICE),
+    **dict.fromkeys(("ppt", "pptx", "pptm", "ppsx", "odp", "dps"), OFFICE),
     **dict.fromkeys(("md", "markdown", "mdx"), MARKDOWN),
     **dict.fromkeys(("txt", "text"), TEXT),
 }
@@ -28,6 +30,11 @@ def by_name(name: str) -> str:
 
 def is_binary_name(name: str) -> bool:
     return by_name(name) in (PDF, OFFICE)
+
+
+def is_whole_manual_name(name: str) -> bool:
+    """Such as `llms-full.txt`."""
+    return bool(re.search(r"/llms(-\w+)*\.txt$", name))
 
 
 def is_data_name(name: str) -> bool:

@@ -34,7 +34,10 @@ class KnownText:
         """`pages` are URLs with their Markdown."""
         self._page_of: dict[int, str] = {}
         for url, markdown in pages:
-            self._page_of |= dict.fromkeys(_phrases(markdown), url)
+            self.add(url, markdown)
+
+    def add(self, url: str, markdown: str) -> None:
+        self._page_of |= dict.fromkeys(_phrases(markdown), url)
 
     def compare(self, parts: Sequence[str]) -> tuple[list[bool], str]:
         """Whether to keep each part of a document, given as Markdown; and the page that has most of its text.

@@ -112,7 +112,7 @@ def test_what_gives_no_page_is_named_with_its_reason(listed):
     failed = {event["url"].rpartition("/")[2]: event["reason"] for event in listed.events("page.failed")}
     assert failed == {"scan.pdf": "scanned", "install.sh": "not HTML"}
     repeats = [(event["url"].rpartition("/")[2], event["detail"]) for event in listed.events("page.duplicate")]
-    assert repeats == [(name, "it only repeats the HTML pages") for name in ("guide.pdf", "twin.md")]
+    assert sorted(repeats) == [(name, "it only repeats the HTML pages") for name in ("guide.pdf", "twin.md")]
 
 
 def test_the_totals_and_items_count_every_page(listed):

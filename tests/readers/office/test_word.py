@@ -29,7 +29,10 @@ def symbol(font, code):
         (symbol("Webdings", "F021"), "\ufffd"),
         (run("\uf0b1", '<w:rFonts w:ascii="Symbol"/>'), "±"),
         (run("3", '<w:vertAlign w:val="superscript"/>'), "<sup>3</sup>"),
-        (run("n", '<w:vertAlign w:val="subscript"/>'), "<sub>n</sub>"),
+        (
+            "<w:sdt><w:sdtContent>" + run("n", '<w:vertAlign w:val="subscript"/>') + "</w:sdtContent></w:sdt>",
+            "<sub>n</sub>",
+        ),
         (f"<w:r><w:ruby><w:rt>{run('bèng')}</w:rt><w:rubyBase>{run('泵')}</w:rubyBase></w:ruby></w:r>", "泵"),
         ("<w:r><w:fldChar><w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData></w:fldChar></w:r>", "☑"),
         (run("max_", CODE) + run("rate", CODE), "`max_rate`"),

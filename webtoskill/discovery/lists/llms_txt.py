@@ -9,7 +9,8 @@ from webtoskill.discovery.lists.downloads import ListDownloads
 
 MOST_FILES = 200  # an `llms.txt` may link one for each section
 NAME = "llms.txt"
-_LINK = re.compile(r"\]\(\s*<?([^\s)>]+)|^[-*\s]*(https?://\S+)", re.MULTILINE)
+# In angle brackets an address may have spaces, and without them balanced parentheses.
+_LINK = re.compile(r"\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))++))|^[-* \t]*(https?://\S+)", re.MULTILINE)
 _MARKDOWN_ENDING = re.compile(r"((?<=/)index(\.html)?)?\.mdx?$")
 _IS_HTML = re.compile(r"\s*<(!doctype html|html|head|body)", re.IGNORECASE)
 
@@ -56,4 +57,4 @@ def with_html_pages(links: list[str], suffix: str) -> list[str]:
 def _links(body: bytes, url: str) -> list[str]:
     text, resolve = body.decode("utf-8-sig", "replace"), urls.resolver(url)
     written = () if _IS_HTML.match(text) else _LINK.finditer(text)
-    return [link for found in written if (link := urls.clean(resolve(found[1] or found[2])))]
+    return [link for found in written if (link := urls.clean(resolve(found[1] or found[2] or found[3])))]

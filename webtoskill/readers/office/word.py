@@ -104,14 +104,13 @@ def _is_code(paragraph: Element, styles: Styles) -> bool:
 
 def _mark_runs(root: Element, styles: Styles, placeholders: Placeholders) -> None:
     """Superscripts, subscripts, and code within a line."""
-    for paragraph in root.iter("{*}p"):
-        is_heading = styles.is_heading(paragraph)
-        for run in (run for path in ("{*}r", "*/{*}r") for run in paragraph.iterfind(path)):
-            text = text_in(run)
-            is_code = text.isascii() and not is_heading and styles.is_code(run)
-            if text and (tag := _POSITIONS.get(styles.position(run), "code" * is_code)):
-                for piece in run.iterfind("{*}t"):
-                    piece.text = placeholders.tagged(tag, piece.text or "")
+    for run in root.iter("{*}r"):
+        if not (text := text_in(run)):
+            continue
+        is_code = text.isascii() and styles.is_code(run) and not any(map(styles.is_heading, run.iterancestors("{*}p")))
+        if tag := _POSITIONS.get(styles.position(run), "code" * is_code):
+            for piece in run.iterfind("{*}t"):
+                piece.text = placeholders.tagged(tag, piece.text or "")
 
 
 def _embed(chunk: Element, package: Package, part: str, additions: Additions) -> None:
