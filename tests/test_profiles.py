@@ -23,7 +23,7 @@ def load(tmp_path):
 @pytest.mark.parametrize("file", BUILT_IN, ids=lambda file: file.name)
 def test_built_in_profile_is_valid(file):
     [profile] = Profiles.load(file, builtin=False).overlays
-    assert profile.hosts or profile.marks
+    assert profile.hosts or profile.marks or profile.title_brands
 
 
 def test_host_then_generator_then_general():

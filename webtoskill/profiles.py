@@ -32,6 +32,7 @@ class Profile:
     # Content.
     body: tuple[str, ...] = ()  # CSS; the first that matches wins
     title: tuple[str, ...] = ()  # CSS, for a title outside the body
+    title_brands: tuple[str, ...] = ()  # what the service or generator calls itself in titles; no manual's name
     drop: tuple[str, ...] = ()  # CSS
     keep: tuple[str, ...] = ()  # CSS of what no rule may remove
     blocked: tuple[str, ...] = ()  # CSS that matches only on a login wall or a removal notice
@@ -99,6 +100,10 @@ class Profiles:
             if not (overlay.hosts or overlay.marks) or _has_host(overlay, url) or _has_mark(overlay, top):
                 profile = _laid_over(profile, overlay)
         return profile
+
+    def title_brands(self) -> set[str]:
+        """Those of every profile, in lower case. A manual may be on a domain of its own, which no profile names."""
+        return {name.lower() for profile in (*self.known, *self.overlays) for name in profile.title_brands}
 
     def _of_generator(self, top: str) -> Profile:
         """Several parts of the crawl ask about each page in turn, so the latest answers are kept."""

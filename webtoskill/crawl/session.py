@@ -82,6 +82,7 @@ class Session:
         watcher: Watcher,
     ) -> None:
         self.plan, self.state, self.staging, self.workers = plan, stored, staging, workers
+        self.profiles = profiles
         self.last_crawl = LastCrawl(_last_crawl_folder(plan), is_trusted=not plan.options.fresh)
         self._begin_or_resume()
         prepared = SiteRecord(**stored.note("site") or {})

@@ -10,10 +10,10 @@ SITE_MAP = re.compile(r"site ?map|menu|(table of )?contents|目录|目錄|目次
 # The parts that any book has, which say nothing of its subject.
 _ABOUT_THE_MANUAL = re.compile(
     rf"{SITE_MAP.pattern}|(.*\d )?documentation|.* (documentation|docs) contents"
-    r"|((\w+ )?(module|general|howto|api) )?index"
+    r"|((\w+ )*(module|general|howto|api|keyword|option|function|variable|concept) )?index|(class|method|file) list"
     r"|news|history|search|glossary|bibliography|preface|foreword|appendi(x|xes|ces)|acknowledge?ments"
     r"|download .* doc\w*|legal notice|copyright|(history and )?licen[cs]e"
-    r"|序言?|前言|致谢|附录|索引|术语表|版权(声明)?",
+    r"|序言?|前言|致谢|附录|(模块)?索引|站点导航|术语表|版权(声明)?",
     re.IGNORECASE,
 )
 _HISTORY = re.compile(HISTORY, re.IGNORECASE)

@@ -1,5 +1,6 @@
 """Writes `index.jsonl`: a row for each saved page, in the site's own order."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -27,7 +28,7 @@ class Index(Pipeline):
     def write(self, pages: list[Saved], digests: Mapping[str, str], images: Mapping[str, str]) -> list[Row]:
         """Completes the rows with what needs the whole site, and stages the index. `digests` is by final URL."""
         session, rows = self.session, [self._rows[saved.url] for saved in pages]
-        sites = site_names(pages, session.plan.urls if session.plan.discover else ())
+        sites = site_names(pages, session.plan.urls if session.plan.discover else (), session.profiles.title_brands())
         described = without_banners(
             [row["description"] for row in rows], lambda at: session.staging.read(rows[at]["markdown_path"])
         )
@@ -66,7 +67,7 @@ def _nest_parts(pages: list[Saved], rows: list[Row]) -> None:
             row["trail"] = [*above.get(saved.part_of, ()), *saved.trail]
 
 
-def site_names(pages: list[Saved], manuals: Sequence[str]) -> list[str]:
+def site_names(pages: list[Saved], manuals: Sequence[str], brands: set[str]) -> list[str]:
     """The name of each page's site. `manuals` are the start URLs that stand for whole manuals.
 
     One manual is one site. Otherwise each host is, or where manuals share a host, the folder of each.
@@ -81,17 +82,26 @@ def site_names(pages: list[Saved], manuals: Sequence[str]) -> list[str]:
     for place, page in zip(places, pages, strict=True):
         if page.kind is SourceKind.HTML and not page.part_of:
             titles.setdefault(place, []).append(page.site_title)
-    names = {place: site_name(own) for place, own in titles.items()}
+    names = {place: site_name(own, brands) for place, own in titles.items()}
     # A document on a host of its own belongs to the first site.
-    first = next(iter(names.values()), None) or site_name([page.site_title for page in pages])
+    first = next(iter(names.values()), None) or site_name([page.site_title for page in pages], brands)
     return [names.get(place, first) for place in places]
 
 
-def site_name(titles: list[str]) -> str:
-    """The part that most <title>s share at one end, else the first page's whole title."""
-    split = [parts for title in titles if len(parts := split_title(title)) > 1]
-    for end in (-1, 0):
-        for name, count in Counter(parts[end] for parts in split).most_common(1):
-            if 2 * count > len(titles):
-                return name
+def site_name(titles: list[str], brands: set[str]) -> str:
+    """The part that most <title>s share at one end, else the first page's title. `brands` are never part of it."""
+    for parts_of in (split_title, _split_at_colon_or_bracket):
+        split = [[part for part in parts_of(title) if part.lower() not in brands] for title in titles]
+        for end in (-1, 0):
+            for name, count in Counter(parts[end] for parts in split if parts[1:]).most_common(1):
+                if 2 * count > len(titles):
+                    return name
+        if titles and split[0] != parts_of(titles[0]):
+            return " - ".join(split[0])
     return titles[0] if titles else ""
+
+
+def _split_at_colon_or_bracket(title: str) -> list[str]:
+    """As in "Widget: Queues" and "Queues (Widget)". These marks also stand inside titles, so they come second."""
+    bracket = re.fullmatch(r"(.+?) \((.+)\)", title)
+    return list(bracket.groups()) if bracket else title.split(": ", 1)

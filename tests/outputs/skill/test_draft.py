@@ -63,7 +63,17 @@ def test_a_name_tells_manuals_apart_but_not_their_versions():
 
 
 @pytest.mark.parametrize(
-    "site", ["Widget Version 2.4", "Widget Home Page", "Widget(1)", "The Widget Manual", "Widget Documentation (2.2.x)"]
+    "site",
+    [
+        "Widget Version 2.4",
+        "Widget Home Page",
+        "Widget(1)",
+        "The Widget Manual",
+        "Widget Documentation (2.2.x)",
+        "Widget 9.1+ds1-2 documentation",
+        "Widget-1.0: Jobs made easy",
+        "Widget 2.1 API",
+    ],
 )
 def test_the_product_is_the_sites_name_without_its_trimmings(site):
     drafted = draft([page("", "Start", site=site)])
@@ -74,13 +84,22 @@ def test_the_product_is_the_sites_name_without_its_trimmings(site):
 @pytest.mark.parametrize(
     ("site", "start", "title"),
     [
-        ("飞书云文档", "星河知识库", "星河知识库"),
-        ("语雀", "首页", "docs.example.com"),
+        ("手册", "星河知识库", "星河知识库"),
+        ("Manuals", "首页", "docs.example.com"),
+        ("Documentation by YARD 0.9", "Widget", "Widget"),
         ("Notion Docs", "API", "Notion Docs"),
     ],
 )
-def test_a_hosted_manual_is_not_named_after_its_platform(site, start, title):
+def test_a_word_for_manual_is_no_name(site, start, title):
     assert draft([page("", start, site=site), page("a", "A", site=site)])["title"] == title
+
+
+@pytest.mark.parametrize(
+    "form", ["Chapter 4 - {}", "4 {}", "Class: {}", "Interface {}", "{} (Widget for Java 2.1 API)", "{} (1.0 - 2.0)"]
+)
+def test_a_subject_is_a_title_without_its_number_kind_and_ending(form):
+    rows = [page("", "Widget"), *(page(name, form.format(name)) for name in ("Queue", "Stack", "Heap", "Map", "Set"))]
+    assert "Covers “Queue”, “Stack”" in draft(rows)["description"]
 
 
 def test_topics_are_subjects_and_not_the_apparatus_of_a_book():
@@ -131,6 +150,8 @@ ABOUT = "Widget is a job queue for small teams."
         ),
         ("Copyright © 2026 The Widget Authors", "", ABOUT, ABOUT),
         ("A clean and quick queue for jobs.", "", "", "A clean and quick queue for jobs."),
+        ("Written by <someone@example.com> long ago", "", "", None),
+        ("", "", "Widget is a project with shared copyright ownership.", None),
         ("A VitePress site", "", "", None),
         ("Gadget is a plugin that you may want to use.", "", "", None),
         ("About 5 min read, for most of our readers", "", "", None),

@@ -14,26 +14,27 @@ from webtoskill.store.crawl import Row
 FIRST_PAGES = 4  # whose paragraphs are read for a sentence that says what the product is
 SHORTEST_ABOUT = 25  # bytes
 
-_VERSION = re.compile(r"(?<![\w.])(?:v(?=\d)|(?=\d+\.[\dx]))\d+(?:\.[\dx]+)*(?:-?(?:a|b|rc|alpha|beta|dev)\d*)?\b")
+_VERSION = re.compile(
+    r"(?<![\w.])(?:v(?=\d)|(?=\d+\.[\dx]))\d+(?:\.[\dx]+)*"
+    r"(?:-?(?:a|b|rc|alpha|beta|dev)\d*)?(?:\+[\w.-]+)?\b"
+)
 _WORDS_FOR_MANUAL = re.compile(
-    r"\b(?:welcome to|the|official|documentation|docs?|(?:user'?s? |reference )?manual(?: page)?)\b"
+    r"\b(?:welcome to|the|official|documentation(?: by \w+)?|docs?|(?:user'?s? |reference )?manuals?(?: page)?)\b"
+    r"|\bAPI(?: reference)?(?=\W*$| doc)"
     r"|['’]s(?= doc)|\b(?:version|release)(?= {2})|\bhome ?page\b|(?<=\w)\(\d\)|[(（] *[)）]"
     r"|(?:官方|中文|开发者?|使用|帮助)*(?:文档|文檔)(?:中心)?|ドキュメント|문서",
     re.IGNORECASE,
 )
 _NO_NAME = re.compile(
-    r"home|index|my( site)?|introduction|overview|welcome|getting started|首页|简介|介绍|概述|\W*", re.IGNORECASE
-)
-# Services that put their own name in the titles of the manuals that they host.
-_PLATFORM = re.compile(
-    r"(?:飞书|石墨|腾讯|金山|钉钉)云?文档|语雀|看云|(?:feishu|lark|google) docs|notion|confluence|hackmd|showdoc",
+    r"home|index|my( site)?|introduction|overview|welcome|getting started|reference|(user )?guide"
+    r"|首页|(用户|使用)?(手册|指南)|简介|介绍|概述|\W*",
     re.IGNORECASE,
 )
 _IS_A = r"(?: \([^)]*\))?,? ?(?:(?:is|are) (?:an?|the)\b|ist eine?|est une?|es una?|é uma?|—|是|は|[은는] )"
-# Sentences about the manual, or a generator's default, and not about the product.
+# Not about the product: a sentence about the manual, a generator's default, a lead-in, or an author's address.
 _ABOUT_THE_MANUAL = re.compile(
     r"\b(?:welcome|(?:documentation|docs) (?:for|of)|this (?:page|guide|manual|section|tutorial)|table of contents)\b"
-    r"|(?:documentation|docs|文档)\W*$|^an? \w+ site$|description will go|欢迎|本文",
+    r"|(?:documentation|docs|文档)\W*$|^an? \w+ site$|description will go|欢迎|本文|[:：]$|\w@\w",
     re.IGNORECASE,
 )
 
@@ -83,7 +84,8 @@ class Site:
             if found := next(filter(definition.match, _sentences(text)), ""):
                 return found
         defines_another = self.is_named and re.match(rf"(?!This|It)\S+{_IS_A}", opening)
-        return "" if defines_another or _ABOUT_THE_MANUAL.search(opening) or opening.endswith((":", "：")) else opening
+        is_title = self.rows[0]["title"] in opening and len(opening) < len(self.rows[0]["title"]) + SHORTEST_ABOUT / 2
+        return "" if defines_another or is_title or _ABOUT_THE_MANUAL.search(opening) else opening
 
 
 def sites_of(rows: Sequence[Row]) -> list[Site]:
@@ -97,13 +99,15 @@ def sites_of(rows: Sequence[Row]) -> list[Site]:
 
 @lru_cache(256)
 def _is_telling(name: str) -> bool:
-    return not _PLATFORM.fullmatch(name) and not _NO_NAME.fullmatch(_without_trimmings(one_line(name)))
+    return not _NO_NAME.fullmatch(_without_trimmings(one_line(name)))
 
 
 def _without_trimmings(name: str) -> str:
-    return _WORDS_FOR_MANUAL.sub(" ", _VERSION.sub(" ", name)).strip(" -–—|:!·")
+    """Without the version, the words for "manual", and a slogan after a colon."""
+    return _WORDS_FOR_MANUAL.sub(" ", _VERSION.sub(" ", name.partition(": ")[0])).strip(" -–—|:!·")
 
 
 def _sentences(text: str) -> Iterator[str]:
     sentences = re.split(r"(?<=[.!?]) (?=[^a-z])|(?<=[。！？])", one_line(text))
-    return (text.strip() for text in sentences if len(text.encode()) >= SHORTEST_ABOUT and not is_notice(text))
+    long_enough = (text.strip() for text in sentences if len(text.encode()) >= SHORTEST_ABOUT)
+    return (text for text in long_enough if not is_notice(text) and "copyright" not in text.lower())

@@ -18,14 +18,20 @@ from webtoskill.text import split_title
 
 SMALLEST_SHARE = 0.01  # of the site, for a group of its own when there are too many
 LONGEST_SUBJECT = 40  # bytes; a longer title is a sentence, which has no place in a description
+LONGEST_ENDING = 8  # words
 NEARLY_ALL = 0.8  # of the pages; a section or a title's ending that has so many tells none of them apart
 
 _NUMBERING = re.compile(
-    r"^(?:(?:part|chapter|appendix|section)\s+\w{1,5}[.:]|第\s*\w{1,4}\s*(?:章|部分?|节)[.:：]?|附录\s*\w[.:：]?"
-    r"|(?:\d+|[IVX]+(?=\.)|[A-Z](?=\.))(?:\.\d+)*[.、](?!\d)|\d+(?:\.\d+)+\s)\s*",
+    r"^(?:(?:part|chapter|appendix|section)\s+\w{1,5}(?:[.:]| [-–—])"
+    r"|第\s*\w{1,4}\s*(?:章|部分?|节)[.:：]?|附录\s*\w[.:：]?"
+    r"|(?:\d+|[IVX]+(?=\.)|[A-Z](?=\.))(?:\.\d+)*[.、](?!\d)|\d+(?:\.\d+)+\s|\d\d?\s)\s*",
     re.IGNORECASE,
 )
-_SUBTITLE = re.compile(r"[:：<].*|\(\d\)$")  # also type parameters, and a manual page's section
+# Also type parameters, a manual page's section, and a bracket that splitting the title left open.
+_SUBTITLE = re.compile(r"(?:(?<!:):(?!:)|[：<]).*|\(\d\)$|\([^)]*$")
+_KIND_OF_NAME = re.compile(
+    r"^(?:class|interface|module|namespace|exception|struct|enum):? (?=\S+$|\w+<)", re.IGNORECASE
+)
 # The kinds of section that any manual has.
 _GENERIC = re.compile(
     r"(?:(?:the|user'?s?|developer|api|internals?|modules?|reference|manual|guides?|tutorials?|how-?tos?|getting"
@@ -89,7 +95,7 @@ def _short_titles(pages: Sequence[Row], rows: Sequence[Row]) -> list[str]:
     """The titles of these pages and of their sections without subtitles, by how much stands under each."""
     ending = _shared_ending(rows)
     whole = (title.removesuffix(ending) for title, _ in _sizes(pages).most_common())
-    titles = (_SUBTITLE.sub("", split_title(title)[0]).strip() for title in whole)
+    titles = (_SUBTITLE.sub("", _KIND_OF_NAME.sub("", split_title(title)[0])).strip() for title in whole)
     short = (title for title in titles if 0 < len(title.encode()) <= LONGEST_SUBJECT)
     return list(dict.fromkeys(title for title in short if not is_about_the_manual(title) and not is_notice(title)))
 
@@ -163,7 +169,7 @@ def _size(row: Row) -> int:
 def _shared_ending(rows: Sequence[Row]) -> str:
     """The last words of nearly all titles, such as " Manual Page", or ""."""
     titles = [row["title"].split(" ") for row in rows[:: len(rows) // 100 + 1]]
-    for length in (3, 2):
+    for length in range(LONGEST_ENDING, 1, -1):
         endings = Counter(" " + " ".join(words[-length:]) for words in titles if len(words) > length)
         for ending, count in endings.most_common(1):
             if count > NEARLY_ALL * len(titles):
