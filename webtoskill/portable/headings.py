@@ -8,10 +8,10 @@ from collections.abc import Iterator
 _CONTAINERS = r"[ >]*(?:(?:[-*+]|\d+[.)]) [ >]*)*"  # the marks of the quotes and list items that a line is in
 _FENCE = re.compile(_CONTAINERS + r"(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _HEADING = re.compile(_CONTAINERS + r"(#{1,6}) +(.*)")
-# An escape, a code span, the end of a link, or other markup.
+# An escape, a code span, the end of a link, or other markup. The look ahead passes over plain text quickly.
 _MARKUP = re.compile(
-    r"\\([^\w\s]|_)|(`+)(.+?)\2|\]\((?:<[^<>]*>|[^\s()]*)\)|</?[a-z]+(?: title=\"[^\"]*\")?>|~~|(?<! )\*+|\*+(?! )"
-    r"|!?\[(?=(?:\\.|`[^`]*`|!\[[^\[\]]*\]|[^\[\]\\`])*\]\()"
+    r"(?=[\\`\]<~*!\[])(?:\\([^\w\s]|_)|(`+)(.+?)\2|\]\((?:<[^<>]*>|[^\s()]*)\)|</?[a-z]+(?: title=\"[^\"]*\")?>"
+    r"|~~|(?<! )\*+|\*+(?! )|!?\[(?=(?:\\.|`[^`]*`|!\[[^\[\]]*\]|[^\[\]\\`])*\]\())"
 )
 
 

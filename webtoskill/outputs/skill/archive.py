@@ -4,28 +4,12 @@ import shutil
 import zipfile
 import zlib
 from pathlib import Path
-from typing import NamedTuple
 
 from webtoskill.outputs.skill import resources, tree
+from webtoskill.outputs.skill.compression import Compressed, compress
 from webtoskill.portable.skill_files import DATABASE
 
 _NOT_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".db")
-_FASTEST = 1
-_RAW_DEFLATE = -15
-
-
-class Compressed(NamedTuple):
-    """A file that is ready for the zip."""
-
-    path: str  # from the skill's top folder
-    size: int
-    crc: int
-    data: bytes
-
-
-def compress(path: str, content: bytes) -> Compressed:
-    """The costly part of adding a file, which any process can do."""
-    return Compressed(path, len(content), zlib.crc32(content), zlib.compress(content, _FASTEST, _RAW_DEFLATE))
 
 
 class Archive:

@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future
 from pathlib import Path
 from typing import NamedTuple
 
-from webtoskill.outputs.skill.archive import Compressed, compress
+from webtoskill.outputs.skill.compression import Compressed, compress
 from webtoskill.portable.search.indexing import IndexedPage, index_page
 from webtoskill.store.crawl import Row
 

@@ -52,6 +52,9 @@ class _Anchors:
             anchor = block.partition(' id="')[2].partition('"')[0]
             self._by_text.setdefault(self._key(unescape(_TAG.sub("", f"<{block}"))), []).append(unescape(anchor))
 
+    def __bool__(self) -> bool:
+        return bool(self._by_text)
+
     def take(self, text: str) -> str | None:
         """The id of the next block with this text, or None if the snapshot has no such block."""
         waiting = self._by_text.get(self._key(text)) if self._by_text else None
@@ -131,8 +134,9 @@ def names_in_text(markdown: str, code: list[bool], snapshot: str) -> list[Defini
 
 def _in_item(item: str, has_body: bool, anchors: _Anchors) -> tuple[list[str], Kind, str]:
     """The names, kind and anchor of a list item. A term may have a line for each form, as `-j` and `--jobs` do."""
-    if has_body or not item.endswith((".", "。")):  # else it is a sentence
-        texts = [_plain(part.strip()) for part in item.split("\n")]
+    is_sentence = not has_body and item.endswith((".", "。"))
+    if not is_sentence and (anchors or has_body):
+        texts = [_plain(part.strip()) for part in item.split("\n")] if "\n" in item else [_plain(item.strip())]
         anchor = anchors.take(texts[0])
         if anchor is not None or (has_body and item[0] in "`*"):
             return [name for text in texts for name in declared_names(text, anchor or "")], Kind.TERM, anchor or ""

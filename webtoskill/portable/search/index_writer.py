@@ -56,7 +56,7 @@ class IndexWriter:
         )
         insert = self._database.executemany
         insert(
-            "INSERT INTO passages(rowid, title, headings, body) VALUES (?, ?, ?, ?)",
+            "INSERT INTO passages(rowid, title, headings, body) VALUES (?, ?, ?, CAST(? AS TEXT))",
             zip(count(first), repeat(page.title), page.heading_paths, page.bodies),
         )
         self._spans += page.spans

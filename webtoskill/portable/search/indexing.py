@@ -13,7 +13,7 @@ from ..headings import code_blocks, code_flags, headings
 from . import page_kinds
 from .definitions import names_in_headings, names_in_prototypes, names_in_text
 from .name_syntax import name_key, name_parts
-from .tokens import tokens
+from .tokens import encoded_tokens, tokens
 
 PASSAGE_BYTES = 600  # a passage ends at the first blank line after this, and anywhere after twice this
 LONGEST_NAME = 200
@@ -23,7 +23,7 @@ class IndexedPage(NamedTuple):
     title: str
     spans: list[tuple[int, int]]  # each passage's first line and end line
     heading_paths: list[str]  # of each passage
-    bodies: list[str]  # of each passage
+    bodies: list[bytes]  # of each passage, in UTF-8
     source_passages: list[int]  # positions of the passages inside a "view source" block
     definitions: list[tuple[int, str, str, int, str, int]]  # line, key, name, kind, anchor and position of the passage
     link_share: float
@@ -40,7 +40,8 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
     is_code = code_flags(len(lines), code)
     outline = list(headings(lines, is_code=is_code))
     sources = list(page_kinds.source_blocks(lines, code))
-    offsets = [0, *accumulate(map(len, unlinked.encode(errors="replace").split(b"\n")))]
+    encoded = unlinked.encode(errors="replace")
+    offsets = [0, *accumulate(map(len, encoded.split(b"\n")))]  # without the line breaks
 
     spans: list[tuple[int, int]] = []
     paths: list[str] = []
@@ -63,7 +64,7 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
         title=tokens(f"{row['title'][:300]} {url_path[-100:]}"),
         spans=spans,
         heading_paths=paths,
-        bodies=[tokens("\n".join(lines[first:end])) for first, end in spans],
+        bodies=[encoded_tokens(encoded[offsets[first] + first : offsets[end] + end]) for first, end in spans],
         source_passages=[
             position
             for first, end in sources

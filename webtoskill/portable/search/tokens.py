@@ -18,6 +18,7 @@ UNSPACED_RUN = f"[{_THAI_AND_LAO}{_REPEAT_MARK}{CJK}]+"
 # full-width letters and ligatures, which are what needs the slow path.
 _OTHER_BYTES = bytes([*range(0xE0), 0xE1, 0xE2, *range(0xF0, 0x100)])
 _CAMEL_CASE_PART = re.compile(r"[A-Z](?<=[a-z0-9A-Z][A-Z])[a-z]{2,}")
+_ENCODED_CAMEL_CASE_PART = re.compile(_CAMEL_CASE_PART.pattern.encode())
 
 
 def spaced(text: str) -> str:
@@ -25,6 +26,13 @@ def spaced(text: str) -> str:
     if text.isascii() or not text.encode(errors="replace").translate(None, _OTHER_BYTES):
         return text
     return re.sub(UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", unicodedata.normalize("NFKC", text))
+
+
+def encoded_tokens(encoded: bytes) -> bytes:
+    """`tokens` for UTF-8, which SQLite takes as it is. This spares most of a manual being decoded and encoded."""
+    if encoded.isascii() or not encoded.translate(None, _OTHER_BYTES):
+        return b" ".join([encoded, *_ENCODED_CAMEL_CASE_PART.findall(encoded)])
+    return tokens(encoded.decode()).encode()
 
 
 def tokens(text: str) -> str:
