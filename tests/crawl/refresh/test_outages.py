@@ -205,6 +205,14 @@ def test_a_page_that_shows_a_later_one_does_not_take_its_place(serve, tmp_path, 
     assert "One more line." in crawl.markdown("/docs/mapley")
 
 
+def test_a_rewritten_page_that_another_once_showed_is_not_remembered_as_a_notice(server, tmp_path):
+    rewritten, good = article("fir", prose("anew"), menu=MENU), dict(server.routes)
+    server.routes |= {"/docs/elm": rewritten, "/docs/fir": rewritten}
+    build(server, tmp_path)
+    server.routes = good | {"/docs/fir": rewritten}
+    assert prose("anew") in build(server, tmp_path).markdown("/docs/fir")
+
+
 def test_two_pages_may_swap_their_texts(server, tmp_path):
     server.routes |= {"/docs/elm": server.routes["/docs/fir"], "/docs/fir": server.routes["/docs/elm"]}
     assert build(server, tmp_path).done["changed"] == 2

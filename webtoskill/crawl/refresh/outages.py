@@ -5,7 +5,6 @@ the run, when they are compared with each other and with the healthy pages, and 
 """
 
 from collections import Counter
-from collections.abc import Iterable
 
 from webtoskill import urls
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
@@ -79,7 +78,7 @@ class Outages:
                 self.confirmed[page.url] = evidence
         self._confirm_groups([*self._confirmed_early, *suspects])
         found = [page for page in suspects if page.url in self.confirmed]
-        self._remember(page.text for page in found)
+        self._remember(found)
         self.stubs |= {page.fingerprint: self._runs_as_stub(page) for page in found if page.successors}
         return [*(page.url for page in found), *displaced, *self._choose_second_requests(suspects)]
 
@@ -128,10 +127,13 @@ class Outages:
         self.to_ask_again.update(chosen)
         return list(chosen)
 
-    def _remember(self, notices: Iterable[Text]) -> None:
-        """Leaves this run's notices for the next, even if this one is refused."""
-        known = self._judged_notices
-        for text in notices:
+    def _remember(self, found: list[Suspect]) -> None:
+        """Leaves this run's notices for the next, even if this one is refused. Another page's text is no notice."""
+        known, titles = self._judged_notices, {row["title"] for row in self._last.rows.values()}
+        borrowed = self._healthy.keys() | {
+            page.fingerprint for page in found if page.is_retitled and page.title in titles
+        }
+        for text in (page.text for page in found if page.fingerprint not in borrowed):
             if len(known) < MOST_NOTICES and not any(map(text.is_like, known)):
                 known.append(text)
         self._state.set_note(_NOTICES_NOTE, self.notices)
