@@ -1,6 +1,6 @@
 import pytest
 
-from support.in_process import build
+from support.in_process import build, crawl_list, prepare
 from support.prose import article, site
 from support.server import Reply
 
@@ -62,6 +62,17 @@ def test_a_continued_refresh_has_what_changed_since_the_stop(serve, tmp_path):
     done = build(server, tmp_path).done
     assert (done["added"], done["changed"], done["stale"]) == (1, 11, 0)
     assert [server.paths.count(path) for path in site(*NAMES)] == [1] * 11
+
+
+def test_prepare_continues_what_crawl_left_and_misses_no_change(serve, tmp_path):
+    server = serve(site(*NAMES))
+    prepare(server, tmp_path)
+    crawl_list(server, tmp_path)
+    server.routes |= {f"/docs/{name}": Reply(status=429) for name in NAMES[2:]}
+    assert crawl_list(server, tmp_path).result.error
+    server.routes = second_edition()
+    prepare(server, tmp_path)
+    assert crawl_list(server, tmp_path).done["changed"] == 11
 
 
 CHECK = "<title>Just a moment...</title><p>Checking your browser before you go on.</p><script></script>"

@@ -53,3 +53,7 @@ def test_the_message_is_bounded_and_site_text_stays_text():
     text = as_markdown({"time": "now", "is_refresh": True, "added": [], "changed": pages, "removed": [], "stale": []})
     assert len(text) < 4000 and "- and 490 more" in text
     assert r"\[x\](y) \<b\> ＠everyone" in text and "````diff" in text
+
+
+def test_a_diff_keeps_the_indentation_of_code():
+    assert short_diff("if a:\n  b()", "if a:\n    b()") == "-   b()\n+     b()"

@@ -54,6 +54,8 @@ async def publish(session: Session, crawler: Crawler, result: Result) -> None:
     for kind, listed in changes.by_kind(result.changes):
         for change in listed:
             session.report.log(f"change.{kind}", url=change["url"], title=change["title"])
+    if session.plan.task and any(saved.url in session.outages.confirmed for saved in pages):
+        session.report.warn("If a page that seems to be in an outage has really changed, --fresh accepts it.")
     result.unusual_removals = _log_unusual_removals(session, pages)
     result.done = _totals(session, crawler, result, result.changes)
     session.log_totals(dict(result.done))

@@ -1,6 +1,7 @@
 """`changes.json`: how the last accepted run differs from the one before it."""
 
 import json
+from contextlib import suppress
 from difflib import unified_diff
 from itertools import islice
 from pathlib import Path
@@ -35,11 +36,11 @@ def read(folder: Path) -> Changes:
     """From a task folder or a crawl folder."""
     for file in (folder / "crawl" / NAME, folder / NAME):
         if file.is_file():
-            try:
+            with suppress(ValueError, AttributeError):
                 changes: Changes = json.loads(file.read_bytes())
-            except ValueError:
-                raise WebToSkillError(f"{file} is damaged; refresh the skill to write it again.") from None
-            return changes
+                if Changes.__required_keys__ <= changes.keys():
+                    return changes
+            raise WebToSkillError(f"{file} is damaged; refresh the skill to write it again.")
     raise WebToSkillError(f"{folder} has no record of changes; give the folder of a task, after running it once more.")
 
 
@@ -79,4 +80,5 @@ def _around_change(line: str, counterparts: list[str]) -> str:
     if len(text) > LONGEST_DIFF_LINE:
         same = max((_common_start(text, other[1:]) for other in counterparts[:MOST_DIFF_LINES]), default=0)
         start = max(same - LONGEST_DIFF_LINE // 4, 0)
-    return f"{line[0]} {'…' * bool(start)}{clip(text[start:], LONGEST_DIFF_LINE)}"
+    indent = "…" if start else text[: len(text) - len(text.lstrip())][:LONGEST_DIFF_LINE]  # it matters in code
+    return f"{line[0]} {indent}{clip(text[start:], LONGEST_DIFF_LINE)}"

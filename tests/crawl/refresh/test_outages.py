@@ -145,7 +145,8 @@ def test_stale_pages_stay_for_many_nights_and_then_recover(server, tmp_path):
     good = dict(server.routes)
     server.routes |= validated({"/docs/alder": NOTICE, "/docs/birch": NOTICE})
     for _ in range(4):
-        assert stale(build(server, tmp_path)) == NAMES[:2]
+        crawl = build(server, tmp_path)
+        assert stale(crawl) == NAMES[:2] and "--fresh" in crawl.result.warnings[0]
     server.routes = good
     crawl = build(server, tmp_path)
     assert (stale(crawl), crawl.files()) == ([], server.files)

@@ -26,7 +26,7 @@ class CatchUp:
     ) -> None:
         self._state, self._downloads, self._profiles, self._policy = state, downloads, profiles, policy
         self._start = plan.urls[0]
-        self._run = urls.digest(repr([state.note("run"), plan.urls, plan.options.for_pages()]))
+        self._run = urls.digest(repr([state.note("run"), plan.options.for_pages()]))
         self.is_needed = False  # by the next run
 
     async def download(self) -> None:
