@@ -406,3 +406,11 @@ def test_a_font_without_a_name_is_code_if_its_letters_have_one_width(narrow, is_
     page = text("hi", 400, font="italic") + text("ih", 400, x=90, font="italic") + BODY
     (part,) = read_pdf(with_font(pdf(page, "0 0 0 0 200 700 d1"), font), URL)
     assert ("```\nhi ih\n```" in part.page.markdown) is is_code
+
+
+def test_the_label_of_a_callout_is_no_heading_in_any_size():
+    assert "**Warning:**" in markdown(text("Warning:", 400, size=14, font="bold") + BODY)
+
+
+def test_a_logo_above_the_title_does_not_make_the_title_a_section():
+    assert "Manual" not in markdown(image(72, 100, 60, 60) + text("Manual", 300, size=20) + BODY)

@@ -41,6 +41,7 @@ class _Chapter:
 
 def cut(blocks: Sequence[Block], url: str, title: str, kind: SourceKind) -> list[Part]:
     """The document's pages. The first has its URL and title, and lists the others."""
+    blocks = _with_title_first(blocks, title)
     opens_with_title = bool(blocks) and _names_document(blocks, title)
     whole = _Chapter(blocks, (), blocks[0].title if opens_with_title else title, opens_with_title)
     front, *chapters = _divide(whole, LONGEST_UNCUT, ())
@@ -54,6 +55,13 @@ def cut(blocks: Sequence[Block], url: str, title: str, kind: SourceKind) -> list
     for chapter, address in zip(chapters, addresses, strict=True):
         parts.append(Part(address, page_from_html(_html(chapter), url), kind, chapter.trail))
     return parts
+
+
+def _with_title_first(blocks: Sequence[Block], title: str) -> Sequence[Block]:
+    """A cover often has a logo above its title."""
+    first = next((number for number, block in enumerate(blocks) if block.size), 0)
+    moved = [*blocks[first : first + 1], *blocks[:first], *blocks[first + 1 :]]
+    return moved if first and blocks[first].level and blocks[first].title == title else blocks
 
 
 def _names_document(blocks: Sequence[Block], title: str) -> bool:

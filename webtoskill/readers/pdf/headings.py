@@ -122,7 +122,7 @@ def _is_heading(run: list[Line], before: Item | None, after: list[Item], body_si
     first, text = run[0], " ".join(line.text for line in run)
     if len(run) > MOST_LINES or len(text) > LONGEST_HEADING or not _letters(text) or is_contents_entry(run[-1]):
         return False
-    if CAPTION.match(text):
+    if CAPTION.match(text) or (text.endswith((":", "：")) and _CALLOUT.fullmatch(text[:-1])):
         return False
     if first.size >= LARGER * body_size:
         return first.is_bold or not all(span.font.is_code for span in first.spans)
