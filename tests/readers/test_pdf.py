@@ -414,3 +414,38 @@ def test_the_label_of_a_callout_is_no_heading_in_any_size():
 
 def test_a_logo_above_the_title_does_not_make_the_title_a_section():
     assert "Manual" not in markdown(image(72, 100, 60, 60) + text("Manual", 300, size=20) + BODY)
+
+
+def ruled_table(first_column, second_rule_from=100):
+    """Three rows. The first column is 70 points wide and has these lines, from the top of the second row."""
+    rules = [rule(x, 100, x, 200) for x in (100, 170, 300)] + [rule(100, y, 300, y) for y in (100, 120, 200)]
+    cells = [text("Name", 114, 102), text("Use", 114, 172), lines(first_column, 132, x=102)]
+    return "".join([*rules, rule(second_rule_from, 150, 300, 150), *cells, text("a", 132, 172), text("b", 164, 172)])
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        (["out_trade_num", "ber"], "out_trade_number"),
+        (["out_trade_numbers", "only"], "out_trade_numbers only"),
+        (["trade_no", "er"], "trade_no er"),
+        (["recommended in", "use"], "recommended in use"),
+        (["out_trade_num", "out_trade_id"], "out_trade_num out_trade_id"),
+    ],
+)
+def test_a_name_that_a_narrow_cell_cuts_is_joined(cell, expected):
+    assert f"| {expected} | a |" in markdown(ruled_table(cell) + BODY)
+
+
+@pytest.mark.parametrize(("count", "is_repeated"), [(3, True), (4, False)])
+def test_a_short_cell_that_spans_rows_is_repeated(count, is_repeated):
+    assert (markdown(ruled_table(["Pump", *"xyz"][:count], 170) + BODY).count("| Pump x") == 2) is is_repeated
+
+
+def test_a_url_goes_on_over_lines():
+    address = [
+        "See https://example.com/gateway/version/one/orders/create?",
+        "merchant=12345678901234567890123456789&trade_number=",
+        "7",
+    ]
+    assert "".join(address) in markdown(lines(address, 200)).replace("\\", "")

@@ -33,6 +33,8 @@ def symbol(font, code):
             "<w:sdt><w:sdtContent>" + run("n", '<w:vertAlign w:val="subscript"/>') + "</w:sdtContent></w:sdt>",
             "<sub>n</sub>",
         ),
+        (run("3", '<w:position w:val="7"/><w:sz w:val="16"/>'), "<sup>3</sup>"),
+        (run("3", '<w:position w:val="1"/><w:sz w:val="20"/>'), "3"),
         (f"<w:r><w:ruby><w:rt>{run('bèng')}</w:rt><w:rubyBase>{run('泵')}</w:rubyBase></w:ruby></w:r>", "泵"),
         ("<w:r><w:fldChar><w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData></w:fldChar></w:r>", "☑"),
         (run("max_", CODE) + run("rate", CODE), "`max_rate`"),
@@ -83,3 +85,15 @@ def test_a_bold_line_is_no_heading_if_it_is_long_or_the_file_has_styled_ones():
     assert has_heading(LONGEST_HEADING)
     assert not has_heading(LONGEST_HEADING + 1)
     assert not has_heading(10, paragraph("Care", "H1"))
+
+
+def test_json_in_the_font_of_the_prose_is_code():
+    sample = ["{", '  "items": [', '    {"sku": "泵"}', "  ]", "}"]
+    assert markdown(*map(paragraph, [*sample, '"Dry" means empty.'])) == "\n".join(
+        ["```", *sample, "```", "", '"Dry" means empty.']
+    )
+
+
+def test_a_large_first_line_is_the_title_also_above_styled_headings():
+    title = paragraph("接口规范", properties='<w:sz w:val="44"/>')
+    assert markdown(title, PROSE, paragraph("概述", "H1"), PROSE).startswith("# 接口规范\n\nThe pump")

@@ -98,3 +98,8 @@ def add_child(parent: Element, name: str, text: str | None = None) -> Element:
 def text_in(element: Element) -> str:
     """The text of a run, a paragraph or a cell, without the readings that stand above Japanese text."""
     return "".join(piece.text or "" for path in ("{*}t", "{*}r/{*}t") for piece in element.iterfind(path))
+
+
+def all_text(element: Element) -> str:
+    """The text of its runs, however deep they lie."""
+    return "".join(map(text_in, element.iter("{*}r")))

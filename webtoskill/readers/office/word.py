@@ -12,6 +12,7 @@ from webtoskill.readers.office.package import (
     KEEP_SPACES,
     Package,
     add_child,
+    all_text,
     attribute,
     local_name,
     relation_id,
@@ -38,20 +39,23 @@ _NOT_IN_CODE = tuple(
         "commentReference",
     )
 )
+# Samples of requests are often pasted in the font of the prose.
+_JSON_LINE = re.compile(r"""\s*(?:[][{}][][{},\s]*$|[][{\s]*"[\w.@$-]+"\s*:)""")
 _CHARACTER_CODE = re.compile(r"[0-9A-Fa-f]{2,4}")
 
 
 def edit(package: Package, main: str, additions: Additions) -> None:
     styles = Styles(next(map(package.xml, package.related(main, "styles")), None))
     comments = {
-        attribute(comment, "id"): " ".join(map(_all_text, comment.iter("{*}p")))
+        attribute(comment, "id"): " ".join(map(all_text, comment.iter("{*}p")))
         for name in package.related(main, "comments")
         for comment in package.xml(name).iter("{*}comment")
     }
     for name in (main, *package.related(main, "footnotes", "endnotes")):
         root = package.xml(name)
         _spell_out_signs(root, styles)
-        mark_headings(root, styles)
+        printed_title = mark_headings(root, styles)
+        additions.title = additions.title or printed_title
         mark_code_blocks(root.iter("{*}p"), partial(_is_code, styles=styles), additions.placeholders)
         _mark_runs(root, styles, additions.placeholders)
         for reference in root.findall(".//{*}commentReference"):
@@ -71,7 +75,7 @@ def _spell_out_signs(root: Element, styles: Styles) -> None:
             case "sym":
                 _replace_by_text(element, _symbol(element))
             case "ruby":
-                _replace_by_text(element, "".join(map(_all_text, element.iterfind("{*}rubyBase"))))
+                _replace_by_text(element, "".join(map(all_text, element.iterfind("{*}rubyBase"))))
             case "checkBox" if (run := next(element.iterancestors("{*}r"), None)) is not None:
                 run.addprevious(box := run.makeelement(run.tag))
                 add_child(box, "t", "☑" if _is_checked(element) else "☐")
@@ -96,9 +100,9 @@ def _is_checked(box: Element) -> bool:
 
 def _is_code(paragraph: Element, styles: Styles) -> bool:
     runs = (run for run in paragraph.iter("{*}r") if text_in(run).strip())
-    if not all(map(styles.is_code, runs)) or styles.is_heading(paragraph):
+    if not (all(map(styles.is_code, runs)) or _JSON_LINE.match(all_text(paragraph))) or styles.is_heading(paragraph):
         return False
-    has_link = any(_all_text(link).strip() == _all_text(paragraph).strip() for link in paragraph.iter("{*}hyperlink"))
+    has_link = any(all_text(link).strip() == all_text(paragraph).strip() for link in paragraph.iter("{*}hyperlink"))
     return not has_link and next(paragraph.iter(*_NOT_IN_CODE), None) is None
 
 
@@ -129,7 +133,3 @@ def _replace_by_text(element: Element, text: str) -> None:
     element.clear()
     element.tag, element.text = etree.QName(etree.QName(element).namespace, "t").text, text
     element.set(KEEP_SPACES, "preserve")
-
-
-def _all_text(element: Element) -> str:
-    return "".join(map(text_in, element.iter("{*}r")))

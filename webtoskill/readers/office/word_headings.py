@@ -7,7 +7,7 @@ from lxml import etree
 
 from webtoskill.content.dom.tree import Element
 from webtoskill.readers.chapters import CAPTION
-from webtoskill.readers.office.package import add_child, text_in
+from webtoskill.readers.office.package import add_child, all_text, text_in
 from webtoskill.readers.office.word_styles import Styles
 
 LONGEST_HEADING = 80  # characters
@@ -16,11 +16,23 @@ _SENTENCE_END = tuple(".,;:!。，；：！")
 _SUBSECTION = re.compile(r"\d+((?:\.\d+)+)")
 
 
-def mark_headings(document: Element, styles: Styles) -> None:
-    """Gives an outline level to each short paragraph that stands out. The larger its type, the higher its rank."""
+def mark_headings(document: Element, styles: Styles) -> str:
+    """Gives an outline level to each short paragraph that stands out. Returns the title, if the text opens with one."""
     paragraphs = document.findall("{*}body/{*}p")
-    if any(map(styles.is_heading, paragraphs)):
-        return
+    unstyled = [paragraph for paragraph in paragraphs if not styles.is_heading(paragraph)]
+    ranks = _ranks(unstyled, styles)
+    first = next((paragraph for paragraph in paragraphs if all_text(paragraph).strip()), document)
+    has_title = first in ranks and ranks[first] == min(ranks.values())
+    if len(unstyled) < len(paragraphs):
+        ranks = {first: ranks[first]} if has_title else {}
+    order = sorted(set(ranks.values()))
+    for paragraph, rank in ranks.items():
+        _set_level(paragraph, min(order.index(rank), _DEEPEST_LEVEL))
+    return " ".join(all_text(first).split()) if has_title else ""
+
+
+def _ranks(paragraphs: list[Element], styles: Styles) -> dict[Element, tuple[int, int]]:
+    """Of those that stand out. The larger the type and the shorter the section number, the lower the rank."""
     runs = {paragraph: [run for run in paragraph.iter("{*}r") if text_in(run).strip()] for paragraph in paragraphs}
     runs = {paragraph: listed for paragraph, listed in runs.items() if not all(map(styles.is_code, listed))}
     types = {run: (styles.size(run), styles.is_bold(run)) for listed in runs.values() for run in listed}
@@ -30,14 +42,12 @@ def mark_headings(document: Element, styles: Styles) -> None:
     body_type = max(letters, key=letters.__getitem__, default=(0, False))
     ranks = {}
     for paragraph, listed in runs.items():
-        text = "".join(map(text_in, listed)).strip()
+        text = all_text(paragraph).strip()
         least = min(types[run] for run in listed)
         if least > body_type and _reads_as_heading(text):
             number = _SUBSECTION.match(text)
             ranks[paragraph] = (-least[0], number[1].count(".") if number else 0)
-    order = sorted(set(ranks.values()))
-    for paragraph, rank in ranks.items():
-        _set_level(paragraph, min(order.index(rank), _DEEPEST_LEVEL))
+    return ranks
 
 
 def _reads_as_heading(text: str) -> bool:

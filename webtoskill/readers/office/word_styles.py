@@ -45,7 +45,11 @@ class Styles:
         return ""
 
     def position(self, run: Element) -> str:
-        """Such as "superscript"."""
+        """Such as "superscript". Some programs write one as smaller type that is raised."""
+        shift, own_size = (attribute(run.find(f"{{*}}rPr/{{*}}{name}"), "val") for name in ("position", "sz"))
+        before = next(run.itersiblings("{*}r", preceding=True), run) if shift.strip("-0") and own_size else run
+        if before is not run and self.size(run) < self.size(before):
+            return "subscript" if shift.startswith("-") else "superscript"
         return attribute(next(self._settings(run, "vertAlign"), None), "val")
 
     def is_bold(self, run: Element) -> bool:

@@ -89,6 +89,7 @@ class Line:
     page: int  # counted from 1
     is_turned: bool = False  # runs in another direction than the rest of its page
     level: int = 0  # of the heading that it is
+    fills_cell: bool = False  # no further letter would fit beside it
     text: str = field(init=False)
     size: float = field(init=False)  # of most of its text
     baseline: float = field(init=False)

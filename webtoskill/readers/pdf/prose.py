@@ -12,6 +12,7 @@ from webtoskill.readers.pdf.model import Line, Span
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_PIECE, _FIRST_PIECE = re.compile(r"([^\W\d_]{1,40})-$"), re.compile(r"[^\W\d_]+")
+_NAME, _LOOKS_LIKE_CODE = re.compile(r"[\w./]+", re.ASCII), re.compile(r"_|[a-z][A-Z]|\w/\w")
 _LEADER = re.compile(r"(?: ?[.·…]){5,} ?")
 CATEGORY = re.compile(r"\[[A-Za-z][A-Za-z ]+\]")
 _OPTION_DASH = re.compile(r"−(?=[−A-Za-z])")  # manual pages print a minus sign, which no search would find
@@ -44,6 +45,15 @@ class Hyphenation:
         are_words = len(head) > 2 and len(tail) > 3 and head in self._words and tail in self._words
         return self._breaks_words and not are_words and after[0].islower() == before[-2].islower()
 
+    def is_cut_name(self, before: str, after: str) -> bool:
+        """Whether two lines of a narrow cell are one name, which a word processor cuts anywhere, without a hyphen."""
+        name = before + after.partition(" ")[0]
+        if not _NAME.fullmatch(name):
+            return False
+        # The second line may be a name of its own, in a list of them.
+        is_rest = " " not in after and len(after) <= len(before) and after[:3] != before[:3]
+        return bool(is_rest and _LOOKS_LIKE_CODE.search(before)) or name.lower() in self._words
+
 
 def _halves(before: str, after: str) -> tuple[str, str] | None:
     head, tail = _LAST_PIECE.search(before[-41:]), _FIRST_PIECE.match(after)
@@ -53,7 +63,7 @@ def _halves(before: str, after: str) -> tuple[str, str] | None:
 def inline_html(lines: Iterable[Line], hyphenation: Hyphenation, skip: int = 0) -> str:
     """`skip` is the length of a list marker at the start."""
     pieces: list[tuple[str, str, str]] = []  # link, tag, text
-    previous: Span | None = None
+    previous: Line | None = None
     for line in lines:
         spans = line.spans
         if has_category(line):
@@ -63,11 +73,13 @@ def inline_html(lines: Iterable[Line], hyphenation: Hyphenation, skip: int = 0) 
             if skip > 0:
                 text, space, skip = text[skip:], "", skip - len(text) - 1
             if span is spans[0] and previous and pieces:
-                space = _joint(previous, span)
-                if previous.text.endswith("-") and hyphenation.is_break(previous.text, text):
+                before = previous.spans[-1]
+                is_cut = previous.fills_cell and hyphenation.is_cut_name(previous.text, line.text)
+                space = "" if is_cut else _joint(before, span, "".join(piece[2] for piece in pieces[-3:]))
+                if before.text.endswith("-") and hyphenation.is_break(before.text, text):
                     pieces[-1] = (*pieces[-1][:2], pieces[-1][2].removesuffix("-"))
             pieces.append((span.link, _tag(span, line), space + text))
-            previous = span
+        previous = line
     html = ""
     for link, linked in groupby(pieces, key=lambda piece: piece[0]):
         inner = "".join(_wrapped(tag, "".join(p[2] for p in run)) for tag, run in groupby(linked, key=lambda p: p[1]))
@@ -81,13 +93,14 @@ def has_category(line: Line) -> bool:
     return bool(others) and bool(CATEGORY.fullmatch(last.text)) and last.left - others[-1].right > last.size
 
 
-def _joint(before: Span, after: Span) -> str:
+def _joint(before: Span, after: Span, written: str) -> str:
     """What stands for a line break: nothing after a hyphen, within Chinese text or within a path, else a space."""
     last, first = before.text[-1], after.text[0]
     is_hyphen = last in "-–—" and before.text[-2:-1] not in ("", " ")
-    is_address = (before.font.is_code and after.font.is_code) or "://" in before.text.rpartition(" ")[2]
+    is_url = "://" in written.rpartition(" ")[2]
+    is_address = (before.font.is_code and after.font.is_code and last in "/_") or (is_url and last in "/_?&=")
     is_unspaced = all("\u2e80" <= letter < "\uac00" or letter >= "\uf900" for letter in (last, first))
-    return "" if is_hyphen or is_unspaced or (is_address and last in "/_") else " "
+    return "" if is_hyphen or is_unspaced or is_address else " "
 
 
 def _tag(span: Span, line: Line) -> str:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby, pairwise
 
 from webtoskill.readers.pdf.lists import MARKER
@@ -15,6 +16,9 @@ RULE_REACH = 2.5  # points between rules that meet, or that are one double rule
 CELL_GAP = 0.9  # ems between cells that no rule parts
 LINE_GAP = 1.3  # ems of white between the lines of a cell
 ROW_GAP = 2.5  # ems of white between rows
+WIDEST_PADDING = 5.5  # points between a cell's edge and its text; Word's default
+WIDEST_LETTER = 0.9  # ems
+TALLEST_MERGED_CELL = 3  # lines; with more, the column may just have no rules
 TALLEST_FIRST_CELL = 7  # lines; beside a taller one stands the page's next column
 _COMMENT = re.compile(r"#|//|/\*|--|;|%")
 _SECTION_NUMBER = re.compile(r"(\d+|[A-Z])(\.\d+)*\.?")
@@ -60,7 +64,8 @@ def _ruled(lines: list[Line], box: Box, rules: list[Box]) -> Table | None:
     walls = [rule for rule in rules if rule.height > max(rule.width, RULE_REACH * 2)]
     columns = _distinct([wall.left for wall in walls if box.left + 5 < wall.left < box.right - 5])
     edges = [box.left, *columns, box.right]
-    floors = _distinct([rule.top for rule in rules if _is_floor(rule, edges)])
+    floor_rules = [rule for rule in rules if _is_floor(rule, edges)]
+    floors = _distinct([rule.top for rule in floor_rules])
     if not columns or not floors:
         return None
     # With a rule only under the head, a row ends where the text goes back to an earlier column.
@@ -71,11 +76,31 @@ def _ruled(lines: list[Line], box: Box, rules: list[Box]) -> Table | None:
         column = bisect(columns, piece.box.left + 1.5)
         turn += column < last and not has_row_rules
         last = column
+        piece.fills_cell = _fills(piece, edges[column], edges[column + 1])
         key = bisect(floors, piece.baseline - piece.size / 4), turn
         grid.setdefault(key, [[] for _ in range(len(columns) + 1)])[column].append(piece)
+    if has_row_rules:
+        _repeat_merged_cells({floor: row for (floor, _), row in sorted(grid.items())}, floors, floor_rules, edges)
     used = [column for column in range(len(columns) + 1) if any(row[column] for row in grid.values())]
     rows = [[grid[key][column] for column in used] for key in sorted(grid)]
     return Table(rows, lines[0].page, box) if len(used) > 1 else None
+
+
+def _fills(line: Line, left: float, right: float) -> bool:
+    """A line that overflows does not: its typesetter never cuts a word."""
+    padding = min(line.box.left - left, WIDEST_PADDING)
+    return -1 < right - left - 2 * padding - line.box.width < WIDEST_LETTER * line.size
+
+
+def _repeat_merged_cells(rows: dict[int, Row], floors: list[float], rules: list[Box], edges: list[float]) -> None:
+    """A cell spans rows where the rule between them stops short of its column. A row's key is the floors above it."""
+    for column, (left, right) in enumerate(pairwise(edges)):
+        starts = sorted(bisect(floors, rule.top) for rule in rules if rule.left < (left + right) / 2 < rule.right)
+        for _, keys in groupby(rows, partial(bisect, starts)):
+            spanned = [rows[key] for key in keys]
+            lines = [line for row in spanned for line in row[column]]
+            for row in spanned if len(lines) <= TALLEST_MERGED_CELL else ():
+                row[column] = list(lines)
 
 
 def _is_floor(rule: Box, edges: list[float]) -> bool:
