@@ -23,7 +23,6 @@ from webtoskill.outputs.extract.report import LOCAL, MINERU, Report
 from webtoskill.outputs.extract.source import Source, difficult_domains, is_document_type
 from webtoskill.plan import Options
 from webtoskill.profiles import Profile, Profiles
-from webtoskill.readers import detect
 from webtoskill.scratch import STOPPED, scratch_plan
 from webtoskill.store import files
 
@@ -97,7 +96,7 @@ class _Extraction:
         return ""
 
     def _from_file(self, file: Path) -> None:
-        if detect.is_binary_name(file.name) or document.is_api_description(file):
+        if document.is_readable(file):
             self._keep_document(*document.read(file))
             return
         if self._is_document:

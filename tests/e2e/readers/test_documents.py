@@ -159,7 +159,7 @@ def test_docs_and_mirror_write_a_file_for_each_chapter(site, tmp_path, command):
 
 @pytest.mark.parametrize("is_file", [True, False])
 def test_extract_gives_a_document_as_one_file(site, tmp_path, is_file):
-    (file := tmp_path / "handbook.pdf").write_bytes(handbook())
+    (file := tmp_path / "C# handbook").write_bytes(handbook())
     source = file if is_file else site.url("/docs/handbook.pdf")
     report = json.loads(
         webtoskill("extract", source, "--out-dir", tmp_path, "--max-chars", 0, env={"MINERU_TOKEN": ""}).stdout

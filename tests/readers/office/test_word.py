@@ -78,11 +78,12 @@ def test_without_heading_styles_large_or_bold_lines_are_headings():
     assert [line for line in lines if line.startswith("#")] == ["## 一、安装", "### 1.1 接线", "## 一、安装"]
 
 
-def test_a_bold_line_is_no_heading_if_it_is_long_or_the_file_has_styled_ones():
+def test_a_bold_line_is_no_heading_if_it_is_too_long_or_short_or_the_file_has_styled_ones():
     def has_heading(length, *others):
         return "# x" in markdown(PROSE, paragraph("x" * length, properties=BOLD), PROSE, *others)
 
     assert has_heading(LONGEST_HEADING)
+    assert not has_heading(1)
     assert not has_heading(LONGEST_HEADING + 1)
     assert not has_heading(10, paragraph("Care", "H1"))
 

@@ -22,10 +22,13 @@ from webtoskill.readers.unreadable import Unreadable
 from webtoskill.store import files
 
 
-def is_api_description(file: Path) -> bool:
+def is_readable(file: Path) -> bool:
+    """Whether it is one of these, by its ending or its content."""
+    if detect.is_binary_name(file.as_uri()):
+        return True
     with suppress(OSError):  # whichever reader comes next says why
-        if detect.is_data_name(file.name) and file.stat().st_size <= detect.MOST_MEGABYTES * 1_000_000:
-            return detect.detect("", file.name, file.read_bytes()) == readers.OPENAPI
+        if file.stat().st_size <= detect.MOST_MEGABYTES * 1_000_000:
+            return detect.detect("", "", file.read_bytes()) in (readers.PDF, readers.OFFICE, readers.OPENAPI)
     return False
 
 

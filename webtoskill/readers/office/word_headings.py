@@ -1,4 +1,4 @@
-"""Finds the headings of a Word file whose author used no heading style, but only large or bold type."""
+"""Finds the title and the headings of a Word file whose author gave them no style, only large or bold type."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ def mark_headings(document: Element, styles: Styles) -> str:
     unstyled = [paragraph for paragraph in paragraphs if not styles.is_heading(paragraph)]
     ranks = _ranks(unstyled, styles)
     first = next((paragraph for paragraph in paragraphs if all_text(paragraph).strip()), document)
-    has_title = first in ranks and ranks[first] == min(ranks.values())
+    has_title = first in ranks and sum(rank <= ranks[first] for rank in ranks.values()) == 1
     if len(unstyled) < len(paragraphs):
         ranks = {first: ranks[first]} if has_title else {}
     order = sorted(set(ranks.values()))
@@ -51,7 +51,8 @@ def _ranks(paragraphs: list[Element], styles: Styles) -> dict[Element, tuple[int
 
 
 def _reads_as_heading(text: str) -> bool:
-    return len(text) <= LONGEST_HEADING and not text.endswith(_SENTENCE_END) and not CAPTION.match(text)
+    """A single large letter is a drop cap."""
+    return 1 < len(text) <= LONGEST_HEADING and not text.endswith(_SENTENCE_END) and not CAPTION.match(text)
 
 
 def _set_level(paragraph: Element, level: int) -> None:
