@@ -97,3 +97,12 @@ def test_the_reply_is_spent_on_passages(ask):
 @pytest.mark.parametrize(("limit", "count"), [(-1, 1), (2, 2), (99, 5)])
 def test_the_limit_is_clamped(ask, limit, count):
     assert ask("widget|retries|command|dry|api|errors|options", limit=limit)["result_count"] == count
+
+
+@pytest.mark.parametrize(("last_site", "best"), [("Widgetdb 2 Manual", "tables"), ("Gadget Manual", "history")])
+def test_the_products_name_counts_little_unless_it_tells_sites_apart(tmp_path, last_site, best):
+    pages = [
+        page("history", "History of Widgetdb", "Widgetdb is old. Widgetdb is good.", site="Widgetdb 2 Manual"),
+        page("tables", "Commands", "This one prints the tables and the views.", site=last_site),
+    ]
+    assert Manual(tmp_path, pages).paths("tables in Widgetdb")[0] == best

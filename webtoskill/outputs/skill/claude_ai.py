@@ -82,7 +82,8 @@ def warnings(name: str, sizes: list[int], target: str) -> list[str]:
 
 
 def _note(images: int) -> str:
-    return f"To fit claude.ai, the HTML snapshots and {images} images were left out (references/{LEFT_OUT})."
+    also = f" and {images} images" if images else ""
+    return f"To fit claude.ai, the HTML snapshots{also} were left out (references/{LEFT_OUT})."
 
 
 def _fits(files: tree.Files) -> bool:

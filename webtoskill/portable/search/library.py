@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sqlite3
 
 from ..skill_files import WEB_INDEX, Reader, SkillError, folder_reader, locate, manifest
@@ -59,6 +60,12 @@ class Library:
         if self._file[0] != row["markdown_path"]:
             self._file = row["markdown_path"], self._read(row["markdown_path"]).decode(errors="replace").split("\n")
         return self._file[1][row.get("first_line", 1) - 1 : row.get("last_line")]
+
+    def product(self) -> str:
+        """The first word of the site's name, in lower case, or "" if the pages are from several sites."""
+        first, last = (self.row(page).get("site", "") for page in (0, len(self) - 1)) if self._rows else ("", "")
+        word = re.match(r"(?:the )?([a-z][a-z.]*)", first.lower())
+        return word[1] if word and first == last else ""
 
     def _is_current(self, database: sqlite3.Connection) -> bool:
         check_database(database, len(self))

@@ -19,6 +19,7 @@ COMMON_SHARE, COMMON_COUNT = 0.05, 200  # a word in more passages than both need
 # BM25 costs ten times as much as a look-up. A common word in more passages than this may get typical strengths.
 SLOW_COUNT = 500
 IN_TEXT, IN_HEADING = 1.1, 1.6
+RARITY_DAMPING = 0.3  # a question's rarest word is often just the asker's own, so IDF is raised to 1 minus this
 SOURCE_BLOCK = 0.3  # what a match counts inside a folded "view source" block
 
 PageFacts = namedtuple("PageFacts", "first_passage passages link_share is_history is_listing is_index")
@@ -77,9 +78,10 @@ class Matcher:
             passages: dict[int, float] = {}
             pages: dict[int, float] = {}
             for wording in self._worth_asking(term, len(typed)):
-                weight, matches = wording.weight * topicality, self.matches(wording)
-                # A stand-in never counts as rarer than the typed word.
-                worth = self.worth[wording] = weight * idf(self.total, max(len(matches), len(typed)))
+                matches = self.matches(wording)
+                rarity = idf(self.total, max(len(matches), len(typed)))  # a stand-in is never rarer than the typed word
+                weight = wording.weight * topicality / rarity**RARITY_DAMPING
+                worth = self.worth[wording] = weight * rarity
                 passages = _higher(passages, {passage: worth * strength for passage, strength in matches.items()})
                 pages = _higher(pages, self._page_scores(matches, weight, typed_pages))
             self._scored[term] = TermScores(passages, pages)

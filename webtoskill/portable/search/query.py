@@ -24,6 +24,7 @@ BIGRAM = 0.7
 CHARACTER = 0.3
 KANA = 0.2  # hiragana is mostly grammar
 LATIN_AMONG_CJK = 1.5  # it is mostly a name, and a CJK word beside it counts by its pairs and its characters
+PRODUCT = 0.25  # "in Python" says nothing in Python's manual, but matches its introduction well
 PREFIX = 0.8
 SYNONYM = 0.5
 ALIAS = 0.9
@@ -49,7 +50,7 @@ _ASKS_HISTORY = re.compile(
 class Query:
     """`words` are the query's own words, without those that carry no subject. Only `decisive` terms find pages."""
 
-    def __init__(self, text: str, aliases: list[list[str]]) -> None:
+    def __init__(self, text: str, aliases: list[list[str]], product: str = "") -> None:
         text = unicodedata.normalize("NFKC", text[:LONGEST_QUERY].encode(errors="replace").decode())
         self.text = text = re.sub(r"[\x00-\x1f]", " ", text).replace("’", "'").strip()
         self.words: list[str] = []
@@ -63,6 +64,7 @@ class Query:
             self.words += words
             for word in words:
                 weight = LATIN_AMONG_CJK if has_cjk and word.isascii() else 1
+                weight *= PRODUCT if len(words) > 1 and _names(word, product) else 1
                 found += (_weighted(term, weight) for term in terms_of(word, alone=len(pieces) == 1))
             found += _compounds(pieces)
             for name, term in _aliased(part, aliases):
@@ -92,6 +94,12 @@ def is_unspaced(word: str) -> bool:
 def terms_of(word: str, alone: bool) -> Iterator[Term]:
     """The terms for one of a query's words. `alone` says that it is all there is."""
     return _terms_of_run(word, alone) if is_unspaced(word) else _terms_of_word(word, alone)
+
+
+def _names(word: str, product: str) -> bool:
+    """Whether the word is the product's name, perhaps with a version or cut short, as "Postgres" is."""
+    word = word.lower().rstrip("0123456789")
+    return product.startswith(word) if len(word) > 5 else bool(word) and word == product
 
 
 def _weighted(term: Term, weight: float) -> Term:

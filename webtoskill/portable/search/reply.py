@@ -36,7 +36,9 @@ MOST_MISSES = 10  # blocks that turn out too large, before the reply counts as f
 
 def search(library: Library, phrasings: Sequence[str], limit: int = DEFAULT_LIMIT) -> str:
     limit = min(max(limit, 1), MOST_RESULTS)
-    queries = [Query(text, library.aliases) for text in list(dict.fromkeys(phrasings))[:MOST_PHRASINGS]]
+    queries = [
+        Query(text, library.aliases, library.product()) for text in list(dict.fromkeys(phrasings))[:MOST_PHRASINGS]
+    ]
     matcher = Matcher(library, estimate_common=len(queries) > 1)
     languages, scripts = map(json.loads, library.database.execute("SELECT languages, scripts FROM manual").fetchone())
     coverages = [Coverage(matcher, query, scripts) for query in queries]
