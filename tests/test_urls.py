@@ -114,3 +114,8 @@ def test_the_shortcut_for_plain_urls_changes_no_result(host, path, href):
         assert (
             urls.clean(urls.resolver(base)(target)) == urls.clean(urljoin(urljoin(base, "."), target)) or "?" in target
         )
+
+
+def test_an_index_file_in_capitals_is_another_page_except_on_windows_servers():
+    assert urls.page_key("https://a.io/d/Index.html") != urls.page_key("https://a.io/d/")
+    assert urls.page_key("https://a.io/d/Default.aspx") == urls.page_key("https://a.io/d/")

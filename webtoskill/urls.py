@@ -21,7 +21,8 @@ TRACKING = re.compile(
     r"|phpsessid|jsessionid|sessionid|session_id",
     re.IGNORECASE,
 )
-INDEX_FILE = re.compile(r"(?<=/)(index\.(x?html?|php)|default\.aspx?)$", re.IGNORECASE)
+# `Index.html` may be another page: Texinfo names its index so. Only Windows servers, with `.aspx`, surely ignore case.
+INDEX_FILE = re.compile(r"(?<=/)(index\.(x?html?|php)|(?i:default\.aspx?))$")
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9.])?|[0-9a-f:.]+")
 _LOCAL_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 _WRAPPERS = "<>\"'\u200b\ufeff"  # what a copied URL may come in

@@ -5,7 +5,8 @@ import pytest
 from lxml import etree
 
 from webtoskill import plugins
-from webtoskill.content.dom.document import DEEPEST_NESTING, parse
+from webtoskill.content.dom.document import parse
+from webtoskill.content.dom.nesting import DEEPEST_NESTING
 from webtoskill.content.write.links import localize_html, localize_markdown
 from webtoskill.errors import WebToSkillError
 

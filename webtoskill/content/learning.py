@@ -33,7 +33,8 @@ class Sample:
     def is_changed_by(self, template: Template) -> bool:
         """Whether the page might come out otherwise than it did without a template."""
         has_margin = any(name in self.other_wrappers for name, _ in template.margins)
-        return bool(template.site_name) or has_margin or not self.blocks.keys().isdisjoint(template.blocks)
+        is_renamed = bool(template.site_name or template.shared_title)
+        return is_renamed or has_margin or not self.blocks.keys().isdisjoint(template.blocks)
 
 
 def shared_heading(samples: list[Sample]) -> str:
@@ -58,7 +59,14 @@ def learn(samples: list[Sample], site_name: str = "") -> Template:
         for key in sample.blocks:
             holders[key].append(sample)
     blocks = (key for key, pages in holders.items() if _is_template(key, pages, len(distinct), neighbours))
-    return Template(tuple(sorted(blocks)), site_name, _margins(distinct))
+    return Template(tuple(sorted(blocks)), site_name, _shared_title(distinct), _margins(distinct))
+
+
+def _shared_title(samples: list[Sample]) -> str:
+    """The `title` of most pages, if it is all that they have for a name."""
+    titles = Counter(sample.title for sample in samples if not sample.heading)
+    needed = max(FEWEST_PAGES, RECURRING_SHARE * len(samples))
+    return next((title for title, count in titles.items() if count >= needed), "")
 
 
 def _is_template(key: str, pages: list[Sample], total: int, neighbours: Callable[[], set[tuple[str, str]]]) -> bool:

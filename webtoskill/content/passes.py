@@ -64,6 +64,8 @@ def _find_title_outside(page: Body) -> Iterator[Decision]:
 
 
 def _put_title_first(page: Body) -> None:
+    if page.heading is None and page.document.title and page.document.title == page.template.shared_title:
+        page.heading = title.leading_heading(page.root)
     title.put_first(page.root, page.heading, page.document.title or name_in(page.document.url))
 
 

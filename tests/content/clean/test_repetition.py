@@ -267,3 +267,17 @@ def test_a_huge_block_is_not_compared(length, stays):
         return f'<div><h1>{name}</h1>{PROSE * 400}</div><div><a href="legal">{"x" * length}</a></div>'
 
     assert ("xxx" in page_of(with_footer("sigma"), learned(map(with_footer, NAMES[:3]))).markdown) == stays
+
+
+@pytest.mark.parametrize(("shared", "title"), [(True, "About alpha"), (False, "Acme alpha")])
+def test_a_title_that_all_pages_share_gives_way_to_the_first_heading(shared, title):
+    pages = [
+        f"<title>Acme {'Manual' if shared else name}</title><p>Since {name}.</p><h2>About {name}</h2>{PROSE}<h2>More</h2>"
+        for name in ["alpha", *NAMES[1:]]
+    ]
+    assert page_of(pages[0], learned(pages)).title == title
+
+
+def test_an_imprint_at_the_end_of_a_layout_table_goes():
+    pages = [f"<table><tr><td><h1>{name}</h1>{PROSE}<p>On {name}.</p><hr><p>Copyright 2031 Acme" for name in NAMES]
+    assert page_of(pages[0], learned(pages)).markdown.endswith(f"On {NAMES[0]}.\n")

@@ -61,3 +61,14 @@ def test_the_name_beside_a_logo_gives_way_to_the_heading_that_ends_the_title(log
     banner = f"<header><div>{logo}<h1>Acme Reference</h1></div></header>"
     html = f"<title>Acme Reference (2.1) - Valves</title>{banner}<div><h2>{second}</h2>{PROSE}</div>"
     assert page_of(html).title == title
+
+
+@pytest.mark.parametrize(("option", "is_title"), [("file dire", False), ("file directives", True)])
+def test_a_heading_opens_the_title_only_with_whole_words(option, is_title):
+    html = f"<title>File Directives for Servers and Proxies | Acme</title><h3>Usage</h3>{PROSE}<h3>{option}</h3>{PROSE}"
+    assert (page_of(html).title == option) == is_title
+
+
+def test_a_title_may_follow_breadcrumbs_in_its_heading():
+    html = f'<title>Zones - Setup - Acme</title><h1><a href="/">Acme</a></h1><h2>Setup &gt; Zones</h2>{PROSE}'
+    assert page_of(html).title == "Setup > Zones"

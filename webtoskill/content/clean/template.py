@@ -20,8 +20,9 @@ class Repeat(StrEnum):
 class Template:
     blocks: tuple[str, ...] = ()  # the keys of the blocks that repeat, sorted; see `repetition`
     site_name: str = ""  # the heading that all pages have in place of a title
+    shared_title: str = ""  # the `title` that all pages have, which then names none of them
     margins: tuple[tuple[str, int], ...] = ()  # their content's wrappers, each with the length of the prose around it
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(tuple(stored["blocks"]), stored["site_name"], tuple(map(tuple, stored["margins"])))
+        return cls(**stored | {"blocks": tuple(stored["blocks"]), "margins": tuple(map(tuple, stored["margins"]))})

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 from urllib.parse import unquote, urlsplit
 
 from lxml import etree
@@ -23,13 +23,15 @@ from webtoskill.content.dom.tree import (
     within,
 )
 from webtoskill.portable.text import printable
-from webtoskill.text import split_title
+from webtoskill.text import split_title, words
 
 _MANUAL_IN_BRACKETS = re.compile(r" \((?=.{8,}\)$)")  # Texinfo writes "Node (Name of the manual)"
+_CRUMBS = re.compile(r".*\s[>»›]\s")  # before a heading's own words
 _NUMBER = re.compile(r"^(\w+ )?[A-Z]?[\d.]+ ")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _FRAGMENT = re.compile(r"#(?!!?/$)")  # `#/` is the home of a site with routes
 SHORTEST_ENDING = 10  # letters that a line and the `title` must end in alike; fewer may be chance
+_LONGEST_TITLE = 1000  # characters; this only bounds the work
 HEADINGS_TRIED = 20  # a heading further down is a section, whatever it says
 _TITLE_LINES = etree.XPath("descendant::*[self::div or self::p][contains(@class, 'title')][position() < 9]")
 # A heading's score. It gets 1 for being an H1, and one of these for how the `title` has it: as the page's name, at its
@@ -64,16 +66,20 @@ def find_heading(root: Element, document: Document) -> Element | None:
 
 def _title_below_banner(banner: Element, root: Element, document: Document) -> Element | None:
     """The heading that says "Page", where the `title` reads "Site - Page" and the site is named beside its logo."""
-    first, *others = map(_letters, _parts(document.title))
-    if not others or not first.startswith(_letters(text_of(banner))):
+    *_, last = parts = _parts(document.title)
+    if len(parts) < 2 or _agreement(text_of(banner), document.title) < _OPENS:
         return None
     headers = (
         box for box in lineage(banner, root) if Role.MARGIN in roles_of(box) and not within(box, "article", "main")
     )
     if not any(box.find(".//a//img") is not None and not holds(box, "p", "pre") for box in headers):
         return None
-    same = (one for one in islice(root.iter(*HEADINGS[:3]), HEADINGS_TRIED) if _letters(text_of(one)) == others[-1])
+    same = (one for one in islice(root.iter(*HEADINGS[:3]), HEADINGS_TRIED) if _is_same(text_of(one), last))
     return next((one for one in same if _prominence(one, root, document) == 1 and one.getnext() is not None), None)
+
+
+def _is_same(one: str, other: str) -> bool:
+    return _letters(one) == _letters(other)
 
 
 def _repeats_title(line: Element, page_title: str) -> bool:
@@ -119,19 +125,24 @@ def _heading_agreement(heading: Element, page_title: str) -> float:
 
 
 def _agreement(text: str, page_title: str) -> float:
-    heading, (whole, own) = _letters(text), _names_in(page_title)
+    heading, (whole, own, openings) = _letters(text), _names_in(page_title)
     if not heading or not whole:
         return 0
-    if heading in own or _letters(_NUMBER.sub("", text)) in own:
+    if heading in own or _letters(_NUMBER.sub("", text)) in own or _letters(_after_crumbs(text)) in own:
         return _SAME
-    return _OPENS if whole.startswith(heading) else _PART if heading in whole and len(heading) * 4 > len(whole) else 0
+    return _OPENS if heading in openings else _PART if heading in whole and len(heading) * 4 > len(whole) else 0
+
+
+def _after_crumbs(heading: str) -> str:
+    return heading[found.end() :] if (found := _CRUMBS.match(heading)) else heading
 
 
 @lru_cache(maxsize=4)
-def _names_in(page_title: str) -> tuple[str, frozenset[str]]:
-    """The letters of the whole `title`, and of each part that may be the page's own name."""
+def _names_in(page_title: str) -> tuple[str, frozenset[str], frozenset[str]]:
+    """The letters of the whole `title`, of each part that may name the page, and of its first 1, 2, … words."""
     parts = (_parts(page_title)[0], page_title.partition(": ")[2], page_title.rpartition(": ")[2])
-    return _letters(page_title), frozenset(map(_letters, (page_title, *parts))) - {""}
+    openings = accumulate(words(page_title[:_LONGEST_TITLE].lower()))
+    return _letters(page_title), frozenset(map(_letters, (page_title, *parts))) - {""}, frozenset(openings)
 
 
 def _parts(page_title: str) -> list[str]:
@@ -184,6 +195,12 @@ def name_in(url: str) -> str:
     """A title for a page that has none: its file's name."""
     parts = urlsplit(url)
     return printable(unquote(parts.path.rstrip("/").rpartition("/")[2])) or parts.netloc or "Untitled"
+
+
+def leading_heading(root: Element) -> Element | None:
+    """The first heading, unless a later one outranks it."""
+    headings = list(islice(filter(text_of, root.iter(*HEADINGS)), HEADINGS_TRIED))
+    return headings[0] if headings and headings[0].tag == min(str(one.tag) for one in headings) else None
 
 
 def put_first(root: Element, heading: Element | None, page_title: str) -> None:

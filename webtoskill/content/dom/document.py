@@ -1,19 +1,17 @@
-"""The one parse of a page, nested as a browser would nest it."""
+"""The one parse of a page, with its address and title, and without the tricks of its framework or CDN."""
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import TypeAlias
 
 from lxml import etree
 
 from webtoskill import urls
-from webtoskill.content.dom.tree import HEADINGS, Element, holds, is_inside, make_printable, rewrite, text_of, within
-from webtoskill.errors import WebToSkillError
+from webtoskill.content.dom.nesting import parse_tree
+from webtoskill.content.dom.tree import Element, is_inside, make_printable, rewrite, text_of, within
 
 FROM_SOURCE = "data-from-source"  # marks a platform's own text, which is a page whatever it says
 NOT_SAVED = "data-not-saved"  # marks a link that stands in for something, and names it: "embedded sheet"
-DEEPEST_NESTING = 2048  # libxml2's own limit
 _CONTROLS = bytes([*range(9), 11, *range(14, 32), 127])
 _FORM_FEED_AS_SPACE = bytes.maketrans(b"\x0c", b" ")
 # lxml refuses to store these characters, so a tree that holds one cannot be edited.
@@ -31,17 +29,10 @@ _MAYBE_UNPRINTABLE = tuple(
         ),
     )
 )
-# libxml2 drops what follows the end of the body, and nests what follows a `wbr` inside it.
-_MISREAD = re.compile(rb"<(?:/body|/html|/?wbr|/BODY|/HTML|WBR)\s*/?>")
-# libxml2 ends these at the first block inside them, and then reports their real end tag.
-_CUT_SHORT = re.compile(r"Unexpected end tag : (h[1-6]|pre|a|b|i|u|tt|font|span|small|big|address)$")
 # What React shows in a slot until the streamed part arrives.
 _STAND_IN = re.compile(rb'(<template id="B:\w+"></template>)(?:[^<]++|<(?!!--/?\$|template))*+<!--/\$-->')
 _PLAIN_SELECTOR = re.compile(r"[\w.#> -]+", re.ASCII)
 _CLASS_OR_ID = re.compile(r"[.#]([\w-]+)")
-_DISGUISE = "webtoskill-"
-_NOT_IN_HEADINGS = ("pre", "table", "tr", "td", "th", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", *HEADINGS)
-_IN_HEAD = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
 
 # The style sheets that a page links, each condensed by `css.sheets`, or None if it could not be read.
 Sheets: TypeAlias = tuple[str | None, ...]
@@ -81,14 +72,10 @@ class Document:
 def parse(html: str, url: str, sheets: Sheets = ()) -> Document:
     text = html.lstrip("\ufeff").replace("\ufffe", "").replace("\uffff", "")
     data = text.encode(errors="replace").translate(_FORM_FEED_AS_SPACE, _CONTROLS)
-    data = _MISREAD.sub(b"", _UNSTORABLE.sub(b"", data))
+    data = _UNSTORABLE.sub(b"", data)
     if b'<div hidden id="S:' in data:
         data = _STAND_IN.sub(rb"\1", data)
-    root, cut_short = _parse(data, url)
-    if cut_short:
-        names = "|".join(cut_short).encode()
-        root, _ = _parse(re.sub(rb"(?i)<(/?)(?=(?:%s)[\s>])" % names, rb"<\1" + _DISGUISE.encode(), data), url)
-        _undisguise(root, cut_short)
+    root = parse_tree(data, url)
     if any(pattern.search(data) for pattern in _MAYBE_UNPRINTABLE):
         make_printable(root)
 
@@ -102,66 +89,10 @@ def parse(html: str, url: str, sheets: Sheets = ()) -> Document:
         sheets=sheets,
         source=html,
     )
-    _repair(document)
     if b"data-cfemail" in data:
         _restore_addresses(document.body)
     _place_streamed_parts(document.body)
     return document
-
-
-def _parse(data: bytes, url: str) -> tuple[Element, list[str]]:
-    """The tree, and the names of the elements that libxml2 closed too early."""
-    parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
-    root: Element | None = etree.fromstring(data or b" ", parser)
-    errors = [error.message.strip() for error in parser.error_log]
-    if any("Excessive depth" in error for error in errors):
-        raise WebToSkillError(f"{url} nests elements more than {DEEPEST_NESTING} deep; leave it out with --exclude.")
-    cut_short = sorted({found[1] for error in errors if (found := _CUT_SHORT.match(error))})
-    return etree.Element("html") if root is None else root, cut_short
-
-
-def _undisguise(root: Element, names: list[str]) -> None:
-    for name in names:
-        for element in list(root.iter(_DISGUISE + name)):
-            element.tag = name
-    # These hold their markup as text.
-    for element in root.iter("script", "textarea", "xmp", "title"):
-        element.text = (element.text or "").replace(f"<{_DISGUISE}", "<").replace(f"</{_DISGUISE}", "</")
-
-
-def _repair(document: Document) -> None:
-    body = document.body
-    # libxml2 leaves newer elements in the head.
-    strays = [child for child in document.root.iterfind("head/*") if child.tag not in _IN_HEAD]
-    if strays:
-        strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
-        body[:0] = strays
-    for heading in [heading for heading in body.iter(*HEADINGS) if len(heading) and holds(heading, *_NOT_IN_HEADINGS)]:
-        for badge in heading.iterfind(".//small/pre"):  # a version beside the title
-            badge.tag, badge.text = "span", f" {badge.text or ''}"
-        if holds(heading, *_NOT_IN_HEADINGS):
-            _close_early(heading)
-    # It also nests an item in the one before, when that one's end tag is left out.
-    for item in reversed([item for item in body.iter("li", "dt", "dd") if _parent_tag(item) not in ("ul", "ol", "dl")]):
-        holder = next(item.iterancestors("li", "dt", "dd", "ul", "ol", "dl", "menu", "td", "blockquote"), None)
-        if holder is not None and holder.tag in ("li", "dt", "dd") and (holder.tag == "li") == (item.tag == "li"):
-            for moved in reversed([item, *item.itersiblings()]):
-                holder.addnext(moved)
-
-
-def _parent_tag(element: Element) -> object:
-    return None if (parent := element.getparent()) is None else parent.tag
-
-
-def _close_early(heading: Element) -> None:
-    """A heading without an end tag ends at its first block."""
-    inner = etree.Element(heading.tag)
-    inner.text, heading.text, heading.tag = heading.text, None, "div"
-    blocks = ("p", "div", *_NOT_IN_HEADINGS)
-    inner.extend(list(takewhile(lambda child: next(child.iter(*blocks), None) is None, heading)))
-    heading.insert(0, inner)
 
 
 def _restore_addresses(body: Element) -> None:

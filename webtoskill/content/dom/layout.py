@@ -112,7 +112,8 @@ class Layout:
         while wrappers and len(found) < _NEIGHBOURS:
             last = list(islice(filter(_has_text, reversed(wrappers[0])), LAST_BLOCKS))
             found += last
-            wrappers = [e for e in last if e.tag in ("div", "article", "main") and holds(e, *HEADINGS, "p")]
+            boxes = (e for e in last if e.tag in ("div", "article", "main") or e in self.title_path[1:])
+            wrappers = [box for box in boxes if holds(box, *HEADINGS, "p")]
             wrappers = [wrapper for wrapper in wrappers if "footnote" not in wrapper.get("class", "")]
         return found
 

@@ -44,6 +44,7 @@ _TAGS: dict[object, str] = {
     tooltips.TAG: "abbr",
 }
 _SPANS_WITH_IDS = etree.XPath("descendant::span/@id/..")
+_BULLETED = ("ul", "dl", "li")  # an item may stand in no list
 _SET_APART = frozenset({"code", "strong", "a", *BLOCKS})  # a term with none of these is made bold
 _KEPT = {"pre": ("lang",), "ol": ("start", "type"), "li": ("value",), "abbr": ("title",), "img": ("referrerpolicy",)}
 _SAFE_LINK = re.compile(r"(?!(?:javascript|vbscript|data|blob|file|about):)[a-z][a-z\d+.-]*:", re.IGNORECASE)
@@ -220,7 +221,7 @@ def _split_code(code: Element) -> None:
 def _tidy_lists(root: Element) -> None:
     # A bulleted list of whole sections, as Javadoc writes them, is layout.
     for heading in list(root.iter(*HEADINGS)):
-        for holder in [] if within(heading, "blockquote", "table", "ol") else list(heading.iterancestors("ul", "dl")):
+        for holder in [] if within(heading, "blockquote", "table", "ol") else list(heading.iterancestors(*_BULLETED)):
             for part in [holder, *holder.iterchildren("li", "dt", "dd")]:
                 part.tag = "div"
     for nested in list(root.iter("ul", "ol")):
