@@ -38,7 +38,7 @@ from webtoskill.profiles import Profile
 
 SCRIPTS = (
     "clock dom guard regions settle styles copy recorder sources controls scroll sections tabs pagers "
-    "unfold menu hover routes capture"
+    "unfold menu popups notes choices routes capture"
 )
 PROFILE_FIELDS = "body navigation expand navigation_scroller navigation_timeout body_scroller block_key block_model"
 NETWORK_EVENTS = ("requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed")

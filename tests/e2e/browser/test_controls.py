@@ -51,6 +51,7 @@ def test_sections_are_opened_by_how_they_behave(show, kind):
     [
         "<select onchange=pick(this.selectedIndex)><option>Go<option>Rust</select>",
         "<div><button aria-pressed=true onclick=pick(0)>Go</button><button onclick=pick(1)>Rust</button></div>",
+        "<div><label><input type=radio name=a checked onchange=pick(0)>Go</label><label><input type=radio name=a onchange=pick(1)>Rust</label></div>",
         "<div style=display:flex><div onclick=pick(0)>Go</div><div onclick=pick(1)>Rust</div></div>",
     ],
 )
@@ -59,6 +60,35 @@ def test_whatever_switches_a_panel_counts_as_tabs(show, strip):
         main(f"{strip}<pre id=code></pre>"), "window.pick = n => code.textContent = ['go get', 'cargo add'][n]; pick(0)"
     )
     assert (result.texts("[role=tab]"), result.texts("pre")) == (["Go", "Rust"], ["go get", "cargo add"])
+
+
+@pytest.mark.parametrize(
+    ("control", "is_pressed"),
+    [
+        ("<button aria-label='Show the source' onclick=add()><svg></svg></button>", True),
+        ("<span onclick=add()><img alt='expand code' width=9 height=9></span>", True),
+        ("<button role=switch aria-checked=false onclick=add()>Show advanced options</button>", True),
+        ("<label><input type=checkbox onchange=add()>Show deprecated</label>", True),
+        ("<label><input type=checkbox onchange=add()>Email me</label>", False),
+        ("<button aria-label=Refresh onclick=add()><svg></svg></button>", False),
+    ],
+)
+def test_an_icon_or_switch_is_pressed_if_it_says_that_it_shows_something(show, control, is_pressed):
+    result = show(
+        main(f"<div>Demo {control}</div><div id=w></div>"), "const add = () => w.innerHTML = '<pre>go()</pre>'"
+    )
+    assert result.texts("pre") == ["go()"] * is_pressed
+
+
+def test_a_button_to_the_next_page_gives_its_address(show):
+    result = show(main("""<div><button onclick="location = '/b'">Next: Installing</button></div>"""))
+    assert result.css("a::attr(href)").getall() == [result.site.url("/b")]
+
+
+def test_what_a_script_writes_into_a_field_for_reading_is_kept(show):
+    fields = "<textarea id=a></textarea><input id=b readonly><input id=c readonly type=password><input id=d>"
+    result = show(main(fields), "for (const field of [a, b, c, d]) field.value = 'in ' + field.id")
+    assert (result.texts("textarea"), result.css("input::attr(value)").getall()) == (["in a"], ["in b"])
 
 
 def test_a_control_that_stays_empty_is_reported(show):
@@ -184,28 +214,3 @@ def test_controls_of_one_look_are_given_up_after_three_idle_clicks(show, idle, i
 def test_a_lone_folder_of_a_file_tree_is_opened(show):
     folder = """<button onclick="this.insertAdjacentHTML('afterend', '<ul><li>valve.js</li></ul>')">src</button>"""
     assert show(main(f"<ul><li>{folder}</li><li>pump.json</li></ul>")).texts("ul ul") == ["valve.js"]
-
-
-POPUP = "document.body.insertAdjacentHTML('beforeend', `<div id=tip style=position:absolute>${html}</div>`)"
-HOVERS = {
-    "listener": "terms.forEach((term, n) => { term.addEventListener('mouseenter', () => setTimeout(open, 700, notes[n])); term.onmouseleave = () => tip.remove() })",
-    "fetched": "terms.forEach((term, n) => term.onmouseover = () => fetch('/?' + n).then(() => open(notes[n])))",
-    "one box": "open(''); terms.forEach((term, n) => term.onmouseenter = () => tip.innerHTML = notes[n])",
-    "react": """terms.forEach(term => term.__reactProps$x = {onPointerMove() {}}); document.onpointermove = ({target}) => {
-      const note = notes[terms.indexOf(target)]; open(`${note}<span role=tooltip>${note}</span>`) }""",
-}  # fmt: skip
-
-
-@pytest.mark.parametrize("kind", HOVERS)
-def test_a_note_that_only_hovering_shows_follows_its_term_once(show, kind):
-    text = "<p id=text>Set <code><span>ttl</span></code>, <span>rate</span>, <span>ttl</span> and <span>id</span>.</p>"
-    setup = f"""const terms = [...text.querySelectorAll('span')], open = html => {POPUP};
-      const notes = ['<p>Time to live.</p><p>In seconds.</p>', 'Litres a minute', 'Time to live.', 'Copy id'];"""
-    result = show(main(text), setup + HOVERS[kind])
-    assert result.texts("#text") == ["Set ttl (Time to live. In seconds.), rate (Litres a minute), ttl and id."]
-    assert not any(result.texts("#tip"))
-
-
-def test_links_and_code_samples_are_not_hovered(show):
-    body = "<p><a href=/b onmouseover=fetch('/hovered')>B</a></p><ul><li><pre><span onmouseover=fetch('/hovered')>a</pre></ul>"
-    assert "/hovered" not in show(main(body)).site.paths

@@ -166,6 +166,13 @@ def test_pages_without_an_address_become_parts_of_the_page(show):
     assert result.texts("main h1") == ["Start", "Part 0", "Part 1", "Part 2"]
 
 
+def test_a_menu_that_loads_pages_into_a_frame_gives_their_addresses(show):
+    rows = "".join(f"<li onclick=\"view.src = '/{name}'\">Part {name}</li>" for name in "bc")
+    result = show(f"<ul>{rows}</ul><iframe id=view src=/a></iframe>", routes={"/a": "<h1>Part a</h1>"}, explore=True)
+    assert result.css("li a::attr(href)").getall() == [result.site.url("/b"), result.site.url("/c")]
+    assert result.texts("h1") == ["Part a"]
+
+
 def test_the_choices_of_a_select_menu_become_addresses(show):
     menu = """<select onchange="location = '/docs/' + this.value"><option>a<option>b</select>
       <form><select onchange="fetch('/clicked')"><option>x<option>y</select></form>"""

@@ -13,7 +13,7 @@ function snapshot(styled) {
   for (const viewer of viewers) substitutes.set(viewer, copyShell(viewer, false));
   const found = options.explore ? menus().filter((menu) => !viewers.some((viewer) => isInside(menu, viewer))) : [];
   const views = new Map(found.map((menu) => [menu, contentBeside(menu)]));
-  const terms = styled ? hoverTerms() : [];
+  const terms = styled ? termsWithNotes() : [];
   const copies = new Map([...found, ...views.values(), ...terms].filter(Boolean).map((element) => [element, null]));
   const root = copy(document.documentElement, { styled, copies });
   if (styled) root.setAttribute("data-computed-styles", "");
@@ -100,6 +100,7 @@ async function exploreMenus({ root, copies, views }) {
       holder.append(make("section", {}, ...(view.querySelector("article") ?? view).childNodes));
   }
   report.truncated ||= !(await attempt(exploreSelects));
+  report.truncated ||= !(await attempt(explorePopupMenus));
   return { passes: report.passes, converged: !report.truncated, truncated: report.truncated };
 }
 
@@ -124,7 +125,7 @@ async function capture(json) {
   const page = await unfoldPage(loaded);
   let hasAllParts = true;
   for (const hook of platformHooks) await attempt(async () => (hasAllParts = (await hook(page.root)) && hasAllParts));
-  await attempt(() => addHoverNotes(page));
+  await attempt(() => addNotes(page));
   const network = await ask({ status: { url: page.url, state: page.state } });
   const isPartial = [partial, page.isIncomplete, !hasAllParts, page.state === "loading", network.incomplete].some(
     Boolean,

@@ -14,6 +14,8 @@ const SESSION = /^[^\p{L}]*((log|sign) ?(in|out|off|up)|退出(登录)?|登[录�
 const LANGUAGE = new RegExp(`^(${LANGUAGES})$`, "i");
 const SHOWS_MORE =
   /^[^\p{L}]*((load|show|see|view|read) (\d+ )?(more|all|older)\b|more[^\p{L}]*$|(加载|查看|显示|展开)?(更多|全部))/iu;
+// A button that is built like a link to the next page.
+const LEADS_ON = /^[^\p{L}]*((next|continue)\b|下一[页篇章节步])/iu;
 const SHOWS = /^[^\p{L}]*((show|view|see|expand|reveal)\b|查看|显示|展开)|[▸▶►›▾▼]|^\+/iu;
 // What such a control would fold away is in view already.
 const HIDES = /^[^\p{L}]*((collapse|hide)( all)?|(show|see|view) less|收起|折叠)[^\p{L}]*$/iu;
@@ -46,7 +48,9 @@ const startsPointer = (element) => cursorOf(element) === "pointer" && cursorOf(e
 const isButton = (element) => element.matches("button, [role=button]");
 const isClickable = (element) => isButton(element) || hasListener(element) || startsPointer(element);
 
-const labelledText = (element) => textOf(element) || element.getAttribute("aria-label") || element.title || "";
+const ownName = (element) => element?.getAttribute("aria-label") || element?.title || element?.alt || "";
+/** A control's text or, for an icon, the name that it or its picture has. */
+const labelledText = (element) => textOf(element) || ownName(element) || ownName(element.firstElementChild);
 const controlled = (control) => control.getRootNode().getElementById?.(control.getAttribute("aria-controls"));
 const isDisabled = (element) => element.closest(DISABLED) || /(^|[\s_-])disabled/.test(element.getAttribute("class"));
 /** What controls of one kind have in common. */
@@ -65,6 +69,9 @@ function submits(element) {
 
 const isSafe = (element) => !submits(element) && !leavesPage(element.closest("a"));
 
+const isRadioLabel = (element) => element.localName === "label" && element.querySelector("input")?.type === "radio";
+const isChoice = (element) => element.localName === "select" || isRadioLabel(element);
+
 // Tags of running text, which are clickable only if they have a listener. Asking for a cursor is far dearer.
 const TEXT_TAGS = new Set("code em strong br tbody thead".split(" "));
 let clickables = { changes: -1 };
@@ -78,7 +85,7 @@ function clickablesIn(root) {
     const isPager = tag === "nav" && element.closest(CONTENT);
     if (tag === "pre" || (isSkipped(element) && !isPager) || isAroundContent(element)) return false;
     if (tag === "a" && /^(?!#$|javascript:)./.test(element.getAttribute("href") ?? "")) return false;
-    const takesClicks = TEXT_TAGS.has(tag) ? hasListener(element) : tag === "select" || isClickable(element);
+    const takesClicks = TEXT_TAGS.has(tag) ? hasListener(element) : isChoice(element) || isClickable(element);
     if (takesClicks && element !== root) found.push(element);
   };
   walk(root, visit);
@@ -134,12 +141,14 @@ async function addressAskedBy(step) {
   };
   const note = (url) => isElsewhere(url) && (address = url);
   const stay = (event) => (note(event.destination.url), event.preventDefault());
-  navigation.addEventListener("navigate", stay);
+  // A menu may load its pages into the frame that holds the content.
+  const places = new Set([navigation, currentRegions().start?.ownerDocument.defaultView.navigation ?? navigation]);
+  for (const place of places) place.addEventListener("navigate", stay);
   shared.onOpen = note;
   try {
     await step();
   } finally {
-    navigation.removeEventListener("navigate", stay);
+    for (const place of places) place.removeEventListener("navigate", stay);
     shared.onOpen = null;
   }
   return address;

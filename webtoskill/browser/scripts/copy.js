@@ -25,6 +25,8 @@ const revealed = new WeakSet();
 function describe(twin, element, styled) {
   if (revealed.has(element)) for (const name of ["style", "hidden", "aria-hidden"]) twin.removeAttribute(name);
   else if (styled) writeComputedStyle(twin, element);
+  if (element.localName === "textarea") twin.textContent = element.value;
+  if (element.readOnly && element.type === "text") twin.setAttribute("value", element.value);
   if (element.localName !== "img") return;
   // Bundlers write an asset's address as their own script's plus "/../", which not every server resolves.
   if (/^http.*\/\.\.\//.test(element.getAttribute("src"))) twin.setAttribute("src", element.src);

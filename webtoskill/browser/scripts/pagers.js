@@ -1,8 +1,8 @@
 // Lists and tables that show a part at a time: "Load more" buttons, and pagers without links.
 
 const MAX_TURNS = 200;
-const NEXT = /^(((go to )?next( page)?|older|下一?页|后一?页)[\s›»>→]*|[›>→❯])$/i;
-const PREVIOUS = /^([\s‹«<←]*((go to )?prev(ious)?( page)?|newer|上一?页|前一?页)|[‹<←❮])$/i;
+const NEXT = /^(((go to )?next( (page|slide|step))?|older|下一?页|后一?页)[\s›»>→]*|[›>→❯])$/i;
+const PREVIOUS = /^([\s‹«<←]*((go to )?prev(ious)?( (page|slide|step))?|newer|上一?页|前一?页)|[‹<←❮])$/i;
 // A part of the page whose text is shorter than this, and changes with the rows, is a counter such as "2 of 3".
 const LONGEST_COUNTER = 40;
 

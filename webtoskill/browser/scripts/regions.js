@@ -23,6 +23,9 @@ function findContentStart() {
   return first(options.body.join()) ?? first("h1", isPageTitle) ?? first("p", isProse) ?? first("h1, h2");
 }
 
+/** The frame that an element is in, else the element. A menu stands beside that. */
+const placeOf = (element) => element?.ownerDocument.defaultView.frameElement ?? element;
+
 /** The elements that share a parent with `start` or one of its ancestors. */
 function* neighbours(start) {
   for (let node = start; node?.parentElement && node.localName !== "body"; node = node.parentElement) {
@@ -70,7 +73,7 @@ function currentRegions() {
   if (regions.changes === shared.changes) return regions;
   const start = findContentStart();
   const declared = findAll(`${MENU_ROLES}, ${MENU_NAMES}`).filter((element) => isDeclaredMenu(element, start));
-  const menus = new Set([...findAll(options.navigation.join()), ...declared, ...(start ? sideColumns(start) : [])]);
+  const menus = new Set([...findAll(options.navigation.join()), ...declared, ...(start ? sideColumns(placeOf(start)) : [])]);
   return (regions = { changes: shared.changes, start, main: start?.closest("main, [role=main]"), menus });
 }
 
@@ -101,7 +104,7 @@ function widestWithout(element, test) {
 
 /** The outermost menus, to be explored. Bars above the content are among them. */
 function menus() {
-  const { start, menus } = currentRegions();
+  const [start, menus] = [placeOf(currentRegions().start), currentRegions().menus];
   const isBar = (element) =>
     element.compareDocumentPosition(start) & Node.DOCUMENT_POSITION_FOLLOWING &&
     !element.closest(CONTENT) &&

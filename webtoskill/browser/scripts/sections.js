@@ -41,7 +41,7 @@ function isMounted(control) {
   return isHidden || Boolean(controlled(control));
 }
 
-/** The outermost clickable elements that have a label, or are an icon at the start of a table row. */
+/** The outermost clickable elements that have a label, or are an icon that starts a table row or is named "Show …". */
 function undeclaredHeads(root) {
   const isInSentence = (element) =>
     element.parentElement?.closest("p") && hasOwnLabel(element.closest("p")) && !element.matches(SCRIPTED_LINK);
@@ -49,7 +49,7 @@ function undeclaredHeads(root) {
     element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
   const found = clickablesIn(root).filter(
     (element) =>
-      (labelOf(element) || element.matches("td:first-child > *")) &&
+      (labelOf(element) || element.matches("td:first-child > *") || SHOWS.test(labelledText(element))) &&
       !element.closest(`${NO_TRIALS}, nav, [aria-expanded=false], button[aria-expanded], summary`) &&
       !isDeclared(element) &&
       !isInSentence(element) &&
@@ -61,7 +61,7 @@ function undeclaredHeads(root) {
 /** Whether a button that does not say what it does is built like the head of a section. */
 function looksLikeHead(button, others) {
   const label = labelledText(button);
-  if (SHOWS.test(label)) return true;
+  if (SHOWS.test(label) || LEADS_ON.test(label)) return true;
   if (
     STARTS_AS_ACTION.test(label) ||
     ([...button.parentElement.children].filter(isButton).length > 1 &&
@@ -174,8 +174,7 @@ async function openUndeclared(find) {
 async function closeDialog(dialog, control, isContent) {
   if (isContent && control) substitute(control, make("div", {}, asTitle(control), ...copy(dialog).childNodes));
   substitute(dialog, inert().createDocumentFragment());
-  const escape = new KeyboardEvent("keydown", { key: "Escape", keyCode: 27, bubbles: true });
-  await guarded(() => (dialog.close ? dialog.close() : dialog.dispatchEvent(escape)), false);
+  await guarded(() => (dialog.close ? dialog.close() : pressEscape(dialog)), false);
   return null;
 }
 
@@ -197,6 +196,19 @@ function restore({ find, live, label, text, content }) {
   const both = inert().createDocumentFragment();
   both.append(copy(headOf(control)), content);
   substitute(headOf(control), both);
+}
+
+/** Turns on each switch and check box that says it shows something, such as "Show deprecated". */
+async function turnOnSwitches(root) {
+  const isOff = (one) => !one.checked && one.ariaChecked !== "true";
+  const saysItShows = (one) => SHOWS.test(labelledText(one.labels?.[0] ?? one));
+  const isInContent = (one) => isInside(one, root) && !one.closest("form") && !inMenu(one) && !isAroundContent(one);
+  for (const control of findAll("[role=switch], [role=checkbox], input[type=checkbox]").filter(isOff)) {
+    if (handled.has(control) || !saysItShows(control) || !isInContent(control)) continue;
+    handled.add(control);
+    // One that shows "only" something hides the rest.
+    if ((await tryInContent(control)).growth < 0) await tryInContent(control);
+  }
 }
 
 /** Opens each section in `root`, and those inside it. */

@@ -19,11 +19,14 @@ function isRowOfChoices(list) {
   const tabs = tabsOf(list);
   if (tabs.length < 2 || tabs.length > MAX_TABS || list.textContent.length > tabs.length * LONGEST_TAB_LABEL * 2)
     return false;
-  const takesClicks = (tab) => isClickable(tab) || cursorOf(tab) === "pointer" || [...tab.children].some(isClickable);
+  const takesClicks = (tab) =>
+    isRadioLabel(tab) || isClickable(tab) || cursorOf(tab) === "pointer" || [...tab.children].some(isClickable);
   const isAlike = (tab) => tab.localName === tabs[0].localName && !tab.matches(`td, th, ${DECLARED_SECTION}`);
   if (!tabs.every((tab) => isAlike(tab) && !tab.querySelector(DECLARED_SECTION) && takesClicks(tab))) return false;
   const isNamed = /(^|[\s_-])tabs?($|[\s_-])/i.test(`${list.className} ${tabs[0].className}`);
   const isMarked = tabs.filter(isChosen).length === 1;
+  // Radio buttons of which none is chosen ask a question.
+  if (isRadioLabel(tabs[0])) return isMarked;
   const isSideBySide = tabs[0].getBoundingClientRect().right <= tabs[1].getBoundingClientRect().left + 1;
   // Buttons side by side are a toolbar, unless one of them stands out as chosen.
   const looks = new Set(tabs.map((tab) => `${tab.className} ${tab.style.cssText}`));

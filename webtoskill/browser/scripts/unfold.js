@@ -73,6 +73,8 @@ async function unfoldWidgets(root) {
   // The description says all that its viewer would show, and clicking through a viewer takes minutes.
   if (hasApiDescription()) return;
   await unfoldTabLists(root);
+  await unfoldChoosers(root);
+  await turnOnSwitches(root);
   await unfoldPagers(root);
   await unfoldSections(root);
   readSources(root);

@@ -15,6 +15,7 @@ from webtoskill.content.dom.tree import Element, holds, select, text_of, within
 SCRIPTED_LINK = "a link that only a script follows"
 _WITH_BRACES = etree.XPath(".//text()[contains(., '{{') and contains(., '}}')]/..")
 _VERBATIM = ("pre", "code", "tt", "kbd", "samp", "script", "style", "textarea", "math")
+_SHOWS_CODE = re.compile(r"(?i)(show|view|expand) (the )?(full )?(code|source)|(查看|显示|展开)(源?代?码)")
 _LOADING = re.compile(r"\s*(Loading[\w ]{0,30}|(正在)?加载中?)(\.{3}|…+)\s*")
 _CALL_WITH_ARGUMENT = re.compile(r"""location[.\w]*\s*=|(?<!void)(?<!void )\(\s*['"\d]""")
 _LOADING_WORD = re.compile(r"Loading[\w ]{0,30}[.…]")
@@ -32,8 +33,8 @@ def hints(page: ServedPage, is_static: bool) -> Iterator[str]:
         *(() if is_static else filter(is_addressed, page.empty_places)),
     ]
     yield from (_kind_of(one) for one in suspects if page.is_content(one))
-    if any(page.is_content(one) for one in _hover_terms(page)):
-        yield "a term that may show a note on hover"
+    if any(page.is_content(one) for one in _terms_with_notes(page)):
+        yield "a term that may have a note"
     if not is_static and any(_is_scripted_link(one) and page.is_content(one) for one in page.buttons):
         yield SCRIPTED_LINK
     if not is_static and _has_template(page):
@@ -63,21 +64,25 @@ def _has_template(page: ServedPage) -> bool:
     return any(map(page.is_content, (*templates, *fields)))
 
 
-def _hover_terms(page: ServedPage) -> Iterator[Element]:
-    """What has a handler for the pointer in running text, or the state that component libraries give a tooltip."""
-    marked = page.with_attribute("data-state", "closed")
+def _terms_with_notes(page: ServedPage) -> Iterator[Element]:
+    """What in running text opens a popover, has a handler for the pointer, or has the state of a closed tooltip."""
+    closed = page.with_attribute("data-state", "closed")
+    marked = [one for one in closed if "aria-expanded" not in one.attrib and "aria-controls" not in one.attrib]
+    marked += page.with_attribute("aria-haspopup", "dialog")
     if "onmouse" in page.html:
         marked += select(page.main, "[onmouseover], [onmouseenter]")
     for one in marked:
-        is_control = "aria-expanded" in one.attrib or "aria-controls" in one.attrib or is_action(one)
-        if within(one, "p", "li", "td", "th", "dt", "dd") and not is_control and controls.is_usable(one):
+        if within(one, "p", "li", "td", "th", "dt", "dd") and not is_action(one) and controls.is_usable(one):
             yield one
 
 
 def _is_unexplained(page: ServedPage, button: Element) -> bool:
-    """Whether a button has a label, and nothing shows what it is for."""
+    """Whether a button has a label, and nothing shows what it is for. An icon counts if it is named "Show code"."""
+    if button.get("role") == "combobox":
+        return controls.is_usable(button) and any(holds(box, "pre") for box in islice(button.iterancestors(), 3))
     says_what = any(name.startswith(("aria-haspopup", "aria-expanded", "aria-controls")) for name in button.attrib)
-    if says_what or not re.search(r"\w\w", text_of(button)) or is_action(button) or within(button, "form", "p", "th"):
+    has_label = re.search(r"\w\w", text_of(button)) or _SHOWS_CODE.match(controls.label_of(button))
+    if says_what or not has_label or is_action(button) or within(button, "form", "p", "th"):
         return False
     return controls.is_usable(button) and not page.shows_hidden_block(button) and button.get("href") != "#"
 
