@@ -27,7 +27,7 @@ def test_visits_start_only_while_their_bytes_fit_and_are_taken_in_order():
         for number in range(20):
             ahead.append(visitor(number))
         await turns(100)
-        assert started == [0, 1, 2, 3]  # three fill the bound, and one was on its way
+        assert started == [0, 1, 2, 3, 4]  # three fill the bound, and two were on their way
         ahead.prepend([visitor("again")])
         return [await ahead.take() for _ in range(21)]
 

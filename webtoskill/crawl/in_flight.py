@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from types import TracebackType
 
 ANSWERS_TO_RECOVER = 20  # good ones in a row, for each place that is given back
+SPARE_TABS = 2  # for pages that have loaded; with one, the cores wait while both tabs wait for a drawn frame
 
 
 class InFlightLimit:
@@ -15,7 +16,7 @@ class InFlightLimit:
     def __init__(self, most: int) -> None:
         self.most = self.allowed = most
         self._active = self._good_answers = 0
-        self._tabs = asyncio.Semaphore(most + 1)  # the last is for a page that has loaded
+        self._tabs = asyncio.Semaphore(most + SPARE_TABS)
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     def note_status(self, status: int) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
+from webtoskill.crawl.in_flight import SPARE_TABS
 from webtoskill.items import Visit
 
 MOST_BYTES = 24 << 20  # of responses; each takes a few times its size until the loop has taken it
@@ -26,8 +27,8 @@ class ReadAhead:
     """A queue of visits that start in order, as room allows, and are taken in order, whenever they end."""
 
     def __init__(self, downloads_at_once: int, most_bytes: int = MOST_BYTES) -> None:
-        # One more than may be in flight, so that the next request is always ready.
-        self._most_downloading, self._most_bytes = downloads_at_once + 1, most_bytes
+        # More than may be in flight, so that the next request is always ready.
+        self._most_downloading, self._most_bytes = downloads_at_once + SPARE_TABS, most_bytes
         self._entries: deque[_Entry] = deque()
         self._unstarted: deque[_Entry] = deque()
         self._downloading = self._bytes = 0
