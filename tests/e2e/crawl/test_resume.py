@@ -6,13 +6,14 @@ import subprocess
 import threading
 import time
 from collections import Counter
+from functools import partial
 
 import psutil
 import pytest
 
 from support import in_process
 from support.commands import BIN, PROJECT, environment
-from support.crawls import manual, png, skill, topic
+from support.crawls import manual, png, quick_skill, skill, topic
 from support.server import Reply, page
 
 NAMES = [f"p{number}" for number in range(40)]
@@ -112,3 +113,13 @@ def test_a_full_disk_is_one_sentence_and_the_run_resumes(serve, tmp_path, kiloby
     assert not list(tmp_path.rglob("*.zip"))
     assert len(in_process.skill(server, tmp_path).rows) == 41
     assert server.paths.count("/docs/p1") <= 2
+
+
+def test_a_continued_refresh_renders_the_earlier_pages_again(serve, tmp_path):
+    server = serve(routes := manual(*NAMES[:7]))
+    refresh = partial(quick_skill, server, tmp_path, "-a", "render=always", "-s", "WEBTOSKILL_LONGEST_PAUSE=0")
+    refresh()
+    server.routes = routes | {f"/docs/{name}": Reply(status=429) for name in NAMES[1:]}
+    refresh(status=1)
+    server.routes = {path: body.replace("</main>", "<p>Second edition.</p></main>") for path, body in routes.items()}
+    assert refresh().done["changed"] == 8

@@ -12,7 +12,7 @@ from webtoskill import urls
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.items import Failed, Outcome, Reason, Saved, Skipped
-from webtoskill.middlewares.cache import cache_keys
+from webtoskill.middlewares.cache import cache_key
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
 from webtoskill.store.state import State
@@ -39,9 +39,9 @@ class CatchUp:
             return
         await self._ask_for(url for url in stopped["unread"] if url != self._start)
         if await self._ask_for(url for url in stopped["read"] if url != self._start):
-            # The crawl itself checks the rest again: sitemaps, images and pages that were missing.
+            # The crawl itself checks the rest again: sitemaps, images, opened menus and pages that were missing.
             pages = stopped["unread"] + stopped["read"]
-            self._state.check_again(but=[key for url in pages for key in cache_keys(url)])
+            self._state.check_again(but=[cache_key(url, self._policy.wants_browser(url)) for url in pages])
 
     def note_progress(self, outcomes: Collection[Outcome], has_stopped: bool) -> None:
         """Leaves word for the next run, if this one has stopped short of a page that has a last good copy."""
@@ -53,13 +53,14 @@ class CatchUp:
         self._state.set_note(_NOTE, progress if self.is_needed else None)
 
     async def _ask_for(self, addresses: Iterable[str]) -> bool:
-        """Downloads the plain pages among these into the cache. False if it gave up, at the first refusal."""
-        waiting, has_given_up = (url for url in addresses if not self._policy.wants_browser(url)), False
+        """Downloads these pages into the cache. False if it gave up, at the first refusal."""
+        waiting, has_given_up = iter(addresses), False
 
         async def work() -> None:
             nonlocal has_given_up
             while not has_given_up and (url := next(waiting, None)):
-                answer = await self._downloads.page(url, self._profiles.match(url), recheck=True, dont_retry=True)
+                meta = {"render": self._policy.wants_browser(url), "recheck": True, "dont_retry": True}
+                answer = await self._downloads.page(url, self._profiles.match(url), **meta)
                 has_given_up |= isinstance(answer, Skipped) or (isinstance(answer, Failed) and _is_refusal(answer))
 
         await asyncio.gather(*(work() for _ in range(self._downloads.limit.most)))
