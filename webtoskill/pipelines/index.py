@@ -1,6 +1,5 @@
 """Writes `index.jsonl`: a row for each saved page, in the site's own order."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -103,5 +102,4 @@ def site_name(titles: list[str], brands: set[str]) -> str:
 
 def _split_at_colon_or_bracket(title: str) -> list[str]:
     """As in "Widget: Queues" and "Queues (Widget)". These marks also stand inside titles, so they come second."""
-    bracket = re.fullmatch(r"(.+?) \((.+)\)", title)
-    return list(bracket.groups()) if bracket else title.split(": ", 1)
+    return title[:-1].split(" (", 1) if title.endswith(")") and " (" in title else title.split(": ", 1)

@@ -28,7 +28,7 @@ _NUMBERING = re.compile(
     re.IGNORECASE,
 )
 # Also type parameters, a manual page's section, and a bracket that splitting the title left open.
-_SUBTITLE = re.compile(r"(?:(?<!:):(?!:)|[：<]).*|\(\d\)$|\([^)]*$")
+_SUBTITLE = re.compile(r"(?:(?<!:):(?!:)|[：<]).*|\(\d\)$|\([^()]*$")
 _KIND_OF_NAME = re.compile(
     r"^(?:class|interface|module|namespace|exception|struct|enum):? (?=\S+$|\w+<)", re.IGNORECASE
 )
