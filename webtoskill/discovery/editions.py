@@ -38,7 +38,7 @@ class Editions:
         self._own_versions = names.versions_in_query(start)  # by parameter
         self._shared_versions = _versions_shared_with_links(start, survey.addresses)
         self._other_versions: set[tuple[str, str]] = set()  # parameter and value
-        self._menu_entries = Counter(self._folder(entry.url) for entry in set(survey.menu) if entry.url)
+        self._chapters = {self._folder(entry.url) for entry in survey.menu if self._may_be_in_chapter(entry.url)}
         self._translations = translations
         self._decided = {self._folder(url): Edition.OTHER for url in self._translations if self._folder(url)}
         self._has_twin = defaultdict[Segments, dict[str, bool]](dict)  # by folder, then by URL
@@ -96,9 +96,16 @@ class Editions:
             return
         folder = self._folder(url)
         name = quote("/".join(folder) if names.is_archive(folder) else folder[-1])
-        is_front_page = path_segments(url)[len(self._root + folder) :] in ((), ("",))
-        if not is_front_page:
+        if not self._is_front(url):
             self._has_twin[folder][url] = urls.page_key(url.replace(f"/{name}/", "/", 1)) in known
+
+    def _may_be_in_chapter(self, url: str) -> bool:
+        """Whether an entry of the menu may be a page of a folder that is only named like another edition."""
+        folder = self._folder(url) if url else ()
+        return bool(folder) and (names.kind(folder[-1]) is Kind.VERSION or not self._is_front(url))
+
+    def _is_front(self, url: str) -> bool:
+        return path_segments(url)[len(self._root + self._folder(url)) :] in ((), ("",))
 
     def _folder(self, url: str) -> Segments:
         """The language and version folders right below the root. A kind that the root names is not looked for."""
@@ -113,11 +120,10 @@ class Editions:
         return below
 
     def _is_other_by_name(self, folder: Segments) -> bool:
-        """The menu can overrule the name: one entry makes `v2/` a chapter, and two make `es/` a product."""
+        """An entry in the menu puts the name in doubt. A switcher's link to the front of `es/` alone does not."""
         if names.is_archive(folder) or not names.is_unambiguous(folder[-1]):
             return False
-        entries_of_a_chapter = 1 if names.kind(folder[-1]) is Kind.VERSION else 2
-        return self._menu_entries[folder] < entries_of_a_chapter
+        return folder not in self._chapters
 
     def _has_other_query(self, url: str) -> bool:
         if "?" not in url:

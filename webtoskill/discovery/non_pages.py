@@ -17,6 +17,8 @@ _TOOL = re.compile(
 _ERROR_PAGE = re.compile(r"(?!.*(error|status|code|http)).*/404(\.html?|/)?$", re.IGNORECASE)
 _SEARCH = re.compile(r"/(search|search[-_]results?|搜索)(\.\w+|/(index\.html)?)?$", re.IGNORECASE)
 _QUERY = re.compile(r"(^|&)(q|s|query|search|keywords?|wd)=", re.IGNORECASE)
+# WordPress searches with `?s=`. ThinkPHP puts a page's path there.
+_BLOG_SEARCH = re.compile(r"s=(?![^&]*(/|%2f))", re.IGNORECASE)
 _ALL_IN_ONE = re.compile(
     r"/([^/]*[-_.])?(print(able|_page)?|all|full|single|one)([-_]?(in[-_]one|pages?|html))*(\.html?|/(index\.html)?)?$",
     re.IGNORECASE,
@@ -42,9 +44,8 @@ LONGEST_BARE_SEARCH_FORM = 30
 def is_tool(url: str) -> bool:
     """An editor, a history, a generated word index or a list of search results."""
     query = urlsplit(url).query
-    return bool(
-        _TOOL.search(url.split("/", 2)[2]) or (_QUERY.search(query) and (is_search_address(url) or query[:2] == "s="))
-    )
+    is_search = _BLOG_SEARCH.match(query) or (_QUERY.search(query) and is_search_address(url))
+    return bool(is_search or _TOOL.search(url.split("/", 2)[2]))
 
 
 def is_error_page(url: str) -> bool:

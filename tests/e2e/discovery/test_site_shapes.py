@@ -217,3 +217,14 @@ def test_a_long_answer_to_every_address_is_a_page(serve, tmp_path, length, is_no
     answer = Reply(page("Acme", f"<p>{'word ' * (length // 5)}</p>"), headers={"Content-Type": "text/html"})
     routes = {path: html for path, html in manual("a", "other").items() if path != "/docs/other"}
     assert ("/docs/other" in prepare(serve(routes | {"*": answer}), tmp_path).listed) is not is_notice
+
+
+def test_a_lone_page_in_a_folder_named_like_a_language_is_kept_and_a_translation_is_not(serve, tmp_path):
+    server = serve(manual("a", "es/cluster", "fr/a", "de/"))
+    assert set(prepare(server, tmp_path).listed) == {"/docs/", "/docs/a", "/docs/es/cluster"}
+    assert not {"/docs/fr/a", "/docs/de/"} & set(server.paths)
+
+
+def test_a_path_in_the_parameter_s_is_a_page_and_a_word_is_a_search(serve, tmp_path):
+    server = serve(manual("a", "index.php?s=/page/3", "index.php?s=pumps"))
+    assert prepare(server, tmp_path).listed == ["/docs/", "/docs/a", "/docs/index.php?s=/page/3"]
