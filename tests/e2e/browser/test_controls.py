@@ -70,7 +70,7 @@ def test_whatever_switches_a_panel_counts_as_tabs(show, strip):
         ("<button role=switch aria-checked=false onclick=add()>Show advanced options</button>", True),
         ("<label><input type=checkbox onchange=add()>Show deprecated</label>", True),
         ("<label><input type=checkbox onchange=add()>Email me</label>", False),
-        ("<button aria-label=Refresh onclick=add()><svg></svg></button>", False),
+        ("<button aria-label='View full screen' onclick=add()><svg></svg></button>", False),
     ],
 )
 def test_an_icon_or_switch_is_pressed_if_it_says_that_it_shows_something(show, control, is_pressed):
@@ -80,8 +80,18 @@ def test_an_icon_or_switch_is_pressed_if_it_says_that_it_shows_something(show, c
     assert result.texts("pre") == ["go()"] * is_pressed
 
 
+def test_a_sample_that_a_dialog_enlarges_comes_once(show):
+    script = (
+        "const enlarge = () => document.body.insertAdjacentHTML('beforeend', '<div role=dialog><pre>go()</pre></div>')"
+    )
+    result = show(main("<pre>go()</pre><div><button onclick=enlarge()>Expand code</button></div>"), script)
+    assert result.texts("pre") == ["go()"]
+
+
 def test_a_button_to_the_next_page_gives_its_address(show):
-    result = show(main("""<div><button onclick="location = '/b'">Next: Installing</button></div>"""))
+    result = show(
+        main("""<div><button onclick="location = '/b'">Next: Installing</button></div>"""), "var navigation = []"
+    )
     assert result.css("a::attr(href)").getall() == [result.site.url("/b")]
 
 

@@ -15,7 +15,9 @@ const LANGUAGE = new RegExp(`^(${LANGUAGES})$`, "i");
 const SHOWS_MORE =
   /^[^\p{L}]*((load|show|see|view|read) (\d+ )?(more|all|older)\b|more[^\p{L}]*$|(加载|查看|显示|展开)?(更多|全部))/iu;
 // A button that is built like a link to the next page.
-const LEADS_ON = /^[^\p{L}]*((next|continue)\b|下一[页篇章节步])/iu;
+const LEADS_ON = /^[^\p{L}]*(Next( (page|chapter|article))?:? ?\p{Lu}|下一[页篇章节])/u;
+// The name of an icon that opens a sample's code. Other icons that "show" or "expand" enlarge what is there.
+const SHOWS_CODE = /^(show|view|expand) (the )?(full )?(code|source)|^(查看|显示|展开)源?代?码/i;
 const SHOWS = /^[^\p{L}]*((show|view|see|expand|reveal)\b|查看|显示|展开)|[▸▶►›▾▼]|^\+/iu;
 // What such a control would fold away is in view already.
 const HIDES = /^[^\p{L}]*((collapse|hide)( all)?|(show|see|view) less|收起|折叠)[^\p{L}]*$/iu;
@@ -142,7 +144,8 @@ async function addressAskedBy(step) {
   const note = (url) => isElsewhere(url) && (address = url);
   const stay = (event) => (note(event.destination.url), event.preventDefault());
   // A menu may load its pages into the frame that holds the content.
-  const places = new Set([navigation, currentRegions().start?.ownerDocument.defaultView.navigation ?? navigation]);
+  const frame = placeOf(currentRegions().start)?.contentWindow;
+  const places = frame?.navigation?.addEventListener ? [navigation, frame.navigation] : [navigation];
   for (const place of places) place.addEventListener("navigate", stay);
   shared.onOpen = note;
   try {

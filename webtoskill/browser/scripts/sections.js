@@ -41,7 +41,7 @@ function isMounted(control) {
   return isHidden || Boolean(controlled(control));
 }
 
-/** The outermost clickable elements that have a label, or are an icon that starts a table row or is named "Show …". */
+/** The outermost clickable elements with a label, and icons that start a table row or are named "Show code". */
 function undeclaredHeads(root) {
   const isInSentence = (element) =>
     element.parentElement?.closest("p") && hasOwnLabel(element.closest("p")) && !element.matches(SCRIPTED_LINK);
@@ -49,7 +49,7 @@ function undeclaredHeads(root) {
     element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
   const found = clickablesIn(root).filter(
     (element) =>
-      (labelOf(element) || element.matches("td:first-child > *") || SHOWS.test(labelledText(element))) &&
+      (labelOf(element) || element.matches("td:first-child > *") || SHOWS_CODE.test(labelledText(element))) &&
       !element.closest(`${NO_TRIALS}, nav, [aria-expanded=false], button[aria-expanded], summary`) &&
       !isDeclared(element) &&
       !isInSentence(element) &&
@@ -166,8 +166,14 @@ async function openUndeclared(find) {
   if (hasClosed && (await tryInContent(find())).growth <= 0) unopened.push(label);
   sectionTrials.note(look, growth > 0 || hasClosed || address, triedToWrite);
   const dialog = findAll(DIALOG).find((one) => !dialogs.includes(one) && one.checkVisibility());
-  if (dialog) return closeDialog(dialog, find(), SHOWS.test(label));
+  if (dialog) return closeDialog(dialog, find(), SHOWS.test(label) && !repeatsSample(dialog));
   return hasClosed && find() ? panelOf(find()) : filled();
+}
+
+/** Whether a dialog only shows a code sample of the page at a larger size. */
+function repeatsSample(dialog) {
+  const text = dialog.querySelector("pre")?.textContent;
+  return Boolean(text) && findAll("pre").some((sample) => !dialog.contains(sample) && sample.textContent === text);
 }
 
 /** Closes a dialog that a click has opened. If the control promised something to read, that is put after it. */
