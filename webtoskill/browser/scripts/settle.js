@@ -11,6 +11,7 @@ const EMPTY_PAGE_MS = 3000;
 const BLANK_BESIDE_MENU_MS = 1000;
 const SILENCE_MS = 1500;
 const LOAD_EVENT_MS = 1500;
+const [FIRST_FRAME_MS, LATER_FRAME_MS] = [2000, 8000];
 // An idle machine takes less than this (ms) for a drawn frame and a question to the crawler.
 const TURN_MS = 30;
 // Less new text than this is a counter or a clock.
@@ -83,13 +84,15 @@ async function finishTasks() {
 }
 
 let changesAtFrame = -1;
+let hasDrawn = false;
 
 /** Waits for a drawn frame. Scroll events, animation events and observers run only then. */
 async function nextFrame() {
   [shared.needsRealFrame, changesAtFrame] = [false, shared.changes];
   await new Promise((resolve) => {
-    real.frame(resolve);
-    real.setTimeout(resolve, 2000);
+    real.frame(() => resolve((hasDrawn = true)));
+    // A style sheet that never comes holds up the first frame. Later ones are late only on a busy machine.
+    real.setTimeout(resolve, hasDrawn ? LATER_FRAME_MS : FIRST_FRAME_MS);
   });
 }
 
