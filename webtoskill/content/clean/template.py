@@ -25,4 +25,5 @@ class Template:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"blocks": tuple(stored["blocks"]), "margins": tuple(map(tuple, stored["margins"]))})
+        margins = tuple(map(tuple, stored["margins"]))
+        return cls(tuple(stored["blocks"]), stored["site_name"], stored.get("shared_title", ""), margins)
