@@ -71,7 +71,8 @@ PAGES = [
     page("pragmas", "PRAGMA statements", f"{FILLER}\n\n**PRAGMA page_size;**\n\nThe bytes of a page."),
     page("option-index", "Options", "- **page_size**\n\n  [The chapter on the statements, and its list](pragmas-00000000.md)\n\n" * 9),
     page("forms", "Numbers", "- **round(*X*)  \n  round(*X*,*Y*)**\n\n  Drops the fraction."),
-    page("deprecated", "Deprecated", "| Method | Why |\n| --- | --- |\n| `org.demo.Application.route` | Old. |"),
+    page("files", "Class Files", "## Method Detail\n\n### freeSpace\n\nCounts the bytes."),
+    page("deprecated", "Deprecated", "| Method | Why |\n| --- | --- |\n| `org.demo.Application.route` | Old. |\n| `org.demo.Files.freeSpace` | Old. |"),
     page("rest", "Users", "## Remove a user\n\n```http\nDELETE /users/:id\n```\n\nIt is final."),
 ]  # fmt: skip
 
@@ -103,6 +104,7 @@ def ask(tmp_path_factory):
         ("wal_sync function", "c-api", "Wal *db"),
         ("page_size", "pragmas", "The bytes of a page."),
         ("PRAGMA page_size", "pragmas", "The bytes of a page."),
+        ("Files.freeSpace", "files", "Counts the bytes."),
         ("round()", "forms", "Drops the fraction."),
         ("create queue", "create", "Defines one."),
         ("POST /orders", "create-order", "Place one"),

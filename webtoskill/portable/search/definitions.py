@@ -31,7 +31,7 @@ _HEADING_THAT_POINTS = re.compile(r"\n##+ (\[.*\]\([\w.-]+\.md[^)\n]*\))(?=\n)")
 _PROTOTYPE = re.compile(r"^[ >]*(?!return |await |new |[A-Z]+ [A-Z]+ )(?:\w+[\s*&>]+){1,5}(\w+) ?\(", re.MULTILINE)
 _NO_DECLARATION = re.compile(r"[={'\"$]|>>>")
 # Headings that group the members of a class, and are no part of their names.
-_MEMBERS = re.compile("Methods|Properties|Attributes|Fields|Functions|Constructors|Accessors|Events|Members")
+_MEMBERS = re.compile(r"Methods|Properties|Attributes|Fields|Functions|Constructors|Accessors|Events|\w+ Details?")
 _LEADING_NAME = re.compile(r"[\[*]*`([^`]+)`|\*\*([^*]+)\*\*")
 _OPERATION_ID = re.compile(r"operation ?id\W+([\w./-]+)", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?[A-Z\d]\d*(?:\.\d+)*\.?\s(?<=[\d.]\s)")
