@@ -63,6 +63,9 @@ def test_a_list_means_the_same_however_it_is_saved(read, text):
         ('url = "b.example"\n# name = "x"\nname = "Not A Name"', 8, "cannot name a skill"),
         ('url = "b.example"\nname = ["b"]', 7, "text in quotes"),
         ('url = "b.example"\nmax_pages = true', 7, "whole number"),
+        ('url = "b.example"\nmax_pages = 1.5', 7, "whole number"),
+        ('url = "b.example"\ndelay = true', 7, "number of seconds"),
+        ('url = "b.example"\ndelay = [1]', 7, "number of seconds"),
         ('url = "b.example"\nmax_pages = 1\nmax-pages = 2', 8, "set twice"),
         ('url = "b.example"\nrender = "often"', 7, "auto, always, never"),
         ('url = "b.example"\ndrop = ["p", "div["]', 7, "CSS"),
@@ -114,3 +117,9 @@ def test_a_file_is_found_beside_the_list_and_travels_with_the_job(read, tmp_path
         assert (options.name, options.exclude) == ("guide", ("*/blog/*", "*/old/*"))
         assert options.profile.read_text(encoding="utf-8") == 'body = "#正文"\n'
     assert not options.profile.exists()
+
+
+@pytest.mark.parametrize(("written", "seconds"), [("0.5", 0.5), ("2", 2), ("0", 0), ('"0.5"', 0.5)])
+def test_a_delay_is_a_number(read, written, seconds):
+    (site,) = read(f'url = "a.example"\ndelay = {written}')
+    assert Options.parse({"delay": site.arguments["delay"]}).delay == seconds

@@ -20,6 +20,7 @@ from webtoskill.store import files
 
 LONGEST_ARGUMENT = 120_000  # bytes; Linux refuses to start a process with one over 128 KiB
 _KINDS: dict[str, Any] = {"url": tuple[str, ...]} | {option.name: option.type for option in fields(Options)}
+_UNQUOTED = {bool: "true or false", int: "a whole number", float: "a number of seconds"}
 _EXAMPLE = 'such as [click] and, on the next line, url = "https://click.palletsprojects.com/"'
 
 Names = tuple[str, ...]
@@ -131,11 +132,11 @@ def _text(option: str, value: Any) -> str:
         choices = " or ".join(get_close_matches(option, _KINDS, 1)) or f"one of {', '.join(_KINDS)}"
         raise WebToSkillError(f"{option!r} is not a key of a site; use {choices}.")
     is_list = _KINDS[option] == tuple[str, ...]
-    if _KINDS[option] in (bool, int) and isinstance(value, int):
+    if _KINDS[option] in _UNQUOTED and isinstance(value, int | float):
         return str(value).lower()
     items = value if is_list and isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
-        wanted = {bool: "true or false", int: "a whole number"}.get(_KINDS[option], "text in quotes")
+        wanted = _UNQUOTED.get(_KINDS[option], "text in quotes")
         raise WebToSkillError(f"{option} must be {wanted}{', or a list of such texts' if is_list else ''}.")
     text = "\n".join(item.strip() for item in items)
     if not all(row.isprintable() for row in (text.split() if is_list else [text])):
