@@ -19,6 +19,7 @@ from webtoskill.profiles import Profile, Profiles
 from webtoskill.readers.html import document_of
 from webtoskill.scratch import scratch_plan
 from webtoskill.store import log, state
+from webtoskill.store.crawl import CrawlFolder
 from webtoskill.store.log import Event
 from webtoskill.store.state import StoredResponse
 from webtoskill.store.task import TaskFolder, state_beside
@@ -93,8 +94,9 @@ def explain(typed: str, options: Options) -> Explanation:
 
 
 def _read_task(folder: Path, url: str) -> _Crawled:
-    crawl = TaskFolder(folder).crawl
-    if not crawl.index.exists():
+    # `skill` crawls into a folder inside the task's, and `crawl` into the one that it is given.
+    crawls = TaskFolder(folder).crawl, CrawlFolder(folder), TaskFolder(folder, debug=True).crawl
+    if not (crawl := next((crawl for crawl in crawls if crawl.index.exists()), None)):
         raise WebToSkillError(f"{folder} holds no crawl; give the --task-dir of an earlier `webtoskill skill`.")
     crawled = _Crawled(events=log.events(crawl.log))
     row = next((row for row in crawl.rows() if urls.page_key(row["url"]) == urls.page_key(url)), None)

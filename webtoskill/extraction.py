@@ -151,7 +151,7 @@ class _Extraction:
             report.notes.append("The page was rendered in the local browser.")
         if page.partial:
             report.notes.append("The page had not finished loading, so it may be incomplete.")
-        report.notes += page.page.notes if self._options.selector else []
+        report.notes += page.page.notes if self._options.selector or self._options.profile else []
         if page.kind is SourceKind.HTML and not page.parts:
             report.save(self._out_dir, f"{self._source.stem}.md", page.page.markdown)
         else:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +20,7 @@ MOST_PARALLEL = 16
 LONGEST_DELAY = 3600
 RENDER_CHOICES = ("auto", "always", "never")
 TARGETS = ("default", "claude-ai")
+_SECOND_URL = re.compile(r"[^?#]*[\s,;，；、]https?://")  # before any query, where a URL may name another
 _SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 
 
@@ -51,8 +52,13 @@ class Options:
 
     @classmethod
     def given(cls, values: Mapping[str, Any]) -> Self:
-        """From a command, where None stands for an option that was left out."""
-        return cls(**{name: value for name, value in values.items() if value is not None})
+        """From a command, where None stands for an option that was left out.
+
+        An empty value of a repeatable option is dropped: `--exclude "$UNSET"` would otherwise match every page.
+        """
+        given = {name: value for name, value in values.items() if value is not None}
+        given |= {name: _not_blank(value) for name, value in given.items() if isinstance(value, tuple)}
+        return cls(**given)
 
     @classmethod
     def parse(cls, arguments: Mapping[str, str]) -> Self:
@@ -92,6 +98,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Plan:
+    """The start URLs, folders and options of one run. Each kind of run has a constructor below."""
+
     urls: tuple[str, ...]
     crawl: CrawlFolder
     list_file: Path
@@ -150,6 +158,14 @@ class Plan:
 def _access(addresses: Sequence[str], options: Options) -> Access:
     if not addresses:
         raise WebToSkillError("There is no address; give one such as https://docs.example.com/guide/.")
+    for address in addresses:
+        if "/" not in address and os.path.isfile(address):  # noqa: PTH113 (pathlib raises for a long name)
+            raise WebToSkillError(
+                f"{address} is a file, not a web address; `webtoskill crawl --url-list` reads a list of addresses, "
+                "and `webtoskill extract` a page or a document."
+            )
+        if _SECOND_URL.match(address.strip()):
+            raise WebToSkillError("One argument holds several addresses; give each as an argument of its own.")
     return Access.given(addresses, options.allow_host, options.header)
 
 
@@ -167,5 +183,9 @@ def _value(name: str, kind: object, text: str) -> object:
             raise WebToSkillError(f"{name} cannot be {text!r}; use a number of seconds, such as 0.5.")
         return float(text)
     if kind == tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, text.splitlines())))
+        return _not_blank(text.splitlines())
     return Path(text).expanduser() if kind == Path | None else text
+
+
+def _not_blank(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, texts)))

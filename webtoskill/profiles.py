@@ -119,6 +119,12 @@ class Profiles:
         return self._by_origin[origin]
 
 
+def is_for_other_hosts(user_file: Path, page_urls: list[str]) -> bool:
+    """Whether the user's profile applies to none of these pages. One with `marks` may apply on any host."""
+    profile = _checked(read_text(user_file), user_file)
+    return bool(profile.hosts) and not profile.marks and not any(_has_host(profile, url) for url in page_urls)
+
+
 @cache
 def _sets_only_delay(profile: Profile) -> bool:
     """Such a profile is for a hosting service, whose sites come from any generator."""

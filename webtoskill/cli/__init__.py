@@ -15,6 +15,13 @@ from webtoskill.portable.text import printable
 
 
 class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if "://" in args[0]:  # click's own message would repeat it, with any login
+            raise click.UsageError("Put a command before the address, as in `webtoskill skill URL`.", ctx)
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         if sys.getfilesystemencoding() == "ascii":
             # Chinese in an argument, a path or a worker's would be lost, and only a new interpreter can change that.

@@ -24,10 +24,11 @@ def skill(urls: tuple[str, ...], dry_run: bool, **given: Any) -> None:
 
     plan = Plan.skill(urls, Options.given(given))
     if dry_run:
+        from dataclasses import replace
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as scratch:
-            listing = Plan.prepare(urls, Path(scratch, "url-list.txt"), plan.options)
+            listing = Plan.prepare(urls, Path(scratch, "url-list.txt"), replace(plan.options, discover=plan.discover))
             show_tree(listing, watched_run(listing))
         return
     result = watched_run(plan)

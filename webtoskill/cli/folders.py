@@ -63,7 +63,7 @@ def docs(
     with scratch_plan(url, Options.given(given), route=route.attach) as plan:
         result = watched_run(plan, progress)
         written = Writer(folder, plan, result, merge=existing == "merge").write(route.pages_by_language, route.failures)
-    show_collection(folder, route, written, result)
+    show_collection(folder, route, written, plan, result)
 
 
 @main.command()
@@ -92,4 +92,4 @@ def mirror(url: str, output: Path, depth: int, **given: Any) -> None:
     with scratch_plan(url, Options.given(given), route=route.attach, images=False) as plan:
         result = watched_run(plan)
         names = write_mirror(output, plan, result, [page for _, page in route.pages])
-    show_mirror(output, route, names, result)
+    show_mirror(output, route, names, plan, result)

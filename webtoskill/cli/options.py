@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import gc
+import os
 from collections.abc import Callable
 from functools import reduce, wraps
 from pathlib import Path
@@ -10,8 +11,16 @@ import click
 
 Command = Callable[..., Any]
 
-FILE = click.Path(dir_okay=False, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
+
+class _UserPath(click.Path):
+    """Expands `~`, which a shell leaves alone in `--task-dir=~/skills` and inside quotes."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (pathlib raises for `~draft.txt`)
+
+
+FILE = _UserPath(dir_okay=False, path_type=Path)
+FOLDER = _UserPath(file_okay=False, path_type=Path)
 
 
 def short_lived(command: Command) -> Command:

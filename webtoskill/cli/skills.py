@@ -36,16 +36,17 @@ def build(index: Path, metadata_file: Path, zip_out: Path, target: str) -> None:
 @click.option("--limit", default=3, show_default=True, help="Results to return, 1 to 5.")
 @short_lived
 def search(skill: Path, words: tuple[str, ...], queries: tuple[str, ...], limit: int) -> None:
-    """Search a skill's zip or folder, as its own script does.
+    """Search a skill, as its own script does.
 
-    QUERY is a sentence, a name, an error message, or terms written a|b|c. The rankings of several phrasings are fused.
+    SKILL is a zip, a skill's folder, a task folder, or the name of an installed skill. QUERY is a sentence, a name,
+    an error message, or terms written a|b|c. The rankings of several phrasings are fused.
     """
     from webtoskill.outputs.skill.source import library
     from webtoskill.portable.search.reply import search
 
     if not words and not queries:
         raise click.UsageError("Give a query after the skill, or with --query.")
-    with library(skill) as pages:
+    with library(_built_in(skill) if skill.exists() else _installed_as(skill)) as pages:
         click.echo(search(pages, [" ".join(words), *queries] if words else queries, limit))
 
 
@@ -58,12 +59,14 @@ def search(skill: Path, words: tuple[str, ...], queries: tuple[str, ...], limit:
 def install(skill: str, project: bool, to: Path | None, name: str | None, force: bool) -> None:
     """Unpack a skill into .claude/skills and .agents/skills.
 
-    SKILL is a zip, a folder, or web-to-skill: the skill with which an agent builds skills itself.
+    SKILL is a zip, a skill's folder, a task folder, or web-to-skill: the skill with which an agent builds skills.
     """
-    from webtoskill.outputs.skill.install import agent_folders, install
+    from webtoskill.outputs.skill.install import WORKFLOW, agent_folders, install
 
     if project and to:
         raise click.UsageError("Give --project or --to, not both.")
+    if skill != WORKFLOW and (built := _built_in(Path(skill))) != Path(skill):
+        skill = str(built)
     for place in install(skill, [to] if to else agent_folders(Path.cwd() if project else Path.home()), force, name):
         click.echo(place)
 
@@ -92,3 +95,23 @@ def list_skills(project: bool, to: Path | None) -> None:
         click.echo("\t".join(map(one_line, (*fields, ", ".join(places)))))
     if not skills:
         click.echo("No skill is installed; `webtoskill skill URL --install` builds and installs one.", err=True)
+
+
+def _built_in(path: Path) -> Path:
+    """The zip of a task folder. Any other path is returned as it is."""
+    if not path.is_dir() or (path / "SKILL.md").exists():
+        return path
+    from webtoskill.store.task import TaskFolder
+
+    zips = sorted(TaskFolder(path).zips.glob("*.zip"))
+    if len(zips) > 1:
+        raise click.ClickException(f"{path} holds several skills; give one of {', '.join(map(str, zips))}.")
+    return zips[0] if zips else path
+
+
+def _installed_as(name: Path) -> Path:
+    """The folder of the installed skill with this name, a project's before the user's; else the name itself."""
+    from webtoskill.outputs.skill.install import agent_folders
+
+    places = (folder / name for root in (Path.cwd(), Path.home()) for folder in agent_folders(root))
+    return next(filter(Path.is_dir, places), name)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from webtoskill import urls
 from webtoskill.discovery import endings
@@ -23,12 +24,15 @@ class Account:
         self._other_hosts: dict[str, dict[str, int]] = {}  # by page, which may be visited twice
         self._tools: dict[str, None] = {}
         self._listed: dict[str, str] = {}  # page key -> URL
+        self._list_entries: list[str] = []
 
     def note_page(self, url: str, survey: Survey) -> None:
         self._other_hosts[url] = survey.other_hosts
         self._tools.update(dict.fromkeys(survey.tools))
 
-    def note_listed(self, pages: list[str]) -> None:
+    def note_listed(self, pages: list[str], entries: Iterable[str]) -> None:
+        """`entries` are all that the site's lists name, and `pages` those of them that belong to the manual."""
+        self._list_entries += entries
         self._listed |= {urls.page_key(url): url for url in pages}
 
     def check(self, manual: Manual, saved: list[Saved], has_links: bool, is_cut_short: bool) -> None:
@@ -68,6 +72,19 @@ class Account:
         self._log_other_hosts()
         if start == context.start_urls[-1]:  # until then, another manual may take a link
             self._log_left_out()
+            self._warn_of_unused_patterns()
+
+    def _warn_of_unused_patterns(self) -> None:
+        """A mistyped pattern would otherwise leave pages out, or let them in, without a word."""
+        context, options = self._context, self._context.options
+        if not (options.include or options.exclude) or options.debug:
+            return
+        seen = [item.url for item in (*context.results.outcomes.values(), *context.left_out.values())]
+        seen += self._list_entries
+        for option, patterns in (("--include", options.include), ("--exclude", options.exclude)):
+            for pattern in patterns:
+                if not any(urls.matches(url, (pattern,)) for url in seen):
+                    context.report.warn(f"No link that was found matches {option} {pattern}.")
 
     def _listed_but_missing(self, outcomes: list[Outcome]) -> list[str]:
         """An entry for a page that the site no longer has, or that is left out on purpose, is not missing."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webtoskill.cli.display.progress import say
-from webtoskill.cli.display.summary import show_notes
+from webtoskill.cli.display.summary import show_conversion, show_notes
 from webtoskill.crawl.coverage import counted
 from webtoskill.crawl.result import Result
 from webtoskill.discovery.refusals import Refusal
@@ -14,10 +14,11 @@ from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute
 from webtoskill.discovery.routes.section import SectionRoute
 from webtoskill.items import Duplicate
 from webtoskill.outputs.docs.write import Written
+from webtoskill.plan import Plan
 from webtoskill.portable.text import printable
 
 
-def show_collection(folder: Path, route: SectionRoute, written: Written, result: Result) -> None:
+def show_collection(folder: Path, route: SectionRoute, written: Written, plan: Plan, result: Result) -> None:
     _list("Files", (f"{path}  {url}" for path, url in written.pages.items()))
     _list("Kept", written.kept)
     _list("Removed", written.removed)
@@ -32,10 +33,10 @@ def show_collection(folder: Path, route: SectionRoute, written: Written, result:
         say("Every link lies outside the start page's directory; --scope same-domain would take them.")
     elif not route.has_links:
         say("No links to other pages of the site were found.")
-    _show_route_notes(route, result)
+    _show_route_notes(route, plan, result)
 
 
-def show_mirror(folder: Path, route: BreadthFirstRoute, names: Mapping[str, str], result: Result) -> None:
+def show_mirror(folder: Path, route: BreadthFirstRoute, names: Mapping[str, str], plan: Plan, result: Result) -> None:
     _list("Pages", (f"{url} -> {folder / name}" for url, name in names.items()))
     _list("Failed", (f"{url}: {why}" for url, why in route.failures.items()))
     _list("Skipped", (f"{refused.url}: {refused}" for refused in route.skipped))
@@ -43,10 +44,10 @@ def show_mirror(folder: Path, route: BreadthFirstRoute, names: Mapping[str, str]
     click.echo(f"{counts}; {route.waiting} still queued.")
     if route.outside and not route.has_links:
         say("No link lies under the start page's path; to take its neighbours, start from their folder.")
-    _show_route_notes(route, result)
+    _show_route_notes(route, plan, result)
 
 
-def _show_route_notes(route: BreadthFirstRoute, result: Result) -> None:
+def _show_route_notes(route: BreadthFirstRoute, plan: Plan, result: Result) -> None:
     if route.waiting:
         say(f"The page limit was reached with {counted(route.waiting, 'link')} left; raise --max-pages for the rest.")
     if excluded := sum(refused.reason is Refusal.ROBOTS for refused in route.skipped):
@@ -57,6 +58,7 @@ def _show_route_notes(route: BreadthFirstRoute, result: Result) -> None:
     for _, page in route.pages:
         if page.partial:
             say(f"{page.final_url} had not finished loading, so it may be incomplete.")
+    show_conversion(plan, result)
     show_notes(result)
 
 

@@ -11,6 +11,7 @@ from webtoskill.crawl.result import Result
 from webtoskill.items import Duplicate, Failed, Saved
 from webtoskill.plan import Plan
 from webtoskill.portable.text import clip, printable
+from webtoskill.profiles import is_for_other_hosts
 from webtoskill.store.changes import Changes, by_kind
 
 EXAMPLES = 5
@@ -41,24 +42,35 @@ def show_summary(plan: Plan, result: Result) -> None:
     _show_pages(plan, "Left out", repeats)
     _show_pages(plan, "Stale, kept from the last run", [f"{page.url}: {page.stale}" for page in saved if page.stale])
     _show_pages(plan, "Partial, may be incomplete", [page.url for page in saved if page.partial])
-    lossy = [f"{page.url}: {page.page.lost_words}" for page in saved if page.page.lost_words]
-    _show_pages(plan, "Lost words in conversion", lossy)
-    cleaned = [f"{url}: {words} words more than usual" for url, words in result.unusual_removals.items()]
-    _show_pages(plan, "Much removed as boilerplate", cleaned)
-    if plan.task and (lossy or cleaned):
-        say(f"`webtoskill explain URL --task-dir {plan.task.path}` shows what is gone; --keep CSS keeps it.")
-    if plan.options.selector or plan.options.profile:
-        _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
+    show_conversion(plan, result)
     unlinked = [page.final_url for page in saved if urls.page_key(page.final_url) in result.site.unlinked_runs]
     _show_pages(plan, "No longer linked or listed, kept for now", unlinked)
     _show_pages(plan, "Listed by the site but not saved", result.site.listed_but_missing)
-    if done["images_failed"]:
-        say(f"{counted(done['images_failed'], 'image')} could not be saved; the web address is linked instead.")
     if plan.task and result.waited_on_network:
         say("Most of the time went to waiting for the site. If it is yours or allows it, --parallel 8 is far faster.")
     if plan.task and not plan.discover:
         say("The URLs were saved as given; --discover would take each one's whole manual.")
+        if plan.options.include or plan.options.exclude or plan.options.max_pages < len(plan.urls):
+            say("--include, --exclude and --max-pages choose among discovered pages, so they had no effect.")
     show_notes(result)
+
+
+def show_conversion(plan: Plan, result: Result) -> None:
+    """What the saved pages lack, and which of the user's selectors found nothing."""
+    saved = [page for page in result.outcomes if isinstance(page, Saved)]
+    lossy = [f"{page.url}: {page.page.lost_words}" for page in saved if page.page.lost_words]
+    _show_pages(plan, "Lost words in conversion", lossy)
+    cleaned = [f"{url}: {words} words more than usual" for url, words in result.unusual_removals.items()]
+    _show_pages(plan, "Much removed as boilerplate", cleaned)
+    if lossy or cleaned:
+        task_dir = f" --task-dir {plan.task.path}" if plan.task else ""
+        say(f"`webtoskill explain URL{task_dir}` shows what is gone; --keep CSS keeps it.")
+    if plan.options.selector or plan.options.profile:
+        _show_pages(plan, "Fell back", [f"{page.url}: {page.page.notes[0]}" for page in saved if page.page.notes])
+    if plan.options.profile and is_for_other_hosts(plan.options.profile, [page.final_url for page in saved]):
+        say(f"{plan.options.profile} was not used, because no page is on one of its hosts.")
+    if plan.images and result.done and (failed := result.done["images_failed"]):
+        say(f"{counted(failed, 'image')} could not be saved; the web address is linked instead.")
 
 
 def _show_changes(changes: Changes) -> None:
@@ -86,22 +98,24 @@ def show_notes(result: Result) -> None:
 
 
 def show_tree(plan: Plan, result: Result) -> None:
-    """Each page under the sections that lead to it."""
+    """Prints each discovered page under the sections that lead to it, or else the URLs as they were given."""
+    click.echo(printable("\n".join(_tree(result) if plan.discover else plan.urls)))
+    show_listing(plan, result)
+
+
+def _tree(result: Result) -> Iterator[str]:
     shown: list[str] = []
     for outcome in result.outcomes:
         if not isinstance(outcome, Saved):
-            click.echo(printable(f"{outcome.url}  ({outcome if isinstance(outcome, Failed) else 'skipped'})"))
+            yield f"{outcome.url}  ({outcome if isinstance(outcome, Failed) else 'skipped'})"
             continue
         key = urls.page_key(outcome.final_url)
         trail = result.site.trails.get(key, [])
         for depth, section in enumerate(trail):
             if shown[: depth + 1] != trail[: depth + 1]:
-                click.echo(printable("  " * depth + section))
-        click.echo(printable(f"{'  ' * len(trail)}{outcome.page.title}  {outcome.final_url}"))
+                yield "  " * depth + section
+        yield f"{'  ' * len(trail)}{outcome.page.title}  {outcome.final_url}"
         shown = [*trail, result.site.labels.get(key, outcome.page.title)]
-    if not plan.discover:
-        click.echo("\n".join(plan.urls))
-    show_listing(plan, result)
 
 
 def _coverage_notes(result: Result) -> Iterator[str]:
@@ -113,5 +127,6 @@ def _coverage_notes(result: Result) -> Iterator[str]:
 
 def _show_pages(plan: Plan, heading: str, lines: list[str]) -> None:
     if lines:
-        more = [f"and {len(lines) - EXAMPLES} more, in {plan.crawl.log}"] if lines[EXAMPLES:] else []
+        where = "" if plan.route else f", in {plan.crawl.log}"  # `docs` and `mirror` keep no log
+        more = [f"and {len(lines) - EXAMPLES} more{where}"] if lines[EXAMPLES:] else []
         say("\n  ".join([f"{heading} ({len(lines)}):", *lines[:EXAMPLES], *more]))

@@ -109,9 +109,10 @@ class ManualRoute(Route):
             return False
         self._passes += 1
         if self._lists:
-            listed = list(filter(self._scope.holds, await self._lists.take(self._frontier)))
+            entries = await self._lists.take(self._frontier)
+            listed = list(filter(self._scope.holds, entries))
             self._traps.trust(listed)
-            self._account.note_listed(listed)
+            self._account.note_listed(listed, entries)
             self._leads.follow_listed(listed)
             if self._passes == 1:
                 self._leads.follow_guesses()

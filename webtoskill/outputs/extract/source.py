@@ -17,7 +17,8 @@ from webtoskill.store import files
 _DOCUMENT = re.compile(r"\.(pdf|docx?|pptx?|xlsx?|png|jpe?g)$", re.IGNORECASE)
 _DOCUMENT_TYPE = re.compile(r"pdf|msword|ms-powerpoint|ms-excel|officedocument|image/(png|jpeg)", re.IGNORECASE)
 _AS_A_PATH = re.compile(
-    r"[.~]{0,2}[/\\](?!/)|[a-z]:[/\\]|[^.:]*(\.[^./:]+)*\.(x?html?|pdf|docx?|pptx?|xlsx?|od[tsp]|rtf)$", re.I
+    r"[.~]{0,2}[/\\](?!/)|[a-z]:[/\\]|[^.:]*(\.[^./:]+)*\.(x?html?|pdf|docx?|pptx?|xlsx?|od[tsp]|rtf|txt|json|ya?ml)$",
+    re.IGNORECASE,
 )
 _INNER_NAME = re.compile(r"[^.:]+|.*\.(local|localdomain|internal|intranet|lan|corp|home|home\.arpa)")
 _DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)+")
