@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -37,7 +38,7 @@ from webtoskill.portable.interception import Interceptor
 from webtoskill.profiles import Profile
 
 SCRIPTS = (
-    "clock dom guard regions settle styles copy recorder sources controls scroll sections tabs pagers "
+    "clock dom guard regions settle silence styles copy recorder sources controls scroll sections tabs pagers "
     "unfold menu popups notes choices routes capture"
 )
 PROFILE_FIELDS = "body navigation expand navigation_scroller navigation_timeout body_scroller block_key block_model"
@@ -70,6 +71,7 @@ class Tab:
         self._language = ""
         self._has_crashed = False
         self._long_polls: set[str] = set()
+        self._silences = Counter[str]()  # on how many pages a socket or worker has not answered
         self._documents: dict[str, str] = {}  # by address: HTML that was downloaded already
         self._traffic = Traffic(frame, 0, self._long_polls, set())
 
@@ -147,7 +149,7 @@ class Tab:
     async def _capture(self, request: Request, deadline: float, on_loaded: Callable[[], object]) -> dict[str, Any]:
         profile = request.meta.get("profile") or Profile()
         options = {name: getattr(profile, name) for name in PROFILE_FIELDS.split()}
-        options["explore"] = request.meta.get("explore")
+        options |= {"explore": request.meta.get("explore"), "silences": self._silences}
         await self._set_language(request)
         await self._navigate(request.url)
         while True:
@@ -167,6 +169,7 @@ class Tab:
                 captured: dict[str, Any] = message["page"]
                 if captured.get("timedOut"):
                     raise TimeoutError
+                self._silences.update(captured["silent"])
                 return captured | {"page": page}
 
     async def _answer(self, question: dict[str, Any]) -> dict[str, Any]:

@@ -48,6 +48,7 @@ def test_late_content_is_caught(show, script):
         "setInterval(() => fetch('/poll?t=' + Date.now()), 100)",
         "(async () => { for (let n = 0; ; n++) await (await fetch('/poll?n=' + n)).text() })()",
         "(function draw() { late.textContent = Math.random(); requestAnimationFrame(draw) })()",
+        "const worker = new Worker('data:text/javascript,'); setInterval(() => worker.postMessage('alive'), 100)",
         "alert('hello'); onbeforeunload = () => 'stay'; open('/poll')",
     ],
 )
@@ -55,6 +56,16 @@ def test_a_page_that_never_rests_still_ends(show, script):
     result = show(INTRO, script, {"/poll": Reply("{}", delay=0.01)})
     assert result.texts("h1") == ["Options"]
     assert result.flags == ["rendered"]
+
+
+def test_a_worker_that_never_answers_is_waited_for_again_once_it_is_asked_something_new(browser, serve):
+    worker = "onmessage = ({data}) => data == 'draw' && setTimeout(postMessage, 200, 1)"
+    script = f"{ADD} const worker = new Worker('/worker.js'); worker.onmessage = add; worker.postMessage('index');"
+    asks = "setTimeout(() => worker.postMessage('draw'), 500)"
+    pages = {"/plain": f"{INTRO}<script>{script}</script>", "/asks": f"{INTRO}<script>{script}{asks}</script>"}
+    site = serve(pages | {"/worker.js": worker})
+    results = [browser.render(site.url(path)) for path in ("/plain", "/plain", "/plain", "/asks")]
+    assert [len(result.css("#late p")) for result in results] == [0, 0, 0, 1]
 
 
 def test_a_log_without_end_is_cut(show):

@@ -137,7 +137,8 @@ async function capture(json) {
   addFindings(page.root);
   partial = isPartial;
   const html = await serialize(page.root, page.url);
-  return { url: page.url, html, status: network.status, showsContent: page.state === "full", partial, exploration };
+  const showsContent = page.state === "full";
+  return { url: page.url, html, status: network.status, showsContent, partial, exploration, silent: [...silentUses] };
 }
 
 function start(json) {

@@ -30,6 +30,7 @@ const shared = (() => {
     requests: 0,
     turns: 0, // how many questions the crawler has been asked
     silent: new Map(), // sockets, workers and scripts that have not been heard from yet -> whether to give up
+    uses: new WeakMap(), // for each socket and worker, its address and how many messages it was sent
     roots: new Set(), // documents and shadow roots
     changes: 0, // counts changes to elements and text
     changedAt: new WeakMap(), // the last change in each element, kept once the page is locked

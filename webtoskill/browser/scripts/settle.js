@@ -41,28 +41,6 @@ function patience(ms) {
   return () => timeLeft() <= 0 || (real.now() > end && shared.turns > lastTurn);
 }
 
-/** Counts a socket, worker or script as pending until its first event. */
-function awaitFirstEvent(source) {
-  const done = () => shared.silent.delete(source);
-  shared.silent.set(source, patience(SILENCE_MS));
-  for (const event of ["message", "load", "error", "close"]) source.addEventListener(event, done);
-  return source;
-}
-
-for (const name of ["WebSocket", "EventSource", "Worker"]) {
-  window[name] = new Proxy(window[name], { construct: (...call) => awaitFirstEvent(Reflect.construct(...call)) });
-}
-
-// On a busy machine a script may run long after its download has ended.
-const scriptSource = Object.getOwnPropertyDescriptor(HTMLScriptElement.prototype, "src");
-Object.defineProperty(HTMLScriptElement.prototype, "src", {
-  ...scriptSource,
-  set(url) {
-    scriptSource.set.call(this, url);
-    queueMicrotask(() => this.isConnected && !this.noModule && awaitFirstEvent(this));
-  },
-});
-
 const ownTasks = { channel: new MessageChannel(), waiting: [] };
 ownTasks.channel.port1.onmessage = () => ownTasks.waiting.shift()();
 const nextTask = () =>
@@ -182,7 +160,7 @@ class Settling {
 
   /** Returns whether the page is at rest. */
   async round() {
-    for (const [source, isOver] of shared.silent) if (isOver()) shared.silent.delete(source);
+    giveUpOnSilent();
     await this.runFrames();
     const changed = this.hasChanged();
     const { newData } = await networkIdle();
