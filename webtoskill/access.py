@@ -63,7 +63,7 @@ class Access:
         return self.headers.get(origin) or self.headers.get(origin.replace("https:", "http:", 1), {})
 
     def has_secrets_for(self, url: str) -> bool:
-        return bool(self.headers_for(url) or self.query.of_origin(url))
+        return bool(self.headers_for(url) or self.query.of_origin(url)) or self.query.with_route_secrets(url) != url
 
     def redact(self, data: bytes) -> bytes:
         """Takes the secrets out of what a site sent back: a token out of its link, any other copy as REDACTED."""

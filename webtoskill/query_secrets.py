@@ -15,12 +15,16 @@ class QuerySecrets:
         self.pairs: set[str] = set()  # each `name=value`, without the dates and scopes that go with a signature
         self._given: dict[str, str] = {}  # by the key of its public form: the whole URL
         self._by_origin: dict[str, list[str]] = {}
+        self._routes: dict[str, str] = {}  # by the public URL's page key: the hash route that was given with secrets
+        self._route_pairs: dict[str, list[str]] = {}  # by origin
 
     def take_from(self, url: str) -> str:
         """Remembers the secrets of a cleaned URL, and returns its public form."""
-        if "?" not in url or not (pairs := secret_pairs(url)):
+        return self._take_from_route(self._take_from_query(url)) if "?" in url else url
+
+    def _take_from_query(self, url: str) -> str:
+        if not (pairs := self._remember_pairs(url)):
             return url
-        self.pairs.update(pair for pair in pairs if is_secret(pair) or looks_random(pair.partition("=")[2]))
         self._by_origin.setdefault(urls.origin(url), pairs)
         public = bare = without_pairs(url, pairs)
         number = 1
@@ -29,9 +33,35 @@ class QuerySecrets:
             public = with_pairs(bare, [f"{LINK_NUMBER}={number}"])
         return public
 
+    def _take_from_route(self, url: str) -> str:
+        """An app reads the token in `#/guide?token=…` itself, so that one only ever goes to the browser."""
+        address, _, route = url.partition("#")
+        if not (pairs := self._remember_pairs(route)):
+            return url
+        self._route_pairs.setdefault(urls.origin(url), pairs)
+        public = bare = without_pairs(route, pairs)
+        number = 1
+        while self._routes.setdefault(urls.page_key(f"{address}#{public}"), route) != route:
+            number += 1
+            public = with_pairs(bare, [f"{LINK_NUMBER}={number}"])
+        return f"{address}#{public}"
+
+    def _remember_pairs(self, url: str) -> list[str]:
+        pairs = secret_pairs(url)
+        self.pairs.update(pair for pair in pairs if is_secret(pair) or looks_random(pair.partition("=")[2]))
+        return pairs
+
+    def with_route_secrets(self, url: str) -> str:
+        """A URL with a hash route, as the browser is to open it."""
+        address, _, route = url.partition("#")
+        if not route or not (pairs := self._route_pairs.get(urls.origin(url))):
+            return url
+        return f"{address}#{self._routes.get(urls.page_key(url)) or with_pairs(route, pairs)}"
+
     def add_defaults(self, other: "QuerySecrets") -> None:
         self.pairs |= other.pairs
         self._given, self._by_origin = other._given | self._given, other._by_origin | self._by_origin
+        self._routes, self._route_pairs = other._routes | self._routes, other._route_pairs | self._route_pairs
 
     def as_given(self, url: str) -> str | None:
         """The whole URL, if the user gave this page with secrets."""

@@ -67,8 +67,9 @@ def without_pairs(url: str, pairs: list[str]) -> str:
 
 
 def without_secrets(url: str) -> str:
-    pairs = secret_pairs(url)
-    return without_pairs(url, pairs) if pairs else url
+    """Those in the query of a hash route go too, as in `#/guide?token=…`."""
+    address, mark, route = url.partition("#")
+    return mark.join(without_pairs(part, pairs) if (pairs := secret_pairs(part)) else part for part in (address, route))
 
 
 def _name(pair: str) -> str:

@@ -97,7 +97,8 @@ class HttpHandler(HTTP11DownloadHandler):
 
     async def _fetch_as(self, url: str, request: Request) -> Response:
         """Sends the request to `url` with the user's headers, and returns a response that shows neither."""
-        sent = request.replace(url=url)
+        _, mark, route = self.access.query.with_route_secrets(request.url).partition("#")
+        sent = request.replace(url=url.partition("#")[0] + mark + route)
         for name, value in self.access.headers_for(url).items():
             earned = (request.headers.get(name) or b"").decode("latin-1") if name == "Cookie" else ""
             sent.headers[name] = (joined_cookies(value, earned) if earned else value).encode("latin-1")
@@ -114,8 +115,11 @@ class HttpHandler(HTTP11DownloadHandler):
             passed_on = [pair for pair in _query(target) if pair in added or pair in self.access.query.pairs]
             response.headers["Location"] = self.access.redact(without_pairs(target, passed_on).encode("latin-1"))
             request.meta[_REDIRECT_SECRETS] = passed_on
-        if response.url.partition("#")[0] == sent.url.partition("#")[0]:
-            return response.replace(url=request.url.partition("#")[0] + "".join(response.url.partition("#")[1:]))
+        if response.url == sent.url:
+            return response.replace(url=request.url)
+        address, mark, route = response.url.partition("#")
+        if address == sent.url.partition("#")[0]:
+            return response.replace(url=request.url.partition("#")[0] + mark + self.access.redact_text(route))
         return response.replace(url=self.access.redact_text(without_pairs(response.url, added)))
 
     def _redact_record(self, record: logging.LogRecord) -> bool:

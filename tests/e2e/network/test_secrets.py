@@ -129,3 +129,28 @@ def test_a_failure_shows_no_secret(serve, tmp_path, command):
     site = serve({"*": lambda request: redirect(request.path)})
     for url in (site.url(f"/?token={SECRET}"), site.url().replace("//", f"//bob:{SECRET}#x@")):
         assert_kept_secret(webtoskill(command, url, cwd=tmp_path, status=1), tmp_path, serve({}))
+
+
+ROUTED_APP = """<title>Acme</title><nav><a href="#/one">One</a> <a href="#/two">Two</a></nav><main></main><script>
+onhashchange = onload = async () => {
+  const [route, query] = location.hash.slice(2).split("?");
+  document.querySelector("main").innerHTML = await (await fetch(`/api/${route}?${query}`)).text();
+};
+</script>"""
+
+
+def test_a_token_in_a_hash_route_opens_every_route_and_is_written_nowhere(serve, tmp_path):
+    texts = {f"/api/{name}": private(f"<h1>{name}</h1><p>Private words of part {name}.</p>") for name in ("one", "two")}
+    site, other = serve({"/": ROUTED_APP, **texts}), serve({})
+    done = webtoskill("skill", site.url(f"/#/one?token={SECRET}"), cwd=tmp_path)
+    assert all(f"private words of part {name}".encode() in written(tmp_path) for name in ("one", "two"))
+    assert_kept_secret(done, tmp_path, other)
+
+
+def test_routes_that_differ_only_in_their_tokens_stay_two_pages(serve, tmp_path):
+    tokens = {SECRET: "first", SECRET[::-1]: "second"}
+    share = {"/api/share": lambda request: f"<h1>Shared</h1><p>The {tokens[request.path.split('=')[1]]} share.</p>"}
+    site, other = serve({"/": ROUTED_APP, **share}), serve({})
+    done = webtoskill("skill", *(site.url(f"/#/share?token={token}") for token in tokens), cwd=tmp_path)
+    assert all(f"the {name} share".encode() in written(tmp_path) for name in tokens.values())
+    assert_kept_secret(done, tmp_path, other)
