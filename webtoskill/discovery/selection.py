@@ -1,6 +1,7 @@
 """Which of the URLs that a manual's route visits go on the list, as pages or as failures."""
 
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from webtoskill import languages, urls
 from webtoskill.discovery import copies, edition_names, endings, non_pages
@@ -50,7 +51,11 @@ class Selection:
         return found
 
     def original_of(self, page: Saved, canonical: str) -> str:
-        """The other page of the manual that this one names as canonical, or ""."""
+        """The other page of the manual that this one names as canonical, or is only a place in. Else ""."""
+        whole, _, fragment = page.final_url.partition("#")
+        # An id such as Prolog's `!/0` looks like a hash route.
+        if fragment and (other := self._context.saved_page(whole)) and unquote(fragment) in other.anchors:
+            return whole
         url = canonical and self._scope.request_url(canonical)
         return url if url and copies.names_another(page.final_url, url) and self._scope.holds(url) else ""
 

@@ -3,7 +3,8 @@
 import pytest
 
 from support.commands import webtoskill
-from support.crawls import Crawl, prepare, skill
+from support.crawls import Crawl, manual, prepare, skill
+from support.server import page
 
 APP = """<!doctype html><html lang="en"><title>Acme</title><body><div id="root"></div><script>
 const names = %s;
@@ -32,3 +33,13 @@ def test_its_routes_get_from_prepare_to_crawl(serve, tmp_path):
     prepare(server, tmp_path)
     done = webtoskill("crawl", "--url-list", tmp_path / "url-list.txt", "--out-dir", tmp_path)
     assert Crawl(tmp_path, done, server.origin).paths == ["/docs/", "/docs/#pumps", "/docs/#valves", "/docs/#seals"]
+
+
+def test_an_id_that_is_spelled_like_a_route_gives_no_second_page(serve, tmp_path):
+    cut = '<p>Predicates steer the search.</p><h2 id="!/0">Cut</h2><p>It discards the choices made so far.</p>'
+    script = "<script>document.querySelector('h2').append(' rule')</script>"
+    routes = manual("control", "use") | {
+        "/docs/control": page("Control", cut * 3) + script,
+        "/docs/use": page("Use", '<p>Commit with <a href="control#!/0">the cut</a> once a clause fits.</p>'),
+    }
+    assert skill(serve(routes), tmp_path).paths == ["/docs/", "/docs/control", "/docs/use"]
