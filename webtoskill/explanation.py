@@ -12,7 +12,7 @@ from webtoskill.discovery import link_fates
 from webtoskill.discovery.context import RobotsRules
 from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Outcome, Saved, Visit
+from webtoskill.items import Outcome, Saved, SourceKind, Visit
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.plan import Options, Plan
 from webtoskill.profiles import Profile, Profiles
@@ -131,9 +131,11 @@ def _how_fetched(visit: Visit, events: list[Event], render: str, profile: Profil
     if not isinstance(outcome, Saved):
         return f"not saved: {outcome}"
     if outcome.fetched_by != "browser":
+        if outcome.kind is not SourceKind.HTML:
+            return f"with a plain request, and read as {outcome.kind.value}, not as HTML"
         if need := visit.survey.browser_need:
             return f"with a plain request, although {need}"
-        why = "--render never forbids the browser" if render == "never" else "its HTML has all of its text"
+        why = "--render never forbids the browser" if render == "never" else "nothing shows that its HTML lacks text"
         return f"with a plain request, because {why}"
     keys = {urls.page_key(outcome.url), urls.page_key(outcome.final_url)}
     needs = [why for event in events if (why := _browser_need(event)) and urls.page_key(event["url"]) in keys]

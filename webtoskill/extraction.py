@@ -12,6 +12,7 @@ from webtoskill import runner, urls
 from webtoskill.access import Access
 from webtoskill.content.classify.verdict import judge
 from webtoskill.content.dom.document import parse
+from webtoskill.crawl.coverage import counted
 from webtoskill.crawl.result import Watcher
 from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError, explain
@@ -103,8 +104,10 @@ class _Extraction:
             raise WebToSkillError(
                 f"Only MinerU reads {file.name}; set MINERU_TOKEN and pass --engine mineru to upload it."
             )
-        markdown, origin = saved_page.read(file, self._profiles)
+        markdown, origin, converted = saved_page.read(file, self._profiles)
         self._report.addresses.append(origin)
+        if converted:
+            self._note_gaps(converted)
         self._report.save(self._out_dir, f"{self._source.stem}.md", markdown)
 
     def _locally(self) -> bool:
@@ -151,16 +154,24 @@ class _Extraction:
             report.notes.append("The page was rendered in the local browser.")
         if page.partial:
             report.notes.append("The page had not finished loading, so it may be incomplete.")
-        report.notes += page.page.notes if self._options.selector or self._options.profile else []
         if page.kind is SourceKind.HTML and not page.parts:
+            self._note_gaps(page.page)
             report.save(self._out_dir, f"{self._source.stem}.md", page.page.markdown)
         else:
             self._keep_document(page.page, page.parts)
 
     def _keep_document(self, first: Page, parts: Sequence[Part | Saved]) -> None:
         stem = self._source.stem
-        self._report.notes += [f"Not read: {thing} ({count})." for thing, count in Counter(first.missing).items()]
+        self._note_gaps(first)
         self._report.save(self._out_dir, f"{stem}.md", document.as_one_file(first, parts, self._out_dir, stem))
+
+    def _note_gaps(self, page: Page) -> None:
+        """Says what the Markdown lacks, and whether the user's selector found nothing."""
+        notes = self._report.notes
+        notes += page.notes if self._options.selector or self._options.profile else []
+        notes += [f"Not read: {thing} ({count})." for thing, count in Counter(page.missing).items()]
+        if page.lost_words:
+            notes.append(f"The conversion lost {counted(page.lost_words, 'word')} of the page.")
 
     def _through_mineru(self) -> bool:
         source, report = self._source, self._report

@@ -1,6 +1,6 @@
 from support.crawls import topic
 from support.in_process import skill, webtoskill
-from support.server import page
+from support.server import Reply, page
 
 PATHS = ["/docs/", *(f"/docs/{number}" for number in range(5))]
 DRAFT = "A draft that nobody should see. " * 12
@@ -48,3 +48,8 @@ def test_a_page_that_fails_and_a_folder_without_a_crawl(serve, tmp_path):
     assert "not saved: HTTP 404" in webtoskill("explain", server.url("/gone")).stdout
     refused = webtoskill("explain", server.url("/gone"), "--task-dir", tmp_path, status=1)
     assert "holds no crawl" in refused.stderr
+
+
+def test_a_page_that_is_not_html(serve):
+    server = serve({"/a.md": Reply("# Valves\n\nClose them in winter.", headers={"Content-Type": "text/markdown"})})
+    assert "read as markdown" in webtoskill("explain", server.url("/a.md")).stdout

@@ -95,3 +95,10 @@ def test_docs_and_mirror_say_what_their_pages_lack(serve, tmp_path):
     assert "no content matches '.nowhere'" in collected and "1 image could not be saved" in collected
     mirrored = webtoskill("mirror", url, "--selector", ".nowhere", cwd=tmp_path).stderr
     assert "no content matches '.nowhere'" in mirrored and "image" not in mirrored
+
+
+def test_extract_names_a_selector_that_misses_in_a_saved_page(tmp_path):
+    (tmp_path / "saved.html").write_text(page("Home"))
+    for selector, notes in (("main", 0), (".nowhere", 1)):
+        reply = json.loads(webtoskill("extract", "saved.html", "--selector", selector, cwd=tmp_path).stdout)
+        assert ["no content matches" in note for note in reply["notes"]] == [True] * notes

@@ -10,6 +10,7 @@ from webtoskill.portable.text import clip
 from webtoskill.text import words
 
 FIRST_WORDS = 90  # characters
+ZERO_WIDTH_SPACE = "\u200b"
 
 
 def lines(found: Explanation) -> Iterator[str]:
@@ -41,6 +42,7 @@ def _cleaning(conversion: Conversion, has_template: bool) -> Iterator[str]:
     for (rule, evidence, text), times in blocks.items():
         amount = counted(len(words(text)), "word") + (f", {times} times" if times > 1 else "")
         yield f"  {rule}: {evidence} ({amount})"
-        yield f"      {clip(text, FIRST_WORDS)}"
+        if text.strip(ZERO_WIDTH_SPACE):  # all that many permalinks hold
+            yield f"      {clip(text, FIRST_WORDS)}"
     if not has_template:
         yield "  A crawl also removes what repeats across pages; --task-dir shows that."

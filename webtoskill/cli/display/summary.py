@@ -1,6 +1,7 @@
 """What a run saved, failed and skipped, in a few lines."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -30,7 +31,7 @@ def show_summary(plan: Plan, result: Result) -> None:
         f"{done['skipped_pages_after_timeout_stop']} skipped, {counted(done['duplicate_final_urls'], 'duplicate')}."
     )
     if result.changes and result.changes["is_refresh"]:
-        _show_changes(result.changes)
+        _show_changes(result.changes, plan.task.path if plan.task else plan.crawl.path)
     if done.get("stopped_by_consecutive_refusals"):
         say("The crawl stopped because the site refused several pages in a row; run it again later to continue.")
     if done["stopped_by_consecutive_timeouts"]:
@@ -73,7 +74,7 @@ def show_conversion(plan: Plan, result: Result) -> None:
         say(f"{counted(failed, 'image')} could not be saved; the web address is linked instead.")
 
 
-def _show_changes(changes: Changes) -> None:
+def _show_changes(changes: Changes, folder: Path) -> None:
     """The counts and the first titles. Stale pages are shown with the failures."""
     kinds = [(kind, listed) for kind, listed in by_kind(changes) if kind != "stale"]
     say(f"Since the last run: {', '.join(f'{len(listed)} {kind}' for kind, listed in kinds)}.")
@@ -81,7 +82,7 @@ def _show_changes(changes: Changes) -> None:
         for change in listed[:NAMED_CHANGES]:
             say(f"  {kind.title()}: {clip(change['title'], LONGEST_TITLE)}  {change['url']}")
     if any(listed[NAMED_CHANGES:] for _, listed in kinds):
-        say("  `webtoskill changes TASK_DIR` shows more.")
+        say(f"  `webtoskill changes {folder}` shows more.")
 
 
 def show_listing(plan: Plan, result: Result) -> None:

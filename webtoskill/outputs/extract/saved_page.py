@@ -3,6 +3,7 @@
 import asyncio
 import re
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
 from w3lib.encoding import html_to_unicode
@@ -14,7 +15,7 @@ from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import parse
 from webtoskill.content.write.links import localize_markdown
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Reason, Verdict
+from webtoskill.items import Page, Reason, Verdict
 from webtoskill.platforms.base import UnreadablePage, platform_for
 from webtoskill.portable.bot_checks import BotCheck, check_html
 from webtoskill.profiles import Profile, Profiles
@@ -26,8 +27,14 @@ _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 
 
-def read(file: Path, profiles: Profiles) -> tuple[str, str]:
-    """The page's Markdown, and the address that it was saved from, if it tells."""
+class SavedPage(NamedTuple):
+    markdown: str
+    origin: str = ""  # the address that it was saved from, if it tells
+    converted: Page | None = None  # None for a file that needed no conversion
+
+
+def read(file: Path, profiles: Profiles) -> SavedPage:
+    """Converts the file as a crawl would convert the page. Markdown and plain text are kept as they are."""
     if file.stat().st_size > DOWNLOAD_MAXSIZE:
         raise WebToSkillError(f"{file} is over the limit of {DOWNLOAD_MAXSIZE >> 20} MB for a page; split it.")
     try:
@@ -37,7 +44,7 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
     if "\0" in html[:4096] or "Content-Type: multipart/related" in html[:4096]:
         raise WebToSkillError(f"{file} is not HTML; in the browser, save the page as 'Webpage, Complete'.")
     if file.suffix.lower() in (".md", ".markdown", ".txt") and "<html" not in html[:4096].lower():
-        return html, ""
+        return SavedPage(html)
     document = parse(html, NOWHERE + file.as_uri().removeprefix("file://"))
     claimed = [*_SAVED_FROM.findall(html[:4096]), *document.root.xpath(_OWN_ADDRESS)]
     if origin := next(filter(None, (urls.clean(str(address)) for address in claimed)), ""):
@@ -54,7 +61,8 @@ def read(file: Path, profiles: Profiles) -> tuple[str, str]:
             return (file.parent / f"{file.stem}_files" / unquote(address).removeprefix(beside)).as_uri()
         return address.replace(NOWHERE, "file://", 1)
 
-    return localize_markdown(convert(document, profile, Template()).markdown, on_disk, on_disk), origin
+    page = convert(document, profile, Template())
+    return SavedPage(localize_markdown(page.markdown, on_disk, on_disk), origin, page)
 
 
 def _page_html(html: str, url: str, profile: Profile, file: Path) -> str:
