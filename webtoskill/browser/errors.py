@@ -5,7 +5,7 @@ from webtoskill.network.errors import BrowserError
 
 
 class BrowserGone(BrowserError):
-    """The tab or the browser had died before the page was asked for, so asking again is no retry."""
+    """The tab or the browser had died before the page was opened, so asking again is no retry."""
 
 
 class BrowserMissing(WebToSkillError):

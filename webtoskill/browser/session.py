@@ -74,7 +74,7 @@ class Session:
         except (Rejected, BrowserError, DownloadCancelledError, NotHtml, ProxyLoginNeeded, TlsError):
             raise
         except Exception as error:  # Playwright reports a dead driver as a bare Exception.
-            raise (BrowserError if tab.has_sent_request else BrowserGone)(first_line(error)) from error
+            raise (BrowserError if tab.has_opened_page else BrowserGone)(first_line(error)) from error
         finally:
             if reusable:
                 self._idle.append((tab, asyncio.create_task(ends_in_time(tab.clear()))))

@@ -66,6 +66,8 @@ _signed_in: WeakSet[BrowserContext] = WeakSet()  # those that know the gateway's
 class Tab:
     def __init__(self, page: Page, devtools: CDPSession, frame: str, gateway: Gateway, access: Access) -> None:
         self.page, self.pages = page, 0
+        # Until then a crash is not the page's fault: Chromium may send its request before it sees that the tab is dead.
+        self.has_opened_page = False
         self._devtools, self._frame, self._gateway, self._access = devtools, frame, gateway, access
         self._interceptor = Interceptor(gateway, frame, access.headers_for if access.headers else None)
         self._language = ""
@@ -105,6 +107,7 @@ class Tab:
     ) -> HtmlResponse:
         """`on_loaded` is called whenever the page has arrived whole and waits for no request."""
         self.pages += 1
+        self.has_opened_page = False
         # A page that is here already has had the user's secrets taken out, and its scripts may need them.
         self._documents = {} if self._access.has_secrets_for(request.url) else dict(request.meta.get("documents", {}))
         self._interceptor.bot_check = None
@@ -119,17 +122,13 @@ class Tab:
             giving_up.cancel()
         if not captured and not self._traffic.oversized:
             if self._has_crashed:
-                raise (BrowserError if self.has_sent_request else BrowserGone)("The browser's tab crashed.")
+                raise (BrowserError if self.has_opened_page else BrowserGone)("The browser's tab crashed.")
             self._checked_document()
             raise BrowserError("The page keeps redirecting.")
         body = captured["html"].encode(errors="replace") if captured else b""
         if not captured or 0 < max_bytes < len(body):
             raise DownloadCancelledError(f"The rendered page is larger than download max size ({max_bytes}).")
         return await self._response(request, captured, body)
-
-    @property
-    def has_sent_request(self) -> bool:
-        return self._traffic.page is not None
 
     async def clear(self) -> None:
         """Stops the page, so that the tab can be used for another."""
@@ -152,6 +151,7 @@ class Tab:
         options |= {"explore": request.meta.get("explore"), "silences": self._silences}
         await self._set_language(request)
         await self._navigate(request.url)
+        self.has_opened_page = True
         while True:
             page = self._checked_document()
             try:
