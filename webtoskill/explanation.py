@@ -12,11 +12,12 @@ from webtoskill.discovery import link_fates
 from webtoskill.discovery.context import RobotsRules
 from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Outcome, Saved, SourceKind, Visit
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.plan import Options, Plan
 from webtoskill.profiles import Profile, Profiles
 from webtoskill.readers.html import document_of
+from webtoskill.records.outcomes import Outcome, Saved, Visit
+from webtoskill.records.reading import SourceKind
 from webtoskill.scratch import scratch_plan
 from webtoskill.store import log, state
 from webtoskill.store.crawl import CrawlFolder

@@ -16,7 +16,6 @@ from webtoskill.crawl.coverage import counted
 from webtoskill.crawl.result import Watcher
 from webtoskill.discovery.routes.page import PageRoute
 from webtoskill.errors import WebToSkillError, explain
-from webtoskill.items import Failed, Page, Part, Reason, Saved, SourceKind, Verdict
 from webtoskill.mineru import archive
 from webtoskill.mineru.client import DOCUMENT_MODEL, HTML_MODEL, MinerU, token_in_environment
 from webtoskill.outputs.extract import document, saved_page
@@ -24,6 +23,8 @@ from webtoskill.outputs.extract.report import LOCAL, MINERU, Report
 from webtoskill.outputs.extract.source import Source, difficult_domains, is_document_type
 from webtoskill.plan import Options
 from webtoskill.profiles import Profile, Profiles
+from webtoskill.records.outcomes import Failed, Reason, Saved
+from webtoskill.records.reading import Page, Part, SourceKind, Verdict
 from webtoskill.scratch import STOPPED, scratch_plan
 from webtoskill.store import files
 

@@ -8,8 +8,8 @@ import pytest
 from scrapy.http import TextResponse
 
 from webtoskill.crawl import descriptions
-from webtoskill.items import Reason
 from webtoskill.readers.openapi.sources import Description, Viewer, ViewerKind
+from webtoskill.records.outcomes import Reason
 
 from support.openapi import PAGE, api
 

@@ -3,8 +3,9 @@ from itertools import count
 import pytest
 
 from webtoskill.crawl.render_policy import MOST_IDLE_PROBES, SHORTEST_CONTENT, RenderPolicy, gains_from_scripts
-from webtoskill.items import Saved, Survey, Visit
 from webtoskill.profiles import Profiles
+from webtoskill.records.outcomes import Saved, Visit
+from webtoskill.records.reading import Survey
 
 from support.content import page_of
 

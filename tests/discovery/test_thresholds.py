@@ -8,7 +8,7 @@ from webtoskill.discovery.files import FileSamples, repeats_of_pages
 from webtoskill.discovery.hierarchy import Hierarchy
 from webtoskill.discovery.parameters import IdleParameters
 from webtoskill.discovery.traps import Traps
-from webtoskill.items import Page, Survey
+from webtoskill.records.reading import Page, Survey
 from webtoskill.urls import page_key
 
 from support.crawls import topic

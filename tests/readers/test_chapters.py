@@ -1,5 +1,5 @@
-from webtoskill.items import SourceKind
 from webtoskill.readers.chapters import LONGEST_CHAPTER, LONGEST_UNCUT, Block, cut
+from webtoskill.records.reading import SourceKind
 
 URL = "https://example.com/manual.pdf"
 

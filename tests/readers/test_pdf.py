@@ -8,10 +8,10 @@ from collections import Counter
 import pypdfium2
 import pytest
 
-from webtoskill.items import Reason
 from webtoskill.readers.pdf import read
 from webtoskill.readers.pdf.read import read_pdf
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
 
 from support.documents import image, lines, pdf, rule, text, turned
 

@@ -5,8 +5,8 @@ from markdown_it import MarkdownIt
 from webtoskill.content.clean.template import Template
 from webtoskill.content.convert import Conversion, convert, convert_with_account
 from webtoskill.content.dom.document import parse
-from webtoskill.items import Page
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Page
 
 URL = "https://docs.example.com/guide/page.html"
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -80,6 +80,7 @@ def list_skills(project: bool, to: Path | None) -> None:
     Each line has a skill's name, source, date of the latest change, pages and folders, with tabs between them.
     It looks in .claude/skills and .agents/skills, under your home folder and the current one.
     """
+    from webtoskill.crawl.coverage import counted
     from webtoskill.outputs.skill.install import agent_folders
     from webtoskill.outputs.skill.installed import installed_skills
     from webtoskill.outputs.skill.metadata import one_line
@@ -89,7 +90,9 @@ def list_skills(project: bool, to: Path | None) -> None:
     folders = [to] if to else agent_folders(Path.home()) * (not project) + agent_folders(Path.cwd())
     skills: dict[tuple[str, ...], list[str]] = {}
     for place, origin in installed_skills(folders):
-        facts = (origin.source, origin.date or "-", f"{len(origin.urls)} pages") if origin else ("damaged", "-", "-")
+        facts = ("damaged", "-", "-")
+        if origin:
+            facts = (origin.source, origin.date or "-", counted(len(origin.urls), "page"))
         skills.setdefault((place.name, *facts), []).append(str(place.parent))
     for fields, places in sorted(skills.items()):
         click.echo("\t".join(map(one_line, (*fields, ", ".join(places)))))

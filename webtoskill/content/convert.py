@@ -16,9 +16,9 @@ from webtoskill.content.dom.tree import Element, selector_of
 from webtoskill.content.passes import Observer, clean
 from webtoskill.content.write import markdown, snapshot
 from webtoskill.content.write.simplify import ADDRESS, simplify
-from webtoskill.items import Page
 from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Page
 from webtoskill.text import script_shares
 
 OPENING = 4000  # characters, which tell a page's language and, with its headings, its subject

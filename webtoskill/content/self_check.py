@@ -10,7 +10,7 @@ from statistics import median_low
 from webtoskill import urls
 from webtoskill.content.decisions import Removal
 from webtoskill.content.dom.tree import Element, text_pieces
-from webtoskill.items import Page
+from webtoskill.records.reading import Page
 from webtoskill.text import words
 
 # A page is flagged when cleaning took this many words more from it than from its site's usual page, and these are

@@ -7,11 +7,12 @@ from webtoskill import urls
 from webtoskill.crawl.conversion import Converter
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.report import Report
-from webtoskill.items import Duplicate, Failed, Outcome, Part, Reason, Saved, SourceKind, Visit
 from webtoskill.profiles import Profile
 from webtoskill.readers import OPENAPI, Resource
 from webtoskill.readers.openapi.deep_links import DeepLinks
 from webtoskill.readers.openapi.sources import UNREAD_DESCRIPTION, Description, FoundApis, Placement
+from webtoskill.records.outcomes import Duplicate, Failed, Outcome, Reason, Saved, Visit
+from webtoskill.records.reading import Part, SourceKind
 
 
 class ApiPages:

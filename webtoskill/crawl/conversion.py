@@ -17,10 +17,11 @@ from webtoskill.crawl.templates import HostTemplate
 from webtoskill.crawl.workers import Workers
 from webtoskill.discovery import non_pages
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Reading, Reason
 from webtoskill.profiles import Profile, Profiles
 from webtoskill.readers import Resource
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Failed, Reason
+from webtoskill.records.reading import Reading
 from webtoskill.store.state import State, StoredReading
 
 PAGE_OPTIONS_NOTE = "page options"  # in the state, for `explain`
@@ -124,7 +125,7 @@ def _digest_of_sheets(sheets: tuple[str | None, ...]) -> str:
 def converter_version() -> int:
     """A checksum of the code that turns responses into pages, so that any change to it reaches old task folders."""
     package = resources.files("webtoskill")
-    parts = ("content", "readers", "platforms", "portable", "items.py", "languages.py", "text.py", "urls.py")
+    parts = ("content", "readers", "platforms", "portable", "records", "languages.py", "text.py", "urls.py")
     return crc32(b"".join(_code(package / name) for name in parts))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from webtoskill.items import Failed, Outcome, Saved
+from webtoskill.records.outcomes import Failed, Outcome, Saved
 from webtoskill.store.site import SiteRecord
 
 MOST_KINDS = 8  # that a sentence names

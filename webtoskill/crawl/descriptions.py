@@ -8,12 +8,12 @@ from scrapy.http import Response, TextResponse
 from webtoskill import urls
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.workers import Workers
-from webtoskill.items import Failed, Reason, Skipped
 from webtoskill.readers.openapi.load import MOST_MEGABYTES, looks_like_description
 from webtoskill.readers.openapi.references import files_named
 from webtoskill.readers.openapi.sources import Description, FoundApis, Viewer, ViewerKind
 from webtoskill.readers.openapi.viewers import is_viewer_page, listed_in, viewer_in_script
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Failed, Reason, Skipped
 
 # Descriptions that keep each operation and schema in a file of its own have up to some 3,000.
 MOST_FILES = 10_000

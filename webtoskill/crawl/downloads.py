@@ -16,7 +16,6 @@ from webtoskill import readers, urls
 from webtoskill.crawl.failures import describe, of_status
 from webtoskill.crawl.in_flight import InFlightLimit
 from webtoskill.crawl.report import Report
-from webtoskill.items import Failed, Reason, Skipped
 from webtoskill.middlewares import RequestKind, detour_of, kind_of, moved_to
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.middlewares.robots import RobotsTxt, Rules
@@ -27,6 +26,7 @@ from webtoskill.plan import Plan
 from webtoskill.profiles import Profile
 from webtoskill.readers import detect
 from webtoskill.readers.openapi.load import MOST_MEGABYTES
+from webtoskill.records.outcomes import Failed, Reason, Skipped
 from webtoskill.store.state import State
 
 LARGEST_FILE = 50 << 20  # the sitemap protocol's own limit

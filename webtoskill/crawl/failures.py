@@ -11,11 +11,11 @@ from scrapy.exceptions import (
 )
 
 from webtoskill.browser.errors import BrowserMissing
-from webtoskill.items import Failed, Reason
 from webtoskill.middlewares import Rejected
 from webtoskill.network.errors import BrowserError, is_download_error
 from webtoskill.portable.authorities import TlsError
 from webtoskill.portable.connections import ProxyLoginNeeded
+from webtoskill.records.outcomes import Failed, Reason
 
 LONGEST_DETAIL = 300
 
@@ -72,7 +72,7 @@ def of_status(url: str, status: int) -> Failed:
         return Failed(
             url,
             Reason.BLOCKED,
-            f"HTTP {status}: it needs a login or refuses crawlers; pass a login of your own with --header",
+            f"HTTP {status}: it needs a login or refuses crawlers; give your own in --header or WEBTOSKILL_HEADERS",
             status,
         )
     return Failed(url, Reason.HTTP_STATUS, status=status)

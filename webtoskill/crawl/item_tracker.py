@@ -10,7 +10,9 @@ from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
 from webtoskill.content.comparison import word_counts
-from webtoskill.items import Duplicate, Failed, Outcome, Page, PageItem, Reason, Saved, UrlItem
+from webtoskill.items import PageItem, UrlItem
+from webtoskill.records.outcomes import Duplicate, Failed, Outcome, Reason, Saved
+from webtoskill.records.reading import Page
 from webtoskill.text import words
 
 _EDITABLE = ("title", "description", "language", "keywords", "markdown", "html", "images")

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from urllib.parse import parse_qs, unquote
 
 from webtoskill import urls
-from webtoskill.items import Outcome, Saved
+from webtoskill.records.outcomes import Outcome, Saved
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from webtoskill.crawl.item_tracker import ItemTracker
 from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.report import Report
-from webtoskill.items import Duplicate, Outcome, PageItem, Saved, UrlItem
+from webtoskill.items import PageItem, UrlItem
 from webtoskill.plan import Plan
+from webtoskill.records.outcomes import Duplicate, Outcome, Saved
 
 
 class Listing:

@@ -11,7 +11,7 @@ from webtoskill.crawl.read_ahead import ReadAhead
 from webtoskill.crawl.refresh.outages import Outages
 from webtoskill.crawl.visits import Visitor
 from webtoskill.discovery.routes.base import Route
-from webtoskill.items import Outcome, Saved, Visit
+from webtoskill.records.outcomes import Outcome, Saved, Visit
 from webtoskill.store.spool import Spool
 
 READ_AHEAD = 128  # keeps the other workers busy behind one very large page

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from webtoskill import urls
-from webtoskill.items import Duplicate, Outcome, Saved, Visit
+from webtoskill.records.outcomes import Duplicate, Outcome, Saved, Visit
 
 Kind = TypeVar("Kind", bound=Outcome)
 

@@ -6,7 +6,7 @@ from functools import cache
 from webtoskill import urls
 from webtoskill.content.write.links import localize_html, localize_markdown
 from webtoskill.crawl.link_table import LinkTable
-from webtoskill.items import image_key
+from webtoskill.records.reading import image_key
 from webtoskill.store.changes import short_diff
 from webtoskill.store.crawl import page_paths
 from webtoskill.store.spool import Spool

@@ -9,7 +9,8 @@ from webtoskill.crawl.outcomes import Outcomes
 from webtoskill.crawl.render_policy import MOST_IDLE_PROBES, PROBES, gains_from_scripts
 from webtoskill.crawl.visits import Visitor
 from webtoskill.discovery.routes.base import Route
-from webtoskill.items import Failed, Reason, Saved, Survey, Visit
+from webtoskill.records.outcomes import Failed, Reason, Saved, Visit
+from webtoskill.records.reading import Survey
 
 FEWEST_PAGES = 10  # a crawl that ends with fewer has its start page's menu opened, whatever the profile says
 

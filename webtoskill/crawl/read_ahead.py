@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from webtoskill.crawl.in_flight import SPARE_TABS
-from webtoskill.items import Visit
+from webtoskill.records.outcomes import Visit
 
 MOST_BYTES = 24 << 20  # of responses; each takes a few times its size until the loop has taken it
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 
 from webtoskill import urls
 from webtoskill.content.comparison import FEWEST_MISSING_WORDS, word_counts
-from webtoskill.items import Page, Saved, Survey, Visit
 from webtoskill.profiles import Profiles
+from webtoskill.records.outcomes import Saved, Visit
+from webtoskill.records.reading import Page, Survey
 
 PROBES = 2  # a doubt is dropped after this many pages have gained nothing in the browser
 # Sites that give each page scripts or ids of its own raise doubts without end. A host gets this many probes in vain

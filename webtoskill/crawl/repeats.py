@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from webtoskill import urls
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
-from webtoskill.items import Duplicate, Outcome, Saved, SourceKind
 from webtoskill.readers.detect import is_whole_manual_name
+from webtoskill.records.outcomes import Duplicate, Outcome, Saved
+from webtoskill.records.reading import SourceKind
 from webtoskill.store.spool import Spool
 from webtoskill.store.state import State
 

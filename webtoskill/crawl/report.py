@@ -10,8 +10,8 @@ from scrapy.signalmanager import SignalManager
 from webtoskill import signals
 from webtoskill.crawl.failures import describe, of_status
 from webtoskill.crawl.result import Watcher
-from webtoskill.items import Reason, StopReason
 from webtoskill.middlewares import RequestKind, kind_of
+from webtoskill.records.outcomes import Reason, StopReason
 from webtoskill.store import log
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from webtoskill.items import Outcome
+from webtoskill.records.outcomes import Outcome
 from webtoskill.store.changes import Changes
 from webtoskill.store.crawl import RunDone
 from webtoskill.store.log import Event

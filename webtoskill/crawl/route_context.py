@@ -11,11 +11,12 @@ from webtoskill.crawl.visits import Visitor
 from webtoskill.crawl.workers import Workers
 from webtoskill.discovery.context import Context, Download
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Page, Reading, Skipped
 from webtoskill.middlewares import RequestKind
 from webtoskill.network.media_types import media_type
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
+from webtoskill.records.outcomes import Failed, Skipped
+from webtoskill.records.reading import Page, Reading
 from webtoskill.store.site import SiteRecord
 from webtoskill.store.state import State
 

@@ -28,9 +28,10 @@ from webtoskill.crawl.workers import Workers
 from webtoskill.discovery.routes.base import Route
 from webtoskill.discovery.routes.manual import ManualRoute
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Outcome, PageItem, Skipped, UrlItem
+from webtoskill.items import PageItem, UrlItem
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
+from webtoskill.records.outcomes import Outcome, Skipped
 from webtoskill.store import files, log, state, url_list
 from webtoskill.store.crawl import FORMAT_VERSION, CrawlFolder
 from webtoskill.store.site import SiteRecord

@@ -10,9 +10,9 @@ from webtoskill.content.css import sheets
 from webtoskill.content.dom.document import Sheets
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.workers import Workers
-from webtoskill.items import Failed, Reason
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.network.media_types import is_web_page
+from webtoskill.records.outcomes import Failed, Reason
 from webtoskill.store.state import State
 
 MOST_SHEETS = 60  # for one site; beyond that, each page names its sheets anew to get past caches

@@ -16,13 +16,14 @@ from webtoskill.crawl.refresh.last_crawl import LastCrawl, before_pipelines
 from webtoskill.crawl.render_policy import RenderPolicy
 from webtoskill.crawl.report import Report
 from webtoskill.discovery import non_pages
-from webtoskill.items import BrowserNeed, Failed, Reading, Reason, Redirect, Saved, Skipped, Survey, Verdict, Visit
 from webtoskill.middlewares import RequestKind, redirect_of
 from webtoskill.middlewares.cache import cache_keys
 from webtoskill.network.media_types import media_type
 from webtoskill.platforms.base import PartialHtml, UnreadablePage, platform_for
 from webtoskill.profiles import Profile, Profiles
 from webtoskill.readers import HTML, OPENAPI, Resource, detect
+from webtoskill.records.outcomes import Failed, Reason, Redirect, Saved, Skipped, Visit
+from webtoskill.records.reading import BrowserNeed, Reading, Survey, Verdict
 from webtoskill.store.state import State
 
 MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each waits in memory

@@ -11,7 +11,8 @@ from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import Refusal, Refused
 from webtoskill.discovery.start_page import Manual
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Outcome, Saved, Skipped, Survey
+from webtoskill.records.outcomes import Failed, Outcome, Saved, Skipped
+from webtoskill.records.reading import Survey
 
 HANDFUL = 5  # pages; a manual that scripts draw seldom has so few, unless its menu was not understood
 _MEDIA_TYPE = re.compile(r"[a-z]+/[a-z0-9.+-]{1,80}")

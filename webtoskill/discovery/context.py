@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from webtoskill.discovery.refusals import Refused
-from webtoskill.items import Failed, Outcome, Page, Reading, Skipped
 from webtoskill.profiles import Profiles
+from webtoskill.records.outcomes import Failed, Outcome, Skipped
+from webtoskill.records.reading import Page, Reading
 from webtoskill.store.crawl import Row
 from webtoskill.store.site import SiteRecord
 

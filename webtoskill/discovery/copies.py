@@ -6,8 +6,9 @@ from collections import Counter
 from webtoskill import urls
 from webtoskill.discovery import non_pages
 from webtoskill.discovery.context import Outcomes
-from webtoskill.items import Page, Saved
 from webtoskill.portable.headings import headings
+from webtoskill.records.outcomes import Saved
+from webtoskill.records.reading import Page
 from webtoskill.text import words
 
 # The share of its words that a variant has in common with its original; the rest is a banner or a date.

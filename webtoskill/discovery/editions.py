@@ -15,8 +15,8 @@ from webtoskill.content.dom.document import Document
 from webtoskill.content.navigation.links import link_reader
 from webtoskill.discovery import edition_names as names
 from webtoskill.discovery.edition_names import Kind
-from webtoskill.items import Survey
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Survey
 from webtoskill.urls import Segments, path_segments
 
 # With fewer pages, a shared name may be chance and a new name may be a renamed page.

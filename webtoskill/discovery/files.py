@@ -8,8 +8,8 @@ from webtoskill import urls
 from webtoskill.discovery import endings
 from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import Refusal, Refused
-from webtoskill.items import Saved
 from webtoskill.readers.detect import is_binary_name, is_whole_manual_name, may_be_description
+from webtoskill.records.outcomes import Saved
 
 # Links with one ending in one place are requested until this many were all files. The rest are then taken for files.
 MOST_FILES_ASKED = 2

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from webtoskill import urls
-from webtoskill.items import MenuEntry, Survey
+from webtoskill.records.reading import MenuEntry, Survey
 
 DEEPEST_TRAIL = 6  # deeper pages stand beside their parent, so that a chain of links gives no endless trail
 MOST_PAGER_LINKS = 4  # previous, next, up and home; a page with more links may be a table of contents

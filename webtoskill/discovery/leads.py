@@ -8,7 +8,7 @@ from webtoskill.discovery.link_queue import LinkQueue
 from webtoskill.discovery.refusals import AS_DOCUMENT, Refusal, Refused
 from webtoskill.discovery.selection import Selection
 from webtoskill.discovery.start_page import Manual
-from webtoskill.items import Saved
+from webtoskill.records.outcomes import Saved
 
 # A server that answers every path with one page makes each of its relative links a new URL.
 MOST_LINKS_OF_COPIES = 100

@@ -12,8 +12,8 @@ from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import AS_DOCUMENT, IN_MENU, NO_HINTS, Refusal, Refused
 from webtoskill.discovery.root import find_root
 from webtoskill.discovery.scope import ManualScope
-from webtoskill.items import Survey
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Survey
 from webtoskill.store.log import Event
 
 if TYPE_CHECKING:

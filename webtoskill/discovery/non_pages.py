@@ -4,8 +4,8 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.items import Page
 from webtoskill.portable.headings import plain
+from webtoskill.records.reading import Page
 
 _TOOL = re.compile(
     r"(/(genindex(-[^/]*)?|cdn-cgi/.*)|^[^/]*(/(accounts?|users?))?/(log|sign)-?out)(\.html?|/)?$|/_print/|[/=]Special:"

@@ -9,8 +9,8 @@ from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, link_size, prose_size, select
 from webtoskill.content.navigation.links import link_reader
 from webtoskill.discovery import edition_names
-from webtoskill.items import Survey
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Survey
 from webtoskill.urls import Segments, path_segments
 
 MANUAL_FOLDER = re.compile(r"docs?|documentation|manuals?|handbook|help|wiki|kb|文档", re.IGNORECASE)

@@ -11,8 +11,8 @@ from webtoskill.discovery.context import Context, Download, RobotsRules
 from webtoskill.discovery.non_pages import is_file_listing
 from webtoskill.discovery.root import OUTSIDE_MANUAL, find_root, is_named_root, style_sheets
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Survey
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Survey
 from webtoskill.urls import Segments, path_segments
 
 FEWEST_OWN_PAGES = 3  # that a folder must link to count as a manual, and not as a list of projects

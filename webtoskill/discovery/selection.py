@@ -10,7 +10,8 @@ from webtoskill.discovery.frontier import Frontier
 from webtoskill.discovery.refusals import Refusal, Refused
 from webtoskill.discovery.scope import ManualScope
 from webtoskill.discovery.soft_404 import CatchAll
-from webtoskill.items import Failed, Reason, Saved, SourceKind
+from webtoskill.records.outcomes import Failed, Reason, Saved
+from webtoskill.records.reading import SourceKind
 
 _NO_PAGE = frozenset({Refusal.NOT_FOUND, Refusal.DUPLICATE, Refusal.ONLY_LINKS, Refusal.FILE_LISTING, Refusal.FILE})
 

@@ -5,7 +5,8 @@ from urllib.parse import unquote
 
 from webtoskill.discovery.context import Context, Download
 from webtoskill.discovery.copies import word_counts
-from webtoskill.items import Page, Saved
+from webtoskill.records.outcomes import Saved
+from webtoskill.records.reading import Page
 
 LONGEST_NOTICE = 2000  # characters; a longer answer is a real page, such as the front page
 

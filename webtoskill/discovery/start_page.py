@@ -12,8 +12,9 @@ from webtoskill.discovery.lists.start_list import listed_pages
 from webtoskill.discovery.root_search import ParsedPage, RootSearch
 from webtoskill.discovery.routes.base import start_failure
 from webtoskill.discovery.scope import ManualScope
-from webtoskill.items import Failed, MenuEntry, Reason, Saved, Skipped, SourceKind, Survey, Visit
 from webtoskill.platforms.base import Platform, StartPage, TableOfContents, platform_for
+from webtoskill.records.outcomes import Failed, Reason, Saved, Skipped, Visit
+from webtoskill.records.reading import MenuEntry, SourceKind, Survey
 from webtoskill.urls import Segments
 
 _WEB_PAGES = (SourceKind.HTML, SourceKind.MARKDOWN, SourceKind.TEXT)  # any other document is a whole manual

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from webtoskill import urls
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import text_of
-from webtoskill.items import Page
 from webtoskill.languages import is_surely_code, primary
+from webtoskill.records.reading import Page
 
 _SWITCH_LABELS = {"english": "en", "en": "en", "українська": "uk", "укр": "uk", "ua": "uk"}
 

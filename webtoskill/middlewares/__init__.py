@@ -21,7 +21,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
-from webtoskill.items import Reason, Redirect
+from webtoskill.records.outcomes import Reason, Redirect
 
 
 class RequestKind(StrEnum):

@@ -12,9 +12,9 @@ from scrapy.settings import BaseSettings
 from webtoskill import signals
 from webtoskill.access import Access
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Reason
 from webtoskill.middlewares import Middleware, Rejected, moved_to
 from webtoskill.portable.addresses import AddressRule, Refused, Route, endpoint
+from webtoskill.records.outcomes import Reason
 
 
 class AddressRefused(Rejected):

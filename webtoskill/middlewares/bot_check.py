@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
-from webtoskill.items import Reason
 from webtoskill.middlewares import Rejected, RequestKind, kind_of
 from webtoskill.middlewares.judging import judgement_of
 from webtoskill.network.media_types import with_true_class
 from webtoskill.portable.bot_checks import BotCheck, check_headers, check_html
+from webtoskill.records.outcomes import Reason
 
 # Only a page within both limits is parsed here, so that a manual's own pages stay off the download path.
 LARGEST_CHECK = 64 << 10

@@ -7,12 +7,13 @@ from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedE
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill import signals
-from webtoskill.items import Reason, Verdict
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
 from webtoskill.middlewares.judging import judgement_of
 from webtoskill.network.errors import BrowserError
 from webtoskill.portable.authorities import TlsError
 from webtoskill.portable.connections import ProxyLoginNeeded
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import Verdict
 
 # A plain response above this size is judged by the workers only, to keep parsing off the download path.
 SMALL_PAGE = 1024

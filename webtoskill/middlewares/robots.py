@@ -14,9 +14,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
 from webtoskill import signals, urls
-from webtoskill.items import Reason
 from webtoskill.middlewares import Middleware, Rejected, RequestKind, detour_of
 from webtoskill.network.errors import is_download_error
+from webtoskill.records.outcomes import Reason
 
 ROBOT_NAME = "WebToSkill"
 ALLOW_NOTHING = "User-agent: *\nDisallow: /"

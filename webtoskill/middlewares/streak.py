@@ -6,9 +6,9 @@ from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
 from scrapy.http import Response
 
 from webtoskill import signals
-from webtoskill.items import StopReason
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
 from webtoskill.middlewares.bot_check import BOT_CHECK_FLAG, BotCheckFound
+from webtoskill.records.outcomes import StopReason
 
 COUNTED_ERRORS = ((DownloadTimeoutError, StopReason.TIMEOUTS), (BotCheckFound, StopReason.REFUSALS))
 LIMITS = {

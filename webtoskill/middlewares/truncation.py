@@ -8,9 +8,9 @@ from scrapy.exceptions import ResponseDataLossError
 from scrapy.http import HtmlResponse, Response
 
 from webtoskill import urls
-from webtoskill.items import Reason
 from webtoskill.middlewares import Middleware, RequestKind, kind_of
 from webtoskill.middlewares.retry import retry_request
+from webtoskill.records.outcomes import Reason
 
 _OPENS = re.compile(rb"<(!doctype|html|body)", re.IGNORECASE)
 _CLOSES = re.compile(rb"</(html|body)", re.IGNORECASE)

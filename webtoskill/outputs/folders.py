@@ -9,8 +9,8 @@ from webtoskill import urls
 from webtoskill.content.write.links import localize_markdown
 from webtoskill.crawl.link_table import LinkTable, parts_by_source
 from webtoskill.crawl.result import Result
-from webtoskill.items import Saved
 from webtoskill.plan import Plan
+from webtoskill.records.outcomes import Saved
 from webtoskill.store import state
 
 LONGEST_NAME = 100

@@ -8,9 +8,9 @@ from pathlib import Path
 from webtoskill import urls
 from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
-from webtoskill.items import Saved
 from webtoskill.outputs.folders import LinkedPages, Names, is_instruction_file, pages_by_source
 from webtoskill.plan import Plan
+from webtoskill.records.outcomes import Saved
 from webtoskill.store import files
 from webtoskill.urls import path_segments
 

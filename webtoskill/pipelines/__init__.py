@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 from scrapy.crawler import Crawler
 
 from webtoskill.crawl.session import Session
-from webtoskill.items import Outcome, Saved
+from webtoskill.records.outcomes import Outcome, Saved
 
 
 class Pipeline:

@@ -8,8 +8,9 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from webtoskill.crawl.item_tracker import dropped
-from webtoskill.items import Failed, Outcome, Saved, SourceKind
 from webtoskill.pipelines import Pipeline
+from webtoskill.records.outcomes import Failed, Outcome, Saved
+from webtoskill.records.reading import SourceKind
 
 
 class Events(Pipeline):

@@ -9,9 +9,10 @@ from w3lib.url import parse_data_uri
 
 from webtoskill import urls
 from webtoskill.content.image_files import as_image_file
-from webtoskill.items import Failed, Reason, Saved, image_key
 from webtoskill.network.referrer import Referrer
 from webtoskill.pipelines import Pipeline
+from webtoskill.records.outcomes import Failed, Reason, Saved
+from webtoskill.records.reading import image_key
 
 MOST_FAILURES = 4  # timeouts or refusals in a row on one host, each of which may cost minutes
 

@@ -9,8 +9,9 @@ from scrapy.crawler import Crawler
 from webtoskill import urls
 from webtoskill.content.description import without_banners
 from webtoskill.content.keywords import without_noise
-from webtoskill.items import Saved, SourceKind
 from webtoskill.pipelines import Pipeline
+from webtoskill.records.outcomes import Saved
+from webtoskill.records.reading import SourceKind
 from webtoskill.store import files
 from webtoskill.store.crawl import Row, new_row
 from webtoskill.text import split_title

@@ -18,12 +18,12 @@ from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.result import Result
 from webtoskill.crawl.session import Session
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, StopReason
 from webtoskill.pipelines import Pipeline
 from webtoskill.pipelines.images import Images
 from webtoskill.pipelines.index import Index
 from webtoskill.pipelines.snapshot import Snapshot
 from webtoskill.readers.detect import is_binary_name
+from webtoskill.records.outcomes import Duplicate, Failed, Outcome, Saved, Skipped, StopReason
 from webtoskill.store import changes, manifest
 from webtoskill.store.changes import Change, Changes
 from webtoskill.store.crawl import RunDone

@@ -12,8 +12,8 @@ from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.conversion import converter_version
 from webtoskill.crawl.link_table import LinkTable
 from webtoskill.crawl.page_files import Written, write_pages
-from webtoskill.items import Saved
 from webtoskill.pipelines import Pipeline
+from webtoskill.records.outcomes import Saved
 from webtoskill.store.spool import Spool
 
 

@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from webtoskill import plugins
-from webtoskill.items import MenuEntry, Reason
 from webtoskill.profiles import Profile
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import MenuEntry
 
 Download = Callable[[str], Awaitable[bytes]]  # gives b"" if the request fails
 

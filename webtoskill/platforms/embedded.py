@@ -10,8 +10,8 @@ from webtoskill import urls
 from webtoskill.content.dom.document import FROM_SOURCE, Document, parse
 from webtoskill.content.dom.tree import Element, holds, select, text_of
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import MenuEntry
 from webtoskill.platforms.markup import TITLE
+from webtoskill.records.reading import MenuEntry
 
 Node = dict[str, Any]
 

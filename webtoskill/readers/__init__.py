@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from webtoskill.items import Reading
 from webtoskill.profiles import Profile
 from webtoskill.readers.watchdog import watched
+from webtoskill.records.reading import Reading
 
 if TYPE_CHECKING:
     from webtoskill.content.clean.template import Template

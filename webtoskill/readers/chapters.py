@@ -8,8 +8,8 @@ from html import escape
 from itertools import pairwise
 from urllib.parse import quote
 
-from webtoskill.items import Part, SourceKind
 from webtoskill.readers.pages import page_from_html
+from webtoskill.records.reading import Part, SourceKind
 
 # In bytes of text. A document up to this long stays one page: an agent can read it whole.
 LONGEST_UNCUT = 30_000

@@ -10,11 +10,11 @@ from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import Document, parse
 from webtoskill.content.navigation.links import survey
 from webtoskill.content.sampling import complete_sample, start_sample
-from webtoskill.items import Reading, Verdict
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
 from webtoskill.readers.openapi.sources import UNREAD_DESCRIPTION, Viewer
 from webtoskill.readers.openapi.viewers import find_viewer, remove_drawing, shows_only_an_error
+from webtoskill.records.reading import Reading, Verdict
 
 # A rendered page with this much text is kept as partial, although it still looks as if it were loading.
 PARTIAL_TEXT = 60

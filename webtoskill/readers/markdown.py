@@ -9,12 +9,12 @@ from webtoskill.content.clean.template import Template
 from webtoskill.content.dom.document import parse
 from webtoskill.content.markdown_to_html import to_html
 from webtoskill.content.navigation.links import survey
-from webtoskill.items import Part, Reading, SourceKind, Survey
 from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
 from webtoskill.readers.markdown_boxes import unwrapped
 from webtoskill.readers.pages import page_from_html
+from webtoskill.records.reading import Part, Reading, SourceKind, Survey
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:[\w#-].*\n)(?:.*\n){0,200}?)---[ \t]*(?:\n|$)")
 _NAMED_HEADING = re.compile(r"(#{1,6} .*?) *\{ ?:? ?#([\w.:-]+) ?\} *")

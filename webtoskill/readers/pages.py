@@ -11,8 +11,8 @@ from webtoskill.content.dom.roles import RoleIndex
 from webtoskill.content.dom.tree import HEADINGS, Element, prepend, raw_text, rewrite, select, text_of, within
 from webtoskill.content.elements import formulas, media
 from webtoskill.content.elements.code import languages
-from webtoskill.items import Page
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Page
 
 
 def page_from_html(html: str, url: str, title: str = "") -> Page:

@@ -3,11 +3,12 @@
 from html import escape
 
 from webtoskill.content.clean.template import Template
-from webtoskill.items import Part, Reading, Reason, SourceKind
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
 from webtoskill.readers.pages import page_from_html
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import Part, Reading, SourceKind
 
 LONGEST_TITLE = 100  # characters
 

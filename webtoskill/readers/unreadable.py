@@ -1,6 +1,6 @@
 """How a reader refuses a file."""
 
-from webtoskill.items import Reason
+from webtoskill.records.outcomes import Reason
 
 
 class Unreadable(Exception):

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from webtoskill.items import Reason
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
 
 PATIENCE = 60.0  # seconds for any file; a reader asks for more once it knows the file to be long
 MOST_MEMORY = 4_000_000_000  # bytes; a PDF of 2,000 pages takes an eighth of this

@@ -11,7 +11,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.store import files, log, url_list
 
 if TYPE_CHECKING:
-    from webtoskill.items import Saved
+    from webtoskill.records.outcomes import Saved
 
 FORMAT_VERSION = 1
 DEBUG_PAGES = 5

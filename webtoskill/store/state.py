@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from webtoskill import urls
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import BrowserNeed, MenuEntry, Page, Part, Reading, SourceKind, Survey, Verdict
+from webtoskill.records.reading import BrowserNeed, MenuEntry, Page, Part, Reading, SourceKind, Survey, Verdict
 from webtoskill.store.crawl import FORMAT_VERSION
 
 LONGEST_RUN = 24 * 3600

@@ -2,8 +2,8 @@ import pytest
 
 from webtoskill.content.classify.browser_need import find_gaps
 from webtoskill.content.dom.document import parse
-from webtoskill.items import BrowserNeed
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import BrowserNeed
 
 ASK = '<button aria-expanded="false"{}>Can it run dry?</button>'
 TABS = '<div role="tablist"><button role="tab"{}>Go</button><button role="tab"{}>Rust</button></div>'

@@ -4,8 +4,8 @@ import pytest
 
 from webtoskill.content.classify.verdict import judge
 from webtoskill.content.dom.document import parse
-from webtoskill.items import Verdict
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Verdict
 
 from support.content import URL
 

@@ -1,9 +1,10 @@
 import pytest
 
-from webtoskill.items import Reason, SourceKind
 from webtoskill.readers.office import package
 from webtoskill.readers.office.read import read_office
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import SourceKind
 
 from support.documents import docx, paragraph, pptx, word_table, xlsx
 

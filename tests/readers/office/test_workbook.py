@@ -1,9 +1,9 @@
 import pytest
 
-from webtoskill.items import Reason
 from webtoskill.readers.office import package
 from webtoskill.readers.office.read import read_office
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
 
 from support.documents import workbook
 

@@ -12,10 +12,10 @@ from webtoskill.crawl.result import Result
 from webtoskill.discovery.refusals import Refusal
 from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute
 from webtoskill.discovery.routes.section import SectionRoute
-from webtoskill.items import Duplicate
 from webtoskill.outputs.docs.write import Written
 from webtoskill.plan import Plan
 from webtoskill.portable.text import printable
+from webtoskill.records.outcomes import Duplicate
 
 
 def show_collection(folder: Path, route: SectionRoute, written: Written, plan: Plan, result: Result) -> None:

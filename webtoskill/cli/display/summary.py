@@ -9,10 +9,10 @@ from webtoskill import urls
 from webtoskill.cli.display.progress import say
 from webtoskill.crawl.coverage import counted, dead_links, gaps
 from webtoskill.crawl.result import Result
-from webtoskill.items import Duplicate, Failed, Saved
 from webtoskill.plan import Plan
 from webtoskill.portable.text import clip, printable
 from webtoskill.profiles import is_for_other_hosts
+from webtoskill.records.outcomes import Duplicate, Failed, Saved
 from webtoskill.store.changes import Changes, by_kind
 
 EXAMPLES = 5

@@ -16,14 +16,14 @@ from webtoskill.content.dom.layout import is_alike
 from webtoskill.content.dom.roles import Role, roles_of
 from webtoskill.content.dom.tree import Element, holds, text_of, within
 from webtoskill.content.navigation.links import documents_in_query
-from webtoskill.items import BrowserNeed
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import BrowserNeed
 
 _FRAMED_FILES = frozenset({".svg", ".pdf", ".png", ".jpg", ".mp4"})
 
 
 class Gaps(NamedTuple):
-    """See the fields `browser_need`, `browser_hints`, `empty_boxes` and `closed_groups` of `items.Survey`."""
+    """See the fields `browser_need`, `browser_hints`, `empty_boxes` and `closed_groups` of `Survey`."""
 
     need: BrowserNeed | None
     hints: list[str]

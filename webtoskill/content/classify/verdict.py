@@ -9,8 +9,8 @@ from webtoskill.content.dom.document import FROM_SOURCE, Document
 from webtoskill.content.dom.roles import BOILERPLATE, Role, roles_of
 from webtoskill.content.dom.tree import Element, holds, link_size, select, text_of
 from webtoskill.content.passes import clean_copy
-from webtoskill.items import Verdict
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Verdict
 
 # Walls and placeholders are brief: a page with this many bytes of its own prose is a page.
 _PLAINLY_A_PAGE = 700

@@ -10,8 +10,8 @@ from webtoskill import urls
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, select, within
 from webtoskill.content.navigation.menu import ROUTE_MARK, find_menu
-from webtoskill.items import Survey
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import Survey
 
 _PRINTS_ALL = re.compile(r"(print|打印)\s*(this|the|entire|whole|本|整|全)", re.IGNORECASE)
 _SEQUENCE = ("next", "prev", "up")

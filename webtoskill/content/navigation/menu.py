@@ -8,8 +8,8 @@ from functools import lru_cache
 from webtoskill import urls
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, first, holds, link_size, prose_size, raw_text, select, text_of
-from webtoskill.items import MenuEntry
 from webtoskill.profiles import Profile
+from webtoskill.records.reading import MenuEntry
 
 ROUTE_MARK = "data-route"  # set by the browser on a link such as `#intro`, if a click on it shows another page
 FEWEST_ENTRIES = 2  # beside the previous, next and parent pages

@@ -11,10 +11,10 @@ from collections.abc import Collection, Iterable
 from webtoskill import urls
 from webtoskill.crawl.downloads import Downloads
 from webtoskill.crawl.render_policy import RenderPolicy
-from webtoskill.items import Failed, Outcome, Reason, Saved, Skipped
 from webtoskill.middlewares.cache import cache_key
 from webtoskill.plan import Plan
 from webtoskill.profiles import Profiles
+from webtoskill.records.outcomes import Failed, Outcome, Reason, Saved, Skipped
 from webtoskill.store.state import State
 
 _NOTE = "stopped refresh"

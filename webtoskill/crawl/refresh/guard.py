@@ -6,8 +6,8 @@ from collections.abc import Collection
 from webtoskill import urls
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Outcome, Saved, Skipped
 from webtoskill.plan import Plan
+from webtoskill.records.outcomes import Failed, Outcome, Saved, Skipped
 
 SMALLEST_SHARE = 0.5  # of the last crawl's pages that a run must be able to read
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from webtoskill import urls
 from webtoskill.content.comparison import word_counts
 from webtoskill.content.write.links import destination
-from webtoskill.items import Failed, Page, Part, Reading, Reason, Saved, SourceKind
+from webtoskill.records.outcomes import Failed, Reason, Saved
+from webtoskill.records.reading import Page, Part, Reading, SourceKind
 from webtoskill.store.crawl import CrawlFolder, Row
 from webtoskill.store.manifest import Manifest
 

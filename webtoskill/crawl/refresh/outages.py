@@ -11,8 +11,9 @@ from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.refresh.layouts import Layouts
 from webtoskill.crawl.refresh.likeness import Text, alike_groups
 from webtoskill.crawl.refresh.suspects import Suspect, as_suspect, groups_that_became_alike, sent_to
-from webtoskill.items import Redirect, Saved, SourceKind, Visit
 from webtoskill.readers import detect
+from webtoskill.records.outcomes import Redirect, Saved, Visit
+from webtoskill.records.reading import SourceKind
 from webtoskill.store.state import State
 
 KEPT_SHARE = 0.5  # a page that still has this much of its text was edited, not replaced

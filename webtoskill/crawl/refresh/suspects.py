@@ -10,7 +10,7 @@ from webtoskill import urls
 from webtoskill.crawl.refresh.last_crawl import LastCrawl
 from webtoskill.crawl.refresh.layouts import Layout, layout_of
 from webtoskill.crawl.refresh.likeness import Likeness, Text, alike_groups
-from webtoskill.items import Saved, Visit
+from webtoskill.records.outcomes import Saved, Visit
 from webtoskill.text import words
 
 LONGEST_NOTICE = 1000  # words; only this many are compared

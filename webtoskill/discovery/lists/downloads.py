@@ -3,7 +3,7 @@
 import asyncio
 
 from webtoskill.discovery.context import Context, Download
-from webtoskill.items import Failed, Reason
+from webtoskill.records.outcomes import Failed, Reason
 
 
 class ListDownloads:

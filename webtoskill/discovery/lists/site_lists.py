@@ -11,7 +11,7 @@ from webtoskill.discovery.lists.downloads import ListDownloads
 from webtoskill.discovery.lists.sitemaps import SitemapReader
 from webtoskill.discovery.root import common_folder
 from webtoskill.discovery.scope import ManualScope
-from webtoskill.items import Visit
+from webtoskill.records.outcomes import Visit
 from webtoskill.urls import path_segments
 
 FEWEST_MATCHES = 2  # pages that a list must share with the manual to be moved into its folder

@@ -9,7 +9,7 @@ from webtoskill.discovery.context import Context, Download
 from webtoskill.discovery.lists import llms_txt, sitemaps
 from webtoskill.discovery.lists.downloads import ListDownloads
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Outcome, Reason
+from webtoskill.records.outcomes import Failed, Outcome, Reason
 
 _SITEMAP_NAME = re.compile(r"sitemap[^/]*\.(xml|txt|gz)$", re.IGNORECASE)
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Failed, Outcome, Saved, Skipped, Visit
+from webtoskill.records.outcomes import Failed, Outcome, Saved, Skipped, Visit
 
 
 class Route:

@@ -15,7 +15,7 @@ from webtoskill.discovery.link_texts import link_texts
 from webtoskill.discovery.refusals import NO_HINTS, Refusal, Refused
 from webtoskill.discovery.routes.base import Route
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Duplicate, Failed, Outcome, Reason, Saved, Skipped, Visit
+from webtoskill.records.outcomes import Duplicate, Failed, Outcome, Reason, Saved, Skipped, Visit
 from webtoskill.urls import Segments, path_segments
 
 _ANY_ENDING = frozenset({Refusal.FILE})

@@ -20,7 +20,8 @@ from webtoskill.discovery.soft_404 import CatchAll
 from webtoskill.discovery.start_page import find_manual
 from webtoskill.discovery.traps import Traps, shape_of
 from webtoskill.discovery.unlinked import admit_unlinked
-from webtoskill.items import Duplicate, Failed, Outcome, Saved, Skipped, Survey, Visit
+from webtoskill.records.outcomes import Duplicate, Failed, Outcome, Saved, Skipped, Visit
+from webtoskill.records.reading import Survey
 
 
 class ManualRoute(Route):

@@ -7,7 +7,7 @@ from webtoskill import urls
 from webtoskill.discovery.refusals import Refusal, Refused
 from webtoskill.discovery.routes.base import start_failure
 from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute, FolderScope, Node, start_folder
-from webtoskill.items import Saved, Visit
+from webtoskill.records.outcomes import Saved, Visit
 from webtoskill.urls import path_segments
 
 SKIPPED_FOLDERS = frozenset({"api", "auth", "login", "signup", "download", "changelog"})

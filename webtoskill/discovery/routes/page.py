@@ -5,7 +5,8 @@ from typing import Self
 
 from webtoskill.discovery.context import Context
 from webtoskill.discovery.routes.base import Route
-from webtoskill.items import Failed, Outcome, Reason, Saved, SourceKind, Visit
+from webtoskill.records.outcomes import Failed, Outcome, Reason, Saved, Visit
+from webtoskill.records.reading import SourceKind
 
 _TEXT = re.compile(r"text/(plain|(x-)?markdown)", re.IGNORECASE)
 

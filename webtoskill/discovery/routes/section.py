@@ -12,8 +12,8 @@ from webtoskill.discovery.refusals import Refused
 from webtoskill.discovery.routes.base import start_failure
 from webtoskill.discovery.routes.breadth_first import BreadthFirstRoute, FolderScope, Node, start_folder
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Saved, Visit
 from webtoskill.languages import primary
+from webtoskill.records.outcomes import Saved, Visit
 
 
 class Questions(Protocol):

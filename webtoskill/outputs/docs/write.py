@@ -11,11 +11,12 @@ from webtoskill.content.write.front_matter import front_matter
 from webtoskill.crawl.result import Result
 from webtoskill.discovery.link_texts import with_pagination_only
 from webtoskill.discovery.routes.breadth_first import Node, start_folder
-from webtoskill.items import Saved, image_key
 from webtoskill.outputs.docs import index
 from webtoskill.outputs.docs.folder import README, OldPage, file_stem, is_language, language_folder, old_pages
 from webtoskill.outputs.folders import LinkedPages, Names, pages_by_source
 from webtoskill.plan import Plan
+from webtoskill.records.outcomes import Saved
+from webtoskill.records.reading import image_key
 from webtoskill.store import files
 from webtoskill.urls import path_segments
 

@@ -13,12 +13,13 @@ from webtoskill.content.image_files import as_image_file
 from webtoskill.content.write.links import localize_markdown
 from webtoskill.crawl.workers import run_in_new_process
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Page, Part, Saved
 from webtoskill.outputs.extract.saved_page import NOWHERE
 from webtoskill.portable.headings import headings
 from webtoskill.profiles import Profile
 from webtoskill.readers import detect
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Saved
+from webtoskill.records.reading import Page, Part
 from webtoskill.store import files
 
 

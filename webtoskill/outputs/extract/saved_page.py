@@ -15,10 +15,11 @@ from webtoskill.content.convert import convert
 from webtoskill.content.dom.document import parse
 from webtoskill.content.write.links import localize_markdown
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Page, Reason, Verdict
 from webtoskill.platforms.base import UnreadablePage, platform_for
 from webtoskill.portable.bot_checks import BotCheck, check_html
 from webtoskill.profiles import Profile, Profiles
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import Page, Verdict
 from webtoskill.settings import DOWNLOAD_MAXSIZE
 
 # Conversion keeps only web addresses, so a page that does not say where it is from is read as if it were here.

@@ -7,7 +7,6 @@ from webtoskill import urls
 from webtoskill.content.dom.document import FROM_SOURCE
 from webtoskill.content.dom.tree import text_of
 from webtoskill.errors import WebToSkillError
-from webtoskill.items import Reason
 from webtoskill.platforms.aliyun.repairs import BODIES
 from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import (
@@ -23,6 +22,7 @@ from webtoskill.platforms.embedded import (
     value_at,
 )
 from webtoskill.platforms.markup import pick
+from webtoskill.records.outcomes import Reason
 
 _PATH = re.compile(r"(?:/(zh|en)(?=/|$))?(.*)")
 _NUMBERED = re.compile(r"/(?:document_detail|knowledge_detail|product)/(\d+)")

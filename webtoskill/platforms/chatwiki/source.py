@@ -4,8 +4,8 @@ import re
 from urllib.parse import urlsplit
 
 from webtoskill import urls
-from webtoskill.items import MenuEntry
 from webtoskill.platforms.base import Platform, StartPage, TableOfContents
+from webtoskill.records.reading import MenuEntry
 
 _PATH = re.compile(r"(/[a-z]{2}(?:-[A-Za-z]{2,4})?(?=/|$))?(.*)")
 

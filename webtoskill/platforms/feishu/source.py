@@ -5,10 +5,11 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.tree import Element, select, text_of
-from webtoskill.items import MenuEntry, Reason
 from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import parent_indexes, parse_leniently
 from webtoskill.platforms.markup import pick
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import MenuEntry
 
 _ROW = '[data-node-uid*="wikiToken="]'
 _INDENT = re.compile(r"(?:padding|margin)-left:\s*(\d{1,4})")

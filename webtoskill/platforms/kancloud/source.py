@@ -8,7 +8,6 @@ from urllib.parse import quote, unquote, urlsplit
 from webtoskill import urls
 from webtoskill.content.dom.tree import raw_text
 from webtoskill.content.markdown_to_html import to_html
-from webtoskill.items import MenuEntry, Reason
 from webtoskill.platforms.base import Download, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import (
     NO_TEXT,
@@ -25,6 +24,8 @@ from webtoskill.platforms.embedded import (
     text_at,
     value_at,
 )
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import MenuEntry
 
 _PAYLOAD = re.compile(r"""<script[^<>]*application/payload\+json[^<>]*>""")
 _FILE_LINK = re.compile(r'(?<=<a href=")([^":#]+\.md)(?=["#])')

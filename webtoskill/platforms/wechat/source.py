@@ -9,11 +9,11 @@ from lxml import etree
 
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.tree import Element, discard, holds, raw_text, rewrite, select, text_of
-from webtoskill.items import Reason
 from webtoskill.platforms.base import Download, PartialHtml, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import article, first_with_content, parse_leniently, static_document
 from webtoskill.platforms.markup import as_formula, pick
 from webtoskill.platforms.wechat.script_data import ScriptData, unescaped
+from webtoskill.records.outcomes import Reason
 
 LONGEST_MADE_TITLE = 30  # characters; about one line of a search result in Chinese
 _BEIJING = timezone(timedelta(hours=8))

@@ -6,7 +6,6 @@ from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from webtoskill import urls
 from webtoskill.content.dom.document import NOT_SAVED
-from webtoskill.items import MenuEntry, Reason
 from webtoskill.platforms.base import Download, PartialHtml, Platform, StartPage, TableOfContents, UnreadablePage
 from webtoskill.platforms.embedded import (
     NO_TEXT,
@@ -23,6 +22,8 @@ from webtoskill.platforms.embedded import (
 )
 from webtoskill.platforms.yuque import lake, markdown
 from webtoskill.platforms.yuque.repairs import BODY
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import MenuEntry
 
 _APP_DATA = re.compile(r"""appData\s*=\s*JSON\.parse\(\s*decodeURIComponent\(\s*(?:"([^"]*)"|'([^']*)')""")
 _ENCODED = re.compile(r"""decodeURIComponent\(\s*(?:"(%7B[^"]*)"|'(%7B[^']*)')""")

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from webtoskill.content.dom.tree import Element
-from webtoskill.items import Reason
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
 
 MOST_UNPACKED_MEGABYTES = 500
 KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"

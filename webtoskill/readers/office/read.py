@@ -9,7 +9,6 @@ from lxml import etree
 
 from webtoskill.content.clean.template import Template
 from webtoskill.content.clean.title import name_in
-from webtoskill.items import Part, Reading, Reason, SourceKind
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource, chapters, watchdog
 from webtoskill.readers.office import slides, word, workbook
@@ -19,6 +18,8 @@ from webtoskill.readers.office.package import Package
 from webtoskill.readers.office.web_page import html_in
 from webtoskill.readers.pages import page_from_html
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import Part, Reading, SourceKind
 
 SECONDS_PER_MEGABYTE = 30  # a workbook packs many cells into one
 _KINDS = {

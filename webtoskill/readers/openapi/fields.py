@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from html import escape
 
-from webtoskill.items import Reason
 from webtoskill.readers.openapi import constraints, markup
 from webtoskill.readers.openapi.schemas import NAMED_SUBSCHEMAS, SUBSCHEMAS, Schema, Schemas, Shape
 from webtoskill.readers.openapi.values import as_list, as_mapping, as_text
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
 
 # A shared schema with more fields than this gets a page, so that search finds it once and not in every operation.
 LARGE_SCHEMA = 30

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from webtoskill.items import Reason
 from webtoskill.readers.openapi.values import as_mapping, as_text
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
 
 MOST_MEGABYTES = 100  # of a description with all its files; the largest public ones have about 70
 # YAML aliases let a small file stand for billions of values. Real descriptions repeat some thousands.

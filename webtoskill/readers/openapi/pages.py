@@ -8,7 +8,6 @@ from html import escape, unescape
 from urllib.parse import unquote
 
 from webtoskill import urls
-from webtoskill.items import Part, Reason, SourceKind
 from webtoskill.readers.openapi import access, constraints, markup
 from webtoskill.readers.openapi.deep_links import DeepLinks
 from webtoskill.readers.openapi.fields import Direction, Entry, FieldWriter, SchemaPages
@@ -21,6 +20,8 @@ from webtoskill.readers.openapi.sources import Description, Placement
 from webtoskill.readers.openapi.values import Json, as_list, as_text
 from webtoskill.readers.pages import page_from_html
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import Part, SourceKind
 
 # References can repeat one long text on every page. GitHub's 1,100 operations make some 30 MB.
 MOST_HTML = 300_000_000

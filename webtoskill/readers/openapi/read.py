@@ -3,13 +3,13 @@
 from html import escape
 
 from webtoskill.content.clean.template import Template
-from webtoskill.items import Page, Part, Reading, SourceKind, Survey, Verdict
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource
 from webtoskill.readers.openapi import markup
 from webtoskill.readers.openapi.pages import TITLE_SEPARATOR, pages_of
 from webtoskill.readers.openapi.sources import Description, Placement
 from webtoskill.readers.pages import page_from_html
+from webtoskill.records.reading import Page, Part, Reading, SourceKind, Survey, Verdict
 
 
 def read(resource: Resource, profile: Profile, template: Template) -> Reading:

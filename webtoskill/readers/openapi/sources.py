@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from webtoskill.items import Failed
+from webtoskill.records.outcomes import Failed
 
 # For Page.missing.
 UNREAD_DESCRIPTION = "API description file that could not be read"

@@ -11,7 +11,6 @@ import pypdfium2.raw as raw
 
 from webtoskill.content.clean.template import Template
 from webtoskill.content.clean.title import name_in
-from webtoskill.items import Part, Reading, Reason, SourceKind
 from webtoskill.profiles import Profile
 from webtoskill.readers import Resource, chapters, watchdog
 from webtoskill.readers.pdf import drawings
@@ -26,6 +25,8 @@ from webtoskill.readers.pdf.prose import Hyphenation
 from webtoskill.readers.pdf.running import remove_running
 from webtoskill.readers.pdf.text import TextReader
 from webtoskill.readers.unreadable import Unreadable
+from webtoskill.records.outcomes import Reason
+from webtoskill.records.reading import Part, Reading, SourceKind
 
 MOST_PAGES = 10_000
 SECONDS_PER_PAGE = 0.3  # thirty times the usual
