@@ -39,7 +39,7 @@ class BotCheckPage:
             return response
         with _as_rejection():
             check_html(response.body)
-        is_bare = len(page.body) <= LARGEST_CHECK and page.body.count(b"<a ") <= MOST_LINKS_OF_A_CHECK
+        is_bare = 0 < len(page.body) <= LARGEST_CHECK and page.body.count(b"<a ") <= MOST_LINKS_OF_A_CHECK
         judgement = judgement_of(request, page) if is_bare and kind_of(request) is RequestKind.PAGE else None
         if judgement and judgement.is_bot_check:
             if response.status != 200:
