@@ -107,6 +107,22 @@ def test_too_many_lists_are_reported(serve, tmp_path, monkeypatch, most, limits)
     lists = {
         "/sitemap.xml": "<sitemapindex><loc>/1.xml</loc><loc>/2.xml</loc></sitemapindex>",
         "/1.xml": sitemap("/docs/", "a"),
+        "/2.xml": sitemap("/docs/", "a"),
         "/docs/llms.txt": "[One](one/llms.txt) [Two](two/llms.txt)",
     }
     assert len(prepare(serve(manual("a") | lists), tmp_path).result.site.limits) == limits
+
+
+@pytest.mark.parametrize("start", ["/docs/", "/sitemap.xml"])
+@pytest.mark.parametrize("reply", [Reply(status=404), Reply(status=403), page("Busy")])
+def test_a_part_of_a_sitemap_index_that_cannot_be_read_is_reported(serve, tmp_path, reply, start):
+    index = "<sitemapindex><loc>/1.xml</loc><loc>/2.xml</loc><loc>/3.xml</loc></sitemapindex>"
+    server = serve(manual("a") | {"/sitemap.xml": index, "/1.xml": sitemap("/docs/", "a"), "/2.xml": reply})
+    sentence = f"The sitemap {server.url('/2.xml')} and 1 more could not be read, so pages may be missing."
+    assert build(server, tmp_path, start=start).done["limits"] == [sentence]
+
+
+@pytest.mark.parametrize(("status", "limits"), [(404, 0), (403, 0), (503, 1)])
+def test_a_sitemap_outside_an_index_is_reported_only_if_it_may_exist(serve, tmp_path, status, limits):
+    routes = manual("a") | {"/robots.txt": "Sitemap: /all.xml", "/all.xml": Reply(status=status)}
+    assert len(prepare(serve(routes), tmp_path).result.site.limits) == limits

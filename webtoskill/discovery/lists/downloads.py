@@ -10,6 +10,7 @@ class ListDownloads:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._started: dict[str, asyncio.Task[Download | None]] = {}
+        self.failures: dict[str, Failed] = {}
         self.problems: set[str] = set()  # sentences for the user
         self.any_failed = False  # a list that exists, or may exist, could not be read whole
         self.html_in_place = False  # a page came for a list that was only guessed, as it does on many sites
@@ -47,7 +48,9 @@ class ListDownloads:
             return answer
         if not isinstance(answer, Failed):
             self.any_failed = True
-        elif not answer.is_gone:
+            return None
+        self.failures[url] = answer
+        if not answer.is_gone:
             self._note_failure(answer)
         return None
 

@@ -44,6 +44,7 @@ class SitemapReader:
     def __init__(self, origin: str, downloads: ListDownloads) -> None:
         self._origin, self._downloads = origin, downloads
         self._seen: set[str] = set()
+        self._in_indexes: set[str] = set()
 
     async def of_manual(self, root: Segments, named: Iterable[str] = ()) -> list[str]:
         """The pages in the sitemaps that robots.txt has `named`, and in those at the manual's root and above it."""
@@ -58,14 +59,25 @@ class SitemapReader:
     async def pages(self, named: Iterable[str], guessed: Iterable[str] = ()) -> list[list[str]]:
         """The entries of each sitemap, through all indexes. Those of one level are downloaded together."""
         found: list[list[str]] = []
+        unread: list[str] = []
         level = dict.fromkeys(filter(None, map(urls.clean, named)), True)  # URL -> whether the site names it
         level |= {url: False for url in guessed if url not in level}
         while level := self._within_limit(level):
             read = await asyncio.gather(*(self._read(url, is_named) for url, is_named in level.items()))
             sitemaps = [sitemap for both in read for sitemap in both]
             found += (sitemap.entries for sitemap in sitemaps if not sitemap.is_index)
+            unread += (url for url, both in zip(level, read, strict=True) if not both and self._should_exist(url))
             level = {url: True for sitemap in sitemaps if sitemap.is_index for url in sitemap.entries}
+            self._in_indexes.update(level)
+        if unread:
+            others = f" and {len(unread) - 1} more" * (len(unread) > 1)
+            self._downloads.note_problem(f"The sitemap {unread[0]}{others} could not be read, so pages may be missing.")
         return found
+
+    def _should_exist(self, url: str) -> bool:
+        """Many a robots.txt names a sitemap that the site never had, whereas an index is written with its parts."""
+        failure = self._downloads.failures.get(urls.with_origin(url, self._origin))
+        return url in self._in_indexes or bool(failure and failure.may_pass)
 
     def _within_limit(self, level: dict[str, bool]) -> dict[str, bool]:
         new = [url for url in level if url not in self._seen]
