@@ -62,8 +62,8 @@ class Repeats:
             return Duplicate(document.url, original, f"it only repeats the {kind_of_pages} pages")
         if not (left_out := len(verdicts) - len(kept)):
             return document
-        note = f"{left_out} of its chapters only repeat the {kind_of_pages} pages, and were left out"
-        return replace(document, page=replace(document.page, notes=[note]), parts=tuple(kept[1:]))
+        missing = document.page.missing + [f"chapter that only repeats the {kind_of_pages} pages"] * left_out
+        return replace(document, page=replace(document.page, missing=missing), parts=tuple(kept[1:]))
 
     def _markdown(self, url: str) -> str:
         if (stored := self._state.reading(urls.page_key(url))) and stored.reading.page:

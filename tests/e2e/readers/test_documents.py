@@ -115,6 +115,15 @@ def test_what_gives_no_page_is_named_with_its_reason(listed):
     assert sorted(repeats) == [(name, "it only repeats the HTML pages") for name in ("guide.pdf", "twin.md")]
 
 
+def test_chapters_that_repeat_the_manual_are_counted_in_the_summary_and_the_skill(serve, tmp_path):
+    repeated = " ".join(sentences("Pumps", 240) + sentences("Valves", 240))
+    start = page("Workshop", f'<p>{repeated}</p><a href="handbook.pdf">Handbook</a>')
+    made = in_process.skill(serve({"/docs/": start, "/docs/handbook.pdf": handbook()}), tmp_path, "--render", "never")
+    gap = "Not saved, on 1 page: 2 × chapter that only repeats the HTML pages."
+    assert made.done["gaps"] == [gap]
+    assert gap in made.stderr
+
+
 def test_the_totals_and_items_count_every_page(listed):
     totals = [
         listed.done[name] for name in ("requested", "further_pages", "succeeded", "failed", "duplicate_final_urls")

@@ -100,3 +100,9 @@ def test_a_page_embedded_in_a_word_file_is_read_and_anything_else_reported():
 def test_text_that_looks_like_a_placeholder_writes_no_markup():
     (part,) = read_office(docx(paragraph("a \ufdd07\ufdd1<script>")), URL)
     assert part.page.markdown.endswith("a \\<script>\n")
+
+
+def test_only_a_format_whose_details_the_parser_skips_says_so():
+    (legacy,) = read_office(rb"{\rtf1\ansi Prime the pump.\par}", URL)
+    assert legacy.page.missing == ["any comments, text boxes or hidden cells in a legacy or OpenDocument file"]
+    assert read_office(docx(paragraph("Prime the pump.")), URL)[0].page.missing == []

@@ -22,6 +22,7 @@ from webtoskill.records.outcomes import Reason
 from webtoskill.records.reading import Part, Reading, SourceKind
 
 SECONDS_PER_MEGABYTE = 30  # a workbook packs many cells into one
+PARSER_OMISSIONS = "any comments, text boxes or hidden cells in a legacy or OpenDocument file"
 _KINDS = {
     **dict.fromkeys(("xls", "xlsx", "ods"), SourceKind.EXCEL),
     **dict.fromkeys(("ppt", "pptx", "odp"), SourceKind.POWERPOINT),
@@ -41,17 +42,19 @@ def read_office(data: bytes, url: str) -> list[Part]:
         kind = _KINDS.get(name_in(url).rpartition(".")[2].lower(), SourceKind.WORD)
         return [Part(url, page_from_html(page.html, url), kind)]
     file_format, additions = anydoc.format_from_bytes(data), Additions()
-    if data.startswith(b"PK"):
-        data = _edited(data, file_format, additions)
+    edited = _edited(data, file_format, additions) if data.startswith(b"PK") else None
+    if not edited:
+        additions.missing.append(PARSER_OMISSIONS)
     kind = _KINDS.get(file_format or "", SourceKind.WORD)
-    blocks = Writer(_parsed(data, file_format), additions, is_workbook=kind is SourceKind.EXCEL).blocks()
+    blocks = Writer(_parsed(edited or data, file_format), additions, is_workbook=kind is SourceKind.EXCEL).blocks()
     if not any(block.size for block in blocks):
         raise Unreadable(Reason.EMPTY, "the file has no text")
     first, *others = chapters.cut(blocks, url, additions.title or name_in(url), kind)
     return [replace(first, page=replace(first.page, missing=additions.missing)), *others]
 
 
-def _edited(data: bytes, file_format: str | None, additions: Additions) -> bytes:
+def _edited(data: bytes, file_format: str | None, additions: Additions) -> bytes | None:
+    """The file with what the parser would skip written into its text; None if its format has no editor."""
     try:
         package = Package(data)
         for name in package.related("", "core-properties"):
@@ -60,7 +63,7 @@ def _edited(data: bytes, file_format: str | None, additions: Additions) -> bytes
             package.xml(_OPEN_DOCUMENT_TEXT)  # only to see that it is whole
         main = next(iter(package.related("", "officeDocument")), "")
         if not main.endswith(".xml") or file_format not in _EDITORS:
-            return data
+            return None
         _EDITORS[file_format](package, main, additions)
         return package.as_bytes()
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, etree.XMLSyntaxError) as error:
