@@ -25,6 +25,13 @@ SECRET = "k7Qw2ZxP9vLm4RtY"
         (f"md5={SECRET}&e=19", f"?md5={SECRET}&e=19"),
         (f"hdnts=exp=1900000000~hmac={SECRET}", ""),
         (f"next=%2Fb%3Ftoken%3D{SECRET}", ""),
+        (f"v=2&preview={SECRET}8bNc", "?v=2"),
+        (f"preview={SECRET}8bN", f"?preview={SECRET}8bN"),
+        (f"articleNo={SECRET}8bNc&nodeId={SECRET}8bNc", f"?articleNo={SECRET}8bNc&nodeId={SECRET}8bNc"),
+        ("n=5f2b8c1d9e3a4b7c6d0e1f2a3b4c5d6e", "?n=5f2b8c1d9e3a4b7c6d0e1f2a3b4c5d6e"),
+        ("n=ConfiguringOAuth2Providers", "?n=ConfiguringOAuth2Providers"),
+        ("n=aaBBccDD11eeFFggHHii", ""),
+        ("n=aaBBccDD11eeFFggHHHH", "?n=aaBBccDD11eeFFggHHHH"),
         ("q=password%3Dreset", "?q=password%3Dreset"),
         ("key=getting-started-with-v2", "?key=getting-started-with-v2"),
         (f"id={SECRET}&pageToken={SECRET}", f"?id={SECRET}&pageToken={SECRET}"),
@@ -35,6 +42,13 @@ def test_secrets_leave_the_url_and_are_sent_as_written(query, kept):
     assert access.urls == (f"{SITE}/a{kept}",)
     assert (access.query.as_given(access.urls[0]) or access.urls[0]) == f"{SITE}/a?{query}"
     assert "a%2Bb" not in repr(access)
+
+
+@pytest.mark.parametrize(("second", "is_token"), [(f"?x={SECRET}8bNc", True), (f"?x={SECRET}9cOd", False), ("", False)])
+def test_a_generated_value_is_a_token_only_if_all_urls_of_its_origin_have_it(second, is_token):
+    typed = (f"{SITE}/a?x={SECRET}8bNc", f"{SITE}/b{second}", "https://other.example/")
+    assert Access.given(typed).urls == ((f"{SITE}/a", f"{SITE}/b", typed[2]) if is_token else typed)
+    assert urls.shown(typed[0]) == f"{SITE}/a"
 
 
 def test_links_that_differ_only_in_their_tokens_stay_two_pages():

@@ -37,11 +37,10 @@ class Access:
     def given(cls, typed: Sequence[str], allow_host: tuple[str, ...] = (), headers: Iterable[str] = ()) -> Self:
         """From URLs as the user typed them, the values of `--header`, and the two variables."""
         query, standing = QuerySecrets(), QuerySecrets()
-        public = tuple(dict.fromkeys(map(query.take_from, _cleaned(typed))))
+        public = tuple(dict.fromkeys(query.take_from(_cleaned(typed))))
         stored = os.environ.get(LOGINS_VARIABLE, "").split()
         try:
-            for url in _cleaned(stored):
-                standing.take_from(url)
+            standing.take_from(_cleaned(stored))
         except WebToSkillError as error:
             raise WebToSkillError(f"{LOGINS_VARIABLE}: {error}") from None
         query.add_defaults(standing)
@@ -61,6 +60,10 @@ class Access:
         """The user's headers for a URL's origin. Those for an http origin also go to its https twin."""
         origin = urls.origin(urls.clean(url) or "") if self.headers else ""
         return self.headers.get(origin) or self.headers.get(origin.replace("https:", "http:", 1), {})
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.headers or self.query.pairs)
 
     def has_secrets_for(self, url: str) -> bool:
         return bool(self.headers_for(url) or self.query.of_origin(url)) or self.query.with_route_secrets(url) != url

@@ -1,10 +1,11 @@
 """The tokens and signatures in the user's URLs. They are taken out at once, and put back only to be sent."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 from webtoskill import urls
-from webtoskill.url_secrets import is_secret, looks_random, secret_pairs, without_pairs
+from webtoskill.url_secrets import generated_pairs, is_secret, looks_random, secret_pairs, without_pairs
 
 # Tells apart given URLs that differ only in their secrets, as two share links do. It is never sent.
 LINK_NUMBER = "webtoskill-link"
@@ -13,14 +14,17 @@ LINK_NUMBER = "webtoskill-link"
 class QuerySecrets:
     def __init__(self) -> None:
         self.pairs: set[str] = set()  # each `name=value`, without the dates and scopes that go with a signature
+        self._generated: set[str] = set()  # the pairs that count as secrets for their values alone
         self._given: dict[str, str] = {}  # by the key of its public form: the whole URL
         self._by_origin: dict[str, list[str]] = {}
         self._routes: dict[str, str] = {}  # by the public URL's page key: the hash route that was given with secrets
         self._route_pairs: dict[str, list[str]] = {}  # by origin
 
-    def take_from(self, url: str) -> str:
-        """Remembers the secrets of a cleaned URL, and returns its public form."""
-        return self._take_from_route(self._take_from_query(url)) if "?" in url else url
+    def take_from(self, given: Iterable[str]) -> list[str]:
+        """Remembers the secrets of cleaned URLs, and returns their public forms."""
+        given = list(given)
+        self._generated = _generated_in_all(given)
+        return [self._take_from_route(self._take_from_query(url)) if "?" in url else url for url in given]
 
     def _take_from_query(self, url: str) -> str:
         if not (pairs := self._remember_pairs(url)):
@@ -47,9 +51,12 @@ class QuerySecrets:
         return f"{address}#{public}"
 
     def _remember_pairs(self, url: str) -> list[str]:
-        pairs = secret_pairs(url)
+        pairs = self._pairs_in(url)
         self.pairs.update(pair for pair in pairs if is_secret(pair) or looks_random(pair.partition("=")[2]))
         return pairs
+
+    def _pairs_in(self, url: str) -> list[str]:
+        return list(dict.fromkeys([*secret_pairs(url), *filter(self._generated.__contains__, generated_pairs(url))]))
 
     def with_route_secrets(self, url: str) -> str:
         """A URL with a hash route, as the browser is to open it."""
@@ -60,6 +67,7 @@ class QuerySecrets:
 
     def add_defaults(self, other: "QuerySecrets") -> None:
         self.pairs |= other.pairs
+        self._generated |= other._generated
         self._given, self._by_origin = other._given | self._given, other._by_origin | self._by_origin
         self._routes, self._route_pairs = other._routes | self._routes, other._route_pairs | self._route_pairs
 
@@ -70,7 +78,7 @@ class QuerySecrets:
             return None
         is_same_path = re.split("[?#]", given)[0] == re.split("[?#]", url)[0]
         if not is_same_path:  # as with and without a closing slash
-            return with_pairs(url, secret_pairs(given))
+            return with_pairs(url, self._pairs_in(given))
         return given.partition("#")[0] + "".join(url.partition("#")[1:])
 
     def of_origin(self, url: str) -> list[str]:
@@ -94,6 +102,15 @@ def spellings(value: str) -> set[str]:
     escaped = {quote(plain), quote(plain, safe=""), quote(value, safe="")}
     lower_case = {re.sub("%..", lambda found: found[0].lower(), spelled) for spelled in escaped}
     return {value, plain, plain.replace("/", "\\/"), plain.replace("+", "&#43;"), *escaped, *lower_case}
+
+
+def _generated_in_all(given: list[str]) -> set[str]:
+    """A token is the same in all URLs of its origin. A value that differs between them names their pages."""
+    shared: dict[str, set[str]] = {}
+    for url in given:
+        pairs = set(generated_pairs(url))
+        shared.setdefault(urls.origin(url), pairs).intersection_update(pairs)
+    return set().union(*shared.values())
 
 
 def _key(url: str) -> str:

@@ -1,6 +1,7 @@
 """Tells the tokens and signatures in a URL's query from the parameters that name its page."""
 
 import re
+from itertools import pairwise
 from urllib.parse import unquote
 
 # Names are compared in lower case, without punctuation.
@@ -15,6 +16,10 @@ _MAY_BE_SECRET = re.compile(
     r".*(key|ticket|session|sign|code|auth|pass)|k|t|tk|sid|hmac|share|invite|access|bearer|otp|sas|signed"
 )
 _RANDOM = re.compile(r"(?=.*[A-Za-z])(?=.*\d)(?=.*[A-Za-z\d]{12}).{16,}")
+# Under any other name a value must look generated, and the name must not say that it is the id of something to read.
+SHORTEST_GENERATED = 20
+FEWEST_CHANGES = 0.45  # between capitals, small letters and digits, for each character; chance gives 0.6
+_ID = re.compile(r"id$|^p$|page|doc|wiki|node|obj|file|path|article|topic|book|space|project|cursor")
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]+")  # a JWT, under any name
 _INNER_PAIR = re.compile(r"(?<![\w-])[\w-]+=[^&;~?#]+")  # as in `next=/a?token=…`, or Akamai's `exp=…~hmac=…`
 # A link that runs out is signed, whatever its signature is called: nginx has `md5` and `expires`, or `st` and `e`.
@@ -36,6 +41,19 @@ def secret_pairs(url: str) -> list[str]:
     if not any(_SIGNATURE.fullmatch(_name(pair)) for pair in secrets):
         return secrets
     return [pair for pair in pairs if pair in secrets or _SIGNED.fullmatch(pair.partition("=")[0].lower())]
+
+
+def generated_pairs(url: str) -> list[str]:
+    """The pairs that only their values give away. Hexadecimal ids, UUIDs and NamesLikeThis2 are never among them."""
+    pairs = url.partition("#")[0].partition("?")[2].split("&")
+    return [pair for pair in pairs if _is_generated(unquote(pair.partition("=")[2])) and not _ID.search(_name(pair))]
+
+
+def _is_generated(value: str) -> bool:
+    kinds = ["A" if sign.isupper() else "a" if sign.islower() else "0" for sign in value]
+    if len(value) < SHORTEST_GENERATED or len(set(kinds)) < 3 or not looks_random(value):
+        return False
+    return sum(before != after for before, after in pairwise(kinds)) >= FEWEST_CHANGES * len(value)
 
 
 def is_secret(pair: str) -> bool:
@@ -69,7 +87,8 @@ def without_pairs(url: str, pairs: list[str]) -> str:
 def without_secrets(url: str) -> str:
     """Those in the query of a hash route go too, as in `#/guide?token=…`."""
     address, mark, route = url.partition("#")
-    return mark.join(without_pairs(part, pairs) if (pairs := secret_pairs(part)) else part for part in (address, route))
+    found = ((part, secret_pairs(part) + generated_pairs(part)) for part in (address, route))
+    return mark.join(without_pairs(part, pairs) if pairs else part for part, pairs in found)
 
 
 def _name(pair: str) -> str:

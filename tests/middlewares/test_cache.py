@@ -21,3 +21,11 @@ def test_fresh_sends_no_validators(serve, tmp_path):
     build(server, tmp_path)
     build(server, tmp_path, fresh=True)
     assert not any("if-none-match" in request.headers for request in server.seen)
+
+
+def test_a_token_that_the_site_repeats_in_a_header_is_not_stored(serve, tmp_path):
+    token = "k7Qw2ZxP9vLm4RtY8bNc"
+    server = serve({"/docs/": Reply(site()["/docs/"], headers={"ETag": f'"1-{token}"'})})
+    assert build(server, tmp_path, start=f"/docs/?preview={token}").paths == ["/docs/"]
+    assert f"/docs/?preview={token}" in server.paths
+    assert not any(token.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())

@@ -77,6 +77,7 @@ def test_a_list_means_the_same_however_it_is_saved(read, text):
         (f'url = "b.example/{"x" * 130_000}"', 5, "that a job can carry"),
         ('url = "https://me:secret@b.example"', 6, "WEBTOSKILL_LOGINS"),
         ('url = "https://b.example/?token=secret"', 6, "WEBTOSKILL_LOGINS"),
+        ('url = "https://b.example/?x=k7Qw2ZxP9vLm4RtY8bNc"', 6, "WEBTOSKILL_LOGINS"),
         ('header = "Cookie: a=secret"', 6, "WEBTOSKILL_HEADERS"),
         ('url = "me:secret/ x@b.example"', 6, "WEBTOSKILL_LOGINS"),
     ],

@@ -40,8 +40,7 @@ class HttpHandler(HTTP11DownloadHandler):
         return getattr(self._crawler.spider, "access", None) or Access()
 
     async def download_request(self, request: Request) -> Response:
-        access = self.access
-        if not (access.headers or access.query.pairs):
+        if not self.access.has_secrets:
             return await self.fetch(request)
         first, *others = self._urls_to_try(request)
         response = await self._fetch_as(first, request)

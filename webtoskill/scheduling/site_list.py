@@ -15,6 +15,7 @@ from webtoskill.errors import WebToSkillError
 from webtoskill.outputs.skill import metadata
 from webtoskill.plan import Options
 from webtoskill.profiles import Profiles
+from webtoskill.query_secrets import QuerySecrets
 from webtoskill.scheduling.arguments import FILE_TEXTS, packed
 from webtoskill.store import files
 
@@ -148,12 +149,13 @@ def _text(option: str, value: Any) -> str:
 
 def _addresses(text: str) -> str:
     # Whole lines too, since a password may have spaces.
-    if any(urls.shown(address) != address.strip() for address in (*text.splitlines(), *text.split())):
+    has_login = any("@" in part and urls.shown(part) != part.strip() for part in (*text.splitlines(), *text.split()))
+    if has_login or QuerySecrets().take_from(given := list(map(urls.from_user, text.split()))) != given:
         raise WebToSkillError(
             "the address holds a login or a token, which scrapyd would write to its log; "
             "remove it here and put the whole address in WEBTOSKILL_LOGINS on the node."
         )
-    return " ".join(map(urls.from_user, text.split()))
+    return " ".join(given)
 
 
 def _tables(value: Any) -> list[dict[str, Any]]:
