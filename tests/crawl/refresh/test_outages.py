@@ -357,3 +357,20 @@ def test_a_list_that_the_user_shortened_is_no_loss(serve, tmp_path):
     server = serve(site(*NAMES))
     crawl_list(server, tmp_path, MENU)
     assert crawl_list(server, tmp_path, MENU[:2]).paths == MENU[:2]
+
+
+@pytest.mark.parametrize(("text", "is_kept"), [(NOTICE, True), (article("moved", "Now in the handbook."), False)])
+def test_a_manual_of_one_page_outlasts_a_bare_notice(serve, tmp_path, text, is_kept):
+    server = serve({"/docs/": article("alder")})
+    build(server, tmp_path)
+    server.routes["/docs/"] = text
+    assert (prose("alder") in build(server, tmp_path).markdown("/docs/")) == is_kept
+
+
+def test_a_description_that_loses_all_of_its_operations_keeps_them(serve, tmp_path):
+    described = '{"openapi": "3.0.0", "info": {"title": "Trees"}, "paths": {%s}}'
+    routes = site("alder", "birch", "openapi.json") | {"/docs/openapi.json": described % '"/trees": {"get": {}}'}
+    before = build(server := serve(routes), tmp_path).paths
+    server.routes["/docs/openapi.json"] = described % ""
+    after = build(server, tmp_path)
+    assert (after.paths, after.done["stale"]) == (before, 2)

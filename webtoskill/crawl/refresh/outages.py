@@ -91,7 +91,9 @@ class Outages:
         return self._last.manifest.stubs.get(page.fingerprint, 0) + 1
 
     def _evidence_at_the_end(self, page: Suspect) -> str:
-        if page.stranded_layout is not None and self._layouts.is_foreign(page.stranded_layout):
+        # A manual of one page has no healthy layout to compare with.
+        is_bare = page.form and page.stranded_layout == frozenset() and not self._healthy
+        if is_bare or (page.stranded_layout is not None and self._layouts.is_foreign(page.stranded_layout)):
             return "a page without the site's layout answers in its place"
         if any(map(page.text.is_like, self._last_notices)):
             return "it shows the notice of the last run's outage"
@@ -178,6 +180,8 @@ class Outages:
         is_partial = (saved.partial and not row.get("partial")) or self._layouts.ends_early(visit.html)
         if is_partial and now.length < before.length and now.share_in(before) >= KEPT_SHARE:
             return "it came without some of its text"
+        if saved.kind is SourceKind.OPENAPI and not saved.parts and self._last.has_parts(saved.url):
+            return "it has lost all of its operations"
         if kept >= KEPT_SHARE:
             return ""
         if not now.length and not saved.page.images:
