@@ -25,13 +25,7 @@ SECRET = "k7Qw2ZxP9vLm4RtY"
         (f"md5={SECRET}&e=19", f"?md5={SECRET}&e=19"),
         (f"hdnts=exp=1900000000~hmac={SECRET}", ""),
         (f"next=%2Fb%3Ftoken%3D{SECRET}", ""),
-        (f"v=2&preview={SECRET}8bNc", "?v=2"),
-        (f"preview={SECRET}8bN", f"?preview={SECRET}8bN"),
-        (f"articleNo={SECRET}8bNc&nodeId={SECRET}8bNc", f"?articleNo={SECRET}8bNc&nodeId={SECRET}8bNc"),
-        ("n=5f2b8c1d9e3a4b7c6d0e1f2a3b4c5d6e", "?n=5f2b8c1d9e3a4b7c6d0e1f2a3b4c5d6e"),
-        ("n=ConfiguringOAuth2Providers", "?n=ConfiguringOAuth2Providers"),
-        ("n=aaBBccDD11eeFFggHHii", ""),
-        ("n=aaBBccDD11eeFFggHHHH", "?n=aaBBccDD11eeFFggHHHH"),
+        ("key=k7Qw2Zx-P9vLm4R_tY8bNc", ""),
         ("q=password%3Dreset", "?q=password%3Dreset"),
         ("key=getting-started-with-v2", "?key=getting-started-with-v2"),
         (f"id={SECRET}&pageToken={SECRET}", f"?id={SECRET}&pageToken={SECRET}"),
@@ -44,11 +38,31 @@ def test_secrets_leave_the_url_and_are_sent_as_written(query, kept):
     assert "a%2Bb" not in repr(access)
 
 
+@pytest.mark.parametrize(
+    ("rest", "is_token"),
+    [
+        (f"/docs/?preview={SECRET}8bNc", True),
+        (f"/a.pdf?preview={SECRET}8bNc", True),
+        (f"/docs/?preview={SECRET}8bN", False),
+        (f"/view?d={SECRET}8bNc", False),
+        (f"/docs/?nodeId={SECRET}8bNc", False),
+        ("/docs/?n=5f2b8c1d9e3a4b7c6d0e1f2a3b4c5d6e", False),
+        ("/docs/?n=aaBB11ccDD22eeFFF333", True),
+        ("/docs/?n=aaBB11ccDD22eeFFFFFF", False),
+        ("/docs/?n=Aa1Bb2Cc3Dd4Ee5Ff6Gg", True),
+        ("/docs/?n=Aaa1Bb2Cc3Dd4Ee5FfGg", False),
+        ("/docs/?n=Get-Started-With-S3-On-Mac", False),
+    ],
+)
+def test_a_value_alone_makes_a_token_only_where_it_cannot_name_the_page(rest, is_token):
+    assert Access.given([SITE + rest]).urls == (SITE + (rest.partition("?")[0] if is_token else rest),)
+
+
 @pytest.mark.parametrize(("second", "is_token"), [(f"?x={SECRET}8bNc", True), (f"?x={SECRET}9cOd", False), ("", False)])
 def test_a_generated_value_is_a_token_only_if_all_urls_of_its_origin_have_it(second, is_token):
-    typed = (f"{SITE}/a?x={SECRET}8bNc", f"{SITE}/b{second}", "https://other.example/")
-    assert Access.given(typed).urls == ((f"{SITE}/a", f"{SITE}/b", typed[2]) if is_token else typed)
-    assert urls.shown(typed[0]) == f"{SITE}/a"
+    typed = (f"{SITE}/a/?x={SECRET}8bNc", f"{SITE}/b/{second}", "https://other.example/")
+    assert Access.given(typed).urls == ((f"{SITE}/a/", f"{SITE}/b/", typed[2]) if is_token else typed)
+    assert urls.shown(typed[0]) == f"{SITE}/a/"
 
 
 def test_links_that_differ_only_in_their_tokens_stay_two_pages():
@@ -87,6 +101,11 @@ def test_a_token_is_found_however_the_site_escapes_it():
 def test_only_the_random_parts_of_headers_are_redacted():
     access = Access.given([SITE], headers=[f"Cookie: theme=dark-mode; visit={SECRET}"])
     assert access.redact_text(f"dark-mode {SECRET}") == "dark-mode REDACTED"
+
+
+@pytest.mark.parametrize(("password", "kept"), [(SECRET, "REDACTED"), ("changeme1", "changeme1")])
+def test_a_password_that_the_site_repeats_is_redacted_unless_it_may_be_ordinary_text(password, kept):
+    assert Access.given([f"https://bob:{password}@docs.example.com/"]).redact_text(f"bob:{password}") == f"bob:{kept}"
 
 
 def test_headers_go_to_named_origins_only(monkeypatch):

@@ -32,6 +32,7 @@ class Access:
     allow_host: tuple[str, ...] = ()
     headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False)  # by origin; logins too
     query: QuerySecrets = field(default_factory=QuerySecrets, repr=False)
+    passwords: tuple[str, ...] = field(default=(), repr=False)
 
     @classmethod
     def given(cls, typed: Sequence[str], allow_host: tuple[str, ...] = (), headers: Iterable[str] = ()) -> Self:
@@ -47,14 +48,14 @@ class Access:
 
         origins = set(map(urls.origin, public))
         by_origin: dict[str, dict[str, str]] = {}
-        for address in (*stored, *typed):
-            if login := urls.login_in(address):
-                by_origin[urls.origin(urls.from_user(address))] = {"Authorization": basic_auth(*login)}
+        logins = [(address, login) for address in (*stored, *typed) if (login := urls.login_in(address))]
+        for address, login in logins:
+            by_origin[urls.origin(urls.from_user(address))] = {"Authorization": basic_auth(*login)}
         from_variable = filter(str.strip, os.environ.get(HEADERS_VARIABLE, "").splitlines())
         for lines, source in ((from_variable, HEADERS_VARIABLE), (headers, "--header")):
             for origin, found in _headers(lines, origins, source).items():
                 by_origin.setdefault(origin, {}).update(found)
-        return cls(public, allow_host, by_origin, query)
+        return cls(public, allow_host, by_origin, query, tuple(password for _, (_, password) in logins))
 
     def headers_for(self, url: str) -> Mapping[str, str]:
         """The user's headers for a URL's origin. Those for an http origin also go to its https twin."""
@@ -97,7 +98,7 @@ class Access:
         tokens = (pair.partition("=")[2] for pair in self.query.pairs)
         values = [token for token in tokens if _DISTINCTIVE.fullmatch(unquote(token))]
         sent = " ".join(value for headers in self.headers.values() for value in headers.values())
-        values += filter(looks_random, re.split(r'[\s;,="]+', sent))
+        values += filter(looks_random, (*re.split(r'[\s;,="]+', sent), *self.passwords))
         return sorted({spelled.encode() for value in values for spelled in spellings(value)}, key=len, reverse=True)
 
 

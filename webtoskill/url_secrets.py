@@ -17,8 +17,11 @@ _MAY_BE_SECRET = re.compile(
 )
 _RANDOM = re.compile(r"(?=.*[A-Za-z])(?=.*\d)(?=.*[A-Za-z\d]{12}).{16,}")
 # Under any other name a value must look generated, and the name must not say that it is the id of something to read.
-SHORTEST_GENERATED = 20
-FEWEST_CHANGES = 0.45  # between capitals, small letters and digits, for each character; chance gives 0.6
+FEWEST_CHANGES = 0.4  # between capitals, small letters and digits, for each character; chance gives 0.6
+MOST_IN_WORDS = 0.75  # of its characters; chance gives 0.5
+_MIXED = re.compile(r"(?=.*[A-Z])(?=.*[a-z])(?=.*\d)[\w+/=.~-]{20,}", re.ASCII)
+_WORD = re.compile(r"[A-Z][a-z]+|[a-z]{3,}")
+_FOLDER_OR_FILE = re.compile(r"(/|\.(html?|md|txt|xml|json|ya?ml|pdf|docx?|xlsx?|pptx?))$", re.IGNORECASE)
 _ID = re.compile(r"id$|^p$|page|doc|wiki|node|obj|file|path|article|topic|book|space|project|cursor")
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]+")  # a JWT, under any name
 _INNER_PAIR = re.compile(r"(?<![\w-])[\w-]+=[^&;~?#]+")  # as in `next=/a?token=…`, or Akamai's `exp=…~hmac=…`
@@ -44,16 +47,19 @@ def secret_pairs(url: str) -> list[str]:
 
 
 def generated_pairs(url: str) -> list[str]:
-    """The pairs that only their values give away. Hexadecimal ids, UUIDs and NamesLikeThis2 are never among them."""
-    pairs = url.partition("#")[0].partition("?")[2].split("&")
+    """The pairs that only their values give away. A script such as `view?d=…` may need one to choose its page."""
+    path, _, query = url.partition("#")[0].partition("?")
+    pairs = query.split("&") if query and _FOLDER_OR_FILE.search(path) else []
     return [pair for pair in pairs if _is_generated(unquote(pair.partition("=")[2])) and not _ID.search(_name(pair))]
 
 
 def _is_generated(value: str) -> bool:
-    kinds = ["A" if sign.isupper() else "a" if sign.islower() else "0" for sign in value]
-    if len(value) < SHORTEST_GENERATED or len(set(kinds)) < 3 or not looks_random(value):
+    """Whether it is a jumble of capitals, small letters and digits, unlike a hexadecimal id or a Title-Like-This-2."""
+    if not _MIXED.fullmatch(value):
         return False
-    return sum(before != after for before, after in pairwise(kinds)) >= FEWEST_CHANGES * len(value)
+    kinds = [(sign.isupper(), sign.islower()) for sign in value if sign.isalnum()]
+    changes, in_words = sum(one != other for one, other in pairwise(kinds)), len("".join(_WORD.findall(value)))
+    return changes >= FEWEST_CHANGES * len(kinds) and in_words < MOST_IN_WORDS * len(kinds)
 
 
 def is_secret(pair: str) -> bool:
@@ -73,8 +79,8 @@ def _is_inner_secret(pair: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """At least 16 characters, with letters and digits, 12 of them in a row: no word, version or date is like that."""
-    return bool(_RANDOM.fullmatch(value))
+    """At least 16 characters with 12 letters and digits in a row, or else a jumble: no word, version or date is so."""
+    return bool(_RANDOM.fullmatch(value)) or _is_generated(value)
 
 
 def without_pairs(url: str, pairs: list[str]) -> str:

@@ -1,3 +1,5 @@
+import gzip
+
 from support.in_process import build
 from support.prose import site, validated
 from support.server import Reply
@@ -23,9 +25,13 @@ def test_fresh_sends_no_validators(serve, tmp_path):
     assert not any("if-none-match" in request.headers for request in server.seen)
 
 
-def test_a_token_that_the_site_repeats_in_a_header_is_not_stored(serve, tmp_path):
+def test_a_token_that_the_site_repeats_in_a_header_or_a_packed_sitemap_is_not_stored(serve, tmp_path):
     token = "k7Qw2ZxP9vLm4RtY8bNc"
-    server = serve({"/docs/": Reply(site()["/docs/"], headers={"ETag": f'"1-{token}"'})})
-    assert build(server, tmp_path, start=f"/docs/?preview={token}").paths == ["/docs/"]
-    assert f"/docs/?preview={token}" in server.paths
+    routes = {
+        "/docs/": Reply(site()["/docs/"], headers={"ETag": f'"1-{token}"'}),
+        "/docs/a": site("a")["/docs/a"],
+        "/sitemap.xml": gzip.compress(f"<urlset><loc>/docs/a?preview={token}</loc></urlset>".encode()),
+    }
+    assert build(server := serve(routes), tmp_path, start=f"/docs/?preview={token}").paths == ["/docs/", "/docs/a"]
+    assert f"/docs/a?preview={token}" in server.paths
     assert not any(token.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
