@@ -28,7 +28,7 @@ from webtoskill.content.clean import (
 from webtoskill.content.clean.body import Body
 from webtoskill.content.clean.template import Template
 from webtoskill.content.clean.title import name_in
-from webtoskill.content.css import effects
+from webtoskill.content.css import effects, generated
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.roles import Role, index_roles
@@ -101,6 +101,7 @@ PASSES: dict[str, Pass] = {
     "callouts": lambda page: callouts.find(page.root, page.found),
     "typeset formulas": hidden.typeset_formulas,
     "hidden text": hidden.hidden_text,
+    "text from styles": lambda page: generated.write(page.found[Role.CAPTIONED]),
     "icons": lambda page: icons.convert(page.root, page.found[Role.ICON]),
     "backgrounds": lambda page: images.convert_backgrounds(page.found[Role.PICTURE]),
     "media": lambda page: media.tidy(page.root),

@@ -30,6 +30,8 @@ def markdown(css, fragment, head=""):
         (".a{position:absolute;clip:rect(0 0 0 0)}", '<p>Go<span class="a">Draft</span></p>'),
         (".a{display:none}", '<button aria-haspopup="menu">More</button><div class="a">Draft</div>'),
         ("", "<table><tr><td>+<td>a<tr hidden><td>b<td>c<tr hidden><td>d<td>Draft</table>"),
+        ("", '<div data-v-1><p>One</p></div><div data-v-1 style="display:none"><p>Draft</p></div>'),
+        ("", '<div class="q">Why?</div><div hidden>Draft</div><div class="q">How?</div>'),
         (None, '<p class="d-none">Draft</p>'),
         ("", '<p data-computed-style="display:none">Draft</p>'),
     ],
@@ -49,6 +51,9 @@ def test_hidden_text_goes(css, fragment):
         (".t > div{display:none}.t > .on{display:block}", '<div class="t"><div>Draft</div></div>'),
         (".a:not(.open){display:none}", '<p class="a">Draft</p>'),
         ("[v-cloak]{display:none}", "<p v-cloak>Draft</p>"),
+        ("", '<div @click="o = !o">Why?</div><div style="display:none">Draft</div>'),
+        ("", '<div data-os="win"><p>One</p></div><div data-os="mac" style="display:none"><p>Draft</p></div>'),
+        ("", '<div class="q">Why?</div><div hidden>Draft</div><div class="q">How?</div><div hidden>So</div>'),
         (".a{display:none}", '<button>Why?</button><div class="a">Draft</div>'),
         (".a{display:none}.q{cursor:pointer}", '<div class="q">Why?</div><div class="a">Draft</div>'),
         (".a{display:none}", '<h3>Why?</h3><div class="a">Draft</div><h3>How?</h3>'),
@@ -90,3 +95,59 @@ def test_a_layout_for_small_screens_does_not_repeat_the_text():
 )
 def test_text_is_set_apart_and_struck_out(css, fragment, expected):
     assert expected in markdown(css, fragment)
+
+
+@pytest.mark.parametrize(
+    ("css", "fragment", "line"),
+    [
+        ('.a::after{content:" (Required)"}', '<p class="a"><b>zone</b></p>', "**zone** (Required)"),
+        (".a{&:before{color:red;content:'\\5FC5\\586B'}}", '<p><span class="a"></span>zone</p>', "必填 zone"),
+        (r'.a:before{content:"\2713"}', '<table><tr><th>A<th>B<tr><td>Fog<td class="a"></table>', "| Fog | ✓ |"),
+        (r'.a:before{content:"\2713"}', '<p class="a">zone</p>', "zone"),
+        (r'.a:before{content:"\f101"}', '<p class="a">zone</p>', "zone"),
+        ('.a:before{content:"star";font-family:Material Icons}', '<p class="a">zone</p>', "zone"),
+        ('.a:before{content:"Copied";opacity:0}', '<p class="a">zone</p>', "zone"),
+        ('.a:hover:before{content:"Click"}', '<p class="a">zone</p>', "zone"),
+        ('@media print{.a:before{content:"Draft"}}', '<p class="a">zone</p>', "zone"),
+        ('.a:before{content:"Note:"}', '<p class="a">Note the zone</p>', "Note the zone"),
+        ("", '<p class="a" style="before:x">zone</p>', "zone"),
+    ],
+)
+def test_words_that_a_style_writes_are_kept(css, fragment, line):
+    assert line in markdown(css, fragment).splitlines()
+
+
+def test_the_label_that_a_style_gives_a_sample_is_left_out():
+    assert "Example" not in markdown('.a:before{content:"Example"}', '<div class="a"><pre>soak()</pre></div>')
+
+
+@pytest.mark.parametrize(
+    ("margin", "line"),
+    [
+        ("margin-left:2px", "limit integer."),
+        ("margin:0 .2em", "limit integer."),
+        ("margin-inline-start:calc(var(--spacing)*2)", "limit integer."),
+        ("margin-left:1px", "limitinteger."),
+        ("margin:8px .1em", "limitinteger."),
+        ("margin-left:calc(var(--spacing)*-2)", "limitinteger."),
+    ],
+)
+def test_a_margin_parts_two_words(margin, line):
+    assert line in markdown(f".a{{{margin}}}", '<p>limit<span class="a">integer</span>.</p>').splitlines()
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        '<h1 class="sr-only">Zones</h1><div><h1>Zones</h1></div>',
+        "<h1>Zones</h1><button>Menu</button><div hidden><h1>Zones</h1></div>",
+        "<h1 hidden>Zones</h1><h2>Zones</h2>",
+        '<h1 class="sr-only">Zones</h1><div class="big">Zones</div>',
+        '<h1 class="sr-only">Zones</h1><h1 hidden>Zones</h1>',
+        '<h1 class="sr-only">Zones</h1>',
+    ],
+)
+def test_a_title_with_an_unseen_twin_is_written_once(titles):
+    sheets = (condense(".sr-only{clip:rect(0,0,0,0)}"),)
+    text = account_of(f"<title>Zones | Grow</title><main>{titles}{PROSE}</main>", sheets=sheets).page.markdown
+    assert text.startswith("# Zones\n") and text.count("Zones") == 1

@@ -20,6 +20,29 @@ function unusualDisplay(element, style) {
   return display !== usual && /^(none|block|flex|grid|inline|inline-block)$/.test(display) ? display : "";
 }
 
+const isGap = (margin) => parseFloat(margin) >= 2;
+
+/** The kinds of element whose style was seen to write no text. */
+const uncaptioned = new Set();
+
+/** The text that the style sheets write before and after an element, as `content/dom/styles.py` spells it. */
+function generatedText(element) {
+  const kind = `${element.parentElement?.className} > ${element.localName} ${element.className}`;
+  if (uncaptioned.has(kind)) return [];
+  const rules = ["before", "after"].flatMap((place) => {
+    const style = getComputedStyle(element, `::${place}`);
+    const text = /^"([^"\\]+)"$/.exec(style.content)?.[1];
+    if (!text || style.display === "none" || style.visibility === "hidden" || style.opacity === "0") return [];
+    // A tooltip or a column's name that is taken from an attribute is read there.
+    const isCopied = [...element.attributes].some(({ name, value }) => name !== "class" && value === text);
+    if (isCopied || /icon|symbol|awesome/i.test(style.fontFamily.split(",")[0])) return [];
+    const bytes = [...new TextEncoder().encode(text)].map((byte) => byte.toString(16).padStart(2, "0"));
+    return `${place}:${bytes.join("")}`;
+  });
+  if (!rules.length) uncaptioned.add(kind);
+  return rules;
+}
+
 /** CSS declarations for what differs from the tag's default. Inherited ones are given where they start. */
 function unusualStyle(element) {
   const style = getComputedStyle(element);
@@ -29,6 +52,9 @@ function unusualStyle(element) {
   if (style.visibility === "hidden" && startsHere("visibility")) rules.push("visibility:hidden");
   if (style.textDecorationLine.includes("line-through")) rules.push("text-decoration:line-through");
   if (element.localName === "a" || element.localName === "pre") return rules.join(";");
+  if (element.matches("span, small") && !element.closest("pre") && [style.marginLeft, style.marginRight].some(isGap))
+    rules.push("margin:apart");
+  rules.push(...generatedText(element));
   if (style.cursor === "pointer" && startsHere("cursor")) rules.push("cursor:pointer");
   const keepsSpaces = style.whiteSpaceCollapse === "preserve" && element.localName !== "code";
   if (keepsSpaces && startsHere("whiteSpaceCollapse") && /mono|consol|courier|menlo/i.test(style.fontFamily))

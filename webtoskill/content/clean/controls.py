@@ -69,6 +69,8 @@ def _write_as_text(field: Element) -> str:
         rewrite(field, "pre" if "\n" in text.strip() else "code", text)
     elif field.get("type") == "checkbox" and _is_task(field):
         rewrite(field, "x-task", "[ ]" if field.get("checked") is None else "[x]")
+    elif field.get("type") in ("button", "submit", "reset") and field.get("value") and is_in_text(field):
+        rewrite(field, "span", field.get("value"))
     elif field.get("readonly") is not None and field.get("type", "text") == "text":
         rewrite(field, "code", field.get("value"))
     else:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lxml import etree
+
 from webtoskill.content.clean.body import Body
-from webtoskill.content.css import sheets
 from webtoskill.content.css.cascade import cascade_of
 from webtoskill.content.decisions import Decision
 from webtoskill.content.dom.actions import is_action
 from webtoskill.content.dom.document import Document
+from webtoskill.content.dom.layout import is_alike
 from webtoskill.content.dom.roles import OPENING_ATTRIBUTES, Role, is_hiding_class, roles_of
 from webtoskill.content.dom.styles import COMPUTED
 from webtoskill.content.dom.tree import (
@@ -29,14 +31,14 @@ LARGEST_CONTROL = 20  # elements in a control or a cell; what has more is a part
 _MORE = re.compile(r"(?i)more|expand|show|展开|更多")
 _BARE_MORE = re.compile(r"(?i)\W*(more|更多)\W*")
 _TWIN_NAMES = re.compile(r"mobile|desktop|(?<![a-z])(sm|md|lg|xl)(?![a-z])")
+_NEXT_LINE = etree.XPath("following::text()[normalize-space()][1]/parent::*[not(ancestor-or-self::a)]")
 
 
 def read_style_sheets(body: Body) -> None:
     """Gathers the page's linked and inline sheets. A rendered page needs none, since it carries their result."""
     document = body.document
     if not document.has_computed_styles:
-        inline = (style.text or "" for style in document.root.iter("style") if sheets.applies(style.get("media", "")))
-        body.cascade = cascade_of(tuple(filter(None, document.sheets)), tuple(inline))
+        body.cascade = cascade_of(document)
     body.has_scripts = holds(document.root, "script")
     body.has_unread_sheets = _has_unread_sheets(document)
 
@@ -64,13 +66,15 @@ def hidden_text(body: Body) -> Iterator[Decision]:
     whole = len(raw_text(root))
     for element in found[Role.SPOKEN]:
         is_unseen = style_of(element).get("clip", "auto") != "auto"
-        if (is_unseen or body.has_unread_sheets) and not _says_something(element):
+        if (is_unseen or body.has_unread_sheets) and (not _says_something(element) or _is_twin_title(element, root)):
             yield Decision(element, "screen-reader", "it is not shown on a screen")
     folded: set[Element] = set()  # hidden, and kept since a click may show them
     for element in found[Role.HIDDEN]:
         if not (evidence := _hiding(element, body)) or not opened.isdisjoint(_names(element)):
             continue
-        if element.tag in ("td", "th") and style_of(element).get("visibility") == "hidden":
+        if _is_twin_title(element, root):
+            yield Decision(element, "hidden", f"{evidence}, and the page shows the same title")
+        elif element.tag in ("td", "th") and style_of(element).get("visibility") == "hidden":
             yield from _cell_content(element, evidence)
         elif _continues_folded_rows(element, folded) or _may_open(element, body):
             folded.add(element)
@@ -128,6 +132,15 @@ def _is_only_title(element: Element, root: Element) -> bool:
     return len(titles) == 1 and has_few(element, LARGEST_CONTROL) and text_of(titles[0]) == text_of(element)
 
 
+def _is_twin_title(element: Element, root: Element) -> bool:
+    """Whether it is an unseen H1 whose words the page also has in another H1, or as its next line."""
+    if not (element.tag == "h1" or holds(element, "h1")) or not has_few(element, LARGEST_CONTROL):
+        return False
+    own = next(element.iter("h1"))
+    others = [*(one for one in islice(root.iter("h1"), 5) if one is not own), *_NEXT_LINE(element)]
+    return text_of(own) == text_of(element) and text_of(own) in map(text_of, others)
+
+
 def _continues_folded_rows(element: Element, folded: set[Element]) -> bool:
     """A row of a tree or a table unfolds all the hidden rows after it, and not only the first."""
     return element.tag in ("tr", "li") and element.getprevious() in folded
@@ -145,9 +158,9 @@ def _may_open(element: Element, body: Body) -> bool:
         return True
     if element.tag in INLINE_TAGS:
         return False
-    if _is_panel(element, before + after) or any(other.get("onclick") for other in before):
+    if _is_panel(element, before + after) or any(map(_has_click_handler, before)):
         return True
-    if before and _is_opener(before[0], body):
+    if before and (_is_opener(before[0], body) or (body.has_scripts and _is_one_of_answers(element, before[0]))):
         return True
     # A script can overrule a style sheet at any time, so what a sheet hides is in more doubt.
     return body.has_scripts and element.get(COMPUTED) is not None and _looks_like_a_section(element, before, after)
@@ -174,7 +187,28 @@ def _is_variant(element: Element, other: Element) -> bool:
     """Whether two boxes are of one kind, as the panels of a switch are. Layouts for other screens are not."""
     names = set(element.get("class", "").split())
     shared = names.intersection(other.get("class", "").split())
-    return element.tag == other.tag and bool(shared) and not _TWIN_NAMES.search(" ".join(names - shared))
+    # One attribute with another value on each, such as `data-os`, says which of them it is.
+    data = (item for item in element.items() if item[0].startswith("data-") and item[0] != COMPUTED)
+    is_keyed = any(other.get(name, value) != value for name, value in data)
+    return element.tag == other.tag and (is_keyed or bool(shared)) and not _TWIN_NAMES.search(" ".join(names - shared))
+
+
+def _is_one_of_answers(element: Element, label: Element) -> bool:
+    """Whether a short label and a hidden block after it recur as a pair, as in a list of questions."""
+    box = element.getparent()
+    if box is None or not has_few(label, LARGEST_CONTROL) or not text_of(label) or Role.HIDDEN in roles_of(label):
+        return False
+    boxes = [*_neighbours(box, preceding=True), *_neighbours(box, preceding=False)] if len(box) == 2 else []
+    pairs = [_neighbours(label, preceding=True)[::-1], _neighbours(element, preceding=False), *map(list, boxes)]
+    return any(
+        len(pair) == 2 and is_alike(pair[0], label) and pair[1].tag == element.tag and not is_alike(pair[1], label)
+        for pair in pairs
+    )
+
+
+def _has_click_handler(element: Element) -> bool:
+    """In any spelling: `onclick`, `@click`, `x-on:click`, `ng-click`."""
+    return any("click" in name for name in element.attrib)
 
 
 def _asks_for_more(control: Element) -> bool:
@@ -201,7 +235,7 @@ def _is_opener(before: Element, body: Body) -> bool:
 def _is_clickable(element: Element, body: Body) -> bool:
     if element.tag == "a":
         return element.get("href", "/") == "#" or element.get("href", "").startswith("javascript:")
-    if element.tag in ("button", "summary") or element.get("role") == "button" or element.get("onclick"):
+    if element.tag in ("button", "summary") or element.get("role") == "button" or _has_click_handler(element):
         return True
     return "cursor" in style_of(element) or bool(body.cascade and body.cascade.is_clickable(element))
 

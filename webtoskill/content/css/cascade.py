@@ -7,6 +7,7 @@ from functools import lru_cache
 from webtoskill.content.css import sheets
 from webtoskill.content.css.selectors import Rule, parse_rule
 from webtoskill.content.dom import styles
+from webtoskill.content.dom.document import Document
 from webtoskill.content.dom.kinds import Kind, Kinds, kind_of
 from webtoskill.content.dom.styles import COMPUTED, IMPORTANT
 from webtoskill.content.dom.tree import INLINE_TAGS, Element
@@ -14,6 +15,7 @@ from webtoskill.content.dom.tree import INLINE_TAGS, Element
 _HIDING = {"display": "none", "visibility": "hidden", "clip": "rect(0,0,0,0)"}
 _ANY_TAG = {*_HIDING.items(), ("display", "flex"), ("display", "inline-flex"), ("text-decoration", "line-through")}
 _BY_TAG = {"div": _ANY_TAG | {("white-space", "pre")}} | dict.fromkeys(INLINE_TAGS, _ANY_TAG | {("display", "block")})
+_BY_TAG["span"] = _BY_TAG["small"] = _BY_TAG["span"] | {("margin", "apart")}
 _TEXTLESS = frozenset({"img", "svg", "path", "br", "hr", "input", "pre"})  # or, for `pre`, read already
 
 
@@ -77,7 +79,7 @@ class Cascade:
             found = (rule for key in (tag, *names) for rule in self._by_subject.get(key, ()))
             rules = [rule for rule in found if rule.tag in ("", tag) and rule.subject <= names and rule.can_match]
             wanted = set() if tag in _TEXTLESS else _BY_TAG.get(tag, _ANY_TAG)
-            telling = [rule for rule in rules if any(_value(rule, name) == value for name, value in wanted)]
+            telling = [rule for rule in rules if wanted and _tells(rule, wanted)]
             self._kinds[kind] = (names, rules, telling)
         return self._kinds[kind]
 
@@ -109,9 +111,10 @@ class Cascade:
         )
 
 
-def cascade_of(linked: tuple[str, ...], inline: tuple[str, ...]) -> Cascade | None:
-    """`linked` are condensed sheets, and `inline` the texts of `style` elements. None if no rule matters."""
-    condensed = tuple(filter(None, (*linked, *map(_condensed, inline))))
+def cascade_of(document: Document) -> Cascade | None:
+    """The rules of a page's linked and inline sheets. None if no rule matters."""
+    inline = (style.text or "" for style in document.root.iter("style") if sheets.applies(style.get("media", "")))
+    condensed = tuple(filter(None, (*document.sheets, *map(_condensed, inline))))
     return _shared_cascade(condensed) if condensed else None
 
 
@@ -137,6 +140,11 @@ def _names(kind: Kind) -> frozenset[str]:
 
 def _rarity(name: str) -> tuple[int, str]:
     return "[.#".index(name[0]), name
+
+
+def _tells(rule: Rule, wanted: set[tuple[str, str]]) -> bool:
+    writes_text = not rule.effects.keys().isdisjoint(styles.PSEUDO_ELEMENTS) and not rule.depends_on_state
+    return writes_text or any(_value(rule, name) == value for name, value in wanted)
 
 
 def _value(rule: Rule, name: str) -> str:

@@ -1,9 +1,13 @@
 """Writes what styles do to the text as ordinary markup, which Markdown can spell."""
 
+from lxml import etree
+
 from webtoskill.content.dom.roles import Role, RoleIndex
-from webtoskill.content.dom.tree import HEADINGS, INLINE_TAGS, Element, holds, within, wrap_content
+from webtoskill.content.dom.tree import HEADINGS, INLINE_TAGS, Element, holds, raw_text, within, wrap_content
 
 _LINES = ("a", "p", "button", "label", "summary", "caption", "legend", "dt", "strong", "b", *HEADINGS)
+_TEXT_BEFORE = etree.XPath("string(preceding-sibling::node()[1])")
+_TEXT_AFTER = etree.XPath("string(following-sibling::node()[1])")
 
 
 def write_as_markup(found: RoleIndex) -> None:
@@ -19,6 +23,10 @@ def write_as_markup(found: RoleIndex) -> None:
             block.tag = "p"
         else:
             _set_apart(block)
+    for spaced in found[Role.SPACED]:
+        # A single letter with a margin is a drop cap.
+        if spaced.tag in ("span", "small") and len(raw_text(spaced)) > 1 and not within(spaced, "code", "pre"):
+            _part_words(spaced)
     for struck in found[Role.STRUCK]:
         if struck.tag not in ("s", "del", "strike", "pre") and not within(struck, "code", "s", "del", "strike"):
             _strike(struck)
@@ -34,6 +42,15 @@ def _set_apart(element: Element) -> None:
     elif (parent := element.getparent()) is not None:
         parent.text = (parent.text or "") + " "
     element.tail = " " + (element.tail or "")
+
+
+def _part_words(element: Element) -> None:
+    """Adds a space only where a word of the element would run into one beside it."""
+    text = raw_text(element)
+    if text[0].isalnum() and _TEXT_BEFORE(element)[-1:].isalnum():
+        element.text = " " + (element.text or "")
+    if text[-1].isalnum() and _TEXT_AFTER(element)[:1].isalnum():
+        element.tail = " " + (element.tail or "")
 
 
 def _strike(element: Element) -> None:

@@ -69,14 +69,14 @@ def parse_rule(selector: str, effects: dict[str, str]) -> Rule:
         else:
             counts[0 if name.startswith("#") else 1] += 1
             if not pseudo_class:
-                subject.add(attribute or _ESCAPE.sub(_unescaped, name))
+                subject.add(attribute or unescape(name))
                 names |= subject
     specificity = (counts[0], counts[1], counts[2])
     return Rule(selector, effects, tag, frozenset(subject), frozenset(names), specificity, is_plain)
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    return escape[2] or chr(min(int(escape[1], 16), 0x10FFFF))
+def unescape(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: escape[2] or chr(min(int(escape[1], 16), 0x10FFFF)), text)
 
 
 class _FromSubject(Translator):

@@ -10,6 +10,7 @@ from functools import lru_cache
 from html import unescape
 
 from webtoskill import urls
+from webtoskill.content.css import generated
 from webtoskill.content.dom import styles
 
 SCREEN_WIDTH = 1440  # pixels, as in the browser
@@ -21,9 +22,10 @@ _HTML_TAG_LENGTH = 2000
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _COMMENT = re.compile(rf"""({_STRING}|url\([^"'()]*+\)|\\.)|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _UP_TO_BRACE = re.compile(rf"""((?:[^{{}}"'\\]++|\\.|{_STRING}|["'\\])*+)([{{}}]|\Z)""", re.DOTALL)
-_RELEVANT = re.compile(r"display|visibility|text-decoration|white-space|mono|pointer|clip|-\d{4}", re.IGNORECASE)
+_RELEVANT = re.compile(r"display|visibility|text-decoration|white-space|mono|pointer|clip|margin|-\d{4}", re.IGNORECASE)
 _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|\[(?:{_STRING}|[^\[\]])*+\]|\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\))+")
 _PSEUDO_ELEMENT = re.compile(r"(?<!\\)::|(?<!\\):(before|after|first-l)")
+_TEXT_PLACE = re.compile(r"(.*[^\s\\:>+~])::?(before|after)")
 _IMPORT = re.compile(r"""@import\s*(?:url\(\s*)?["']?([^"'()\s;]++)["']?\s*\)?\s*(?:layer(?:\([^()]*\))?)?([^;{}]*)""")
 _NESTING = re.compile(r"(?<!\\)&")
 _WIDTH = re.compile(r"(min-|max-)?(?:device-)?width\s*([:<>])=?\s*([\d.]+)(px|r?em)")
@@ -79,7 +81,10 @@ def condense(css: str) -> str:
     for selectors, block in _blocks(css):
         if _RELEVANT.search(block) and (effects := styles.effects(styles.parse(block))):
             body = ";".join(f"{name}:{value}" for name, value in effects.items())
-            lines += [f"{selector}{{{body}}}\n" for selector in _flattened(selectors)]
+            lines += [f"{one}{{{body}}}\n" for one in _flattened(selectors) if not _PSEUDO_ELEMENT.search(one)]
+        if "content" in block and (text := generated.text_in(block)):
+            places = filter(None, map(_TEXT_PLACE.fullmatch, _flattened(selectors)))
+            lines += [f"{place[1]}{{{place[2]}:{text.encode(errors='ignore').hex()}}}\n" for place in places]
     return "".join(lines)
 
 
@@ -127,7 +132,7 @@ def _flattened(nested: tuple[str, ...]) -> list[str]:
         parts = [" ".join(part.split()) for part in _SELECTOR.findall(level)]
         limit = MOST_SELECTORS if selectors != [""] else None
         selectors = [_nested_in(outer, part) for outer in selectors for part in parts[:limit] if part][:limit]
-    return [selector for selector in selectors if not _PSEUDO_ELEMENT.search(selector)]
+    return selectors
 
 
 def _nested_in(outer: str, selector: str) -> str:

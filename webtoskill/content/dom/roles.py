@@ -41,7 +41,9 @@ class Role(Enum):
     TOOLTIP = auto()  # has text in an attribute
     ROW = auto()  # its style sets its children apart
     BLOCK = auto()  # an inline tag that is styled as a block
+    SPACED = auto()  # an inline tag with a margin at its side
     STRUCK = auto()
+    CAPTIONED = auto()  # its style writes text before or after it
 
     __hash__ = object.__hash__  # Enum's own runs in Python
 
@@ -260,6 +262,10 @@ def _styled(style: dict[str, str], is_inline: bool) -> Iterator[Role]:
         yield Role.ROW
     if is_inline and display in ("block", "flex", "none"):  # what is hidden and kept is set apart as well
         yield Role.BLOCK
+    if is_inline and "margin" in style:
+        yield Role.SPACED
+    if "before" in style or "after" in style:
+        yield Role.CAPTIONED
     if style.get("text-decoration") == "line-through":
         yield Role.STRUCK
     if not is_inline and style.get("white-space") == "pre" and "font-family" in style:

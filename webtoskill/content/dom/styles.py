@@ -15,7 +15,10 @@ _DISPLAYS = {
 _ZERO = re.compile(r"0(px|r?em|pt|%)?")
 _FAR_OFF = re.compile(r"-\d{4}")
 _CLIPPED = re.compile(r"rect\([01](px)?([, ]+[01](px)?){3}\)|inset\((50|100)%\)")
+_GAP = re.compile(r"([2-9]|\d\d+)(\.\d+)?px|(0?\.[2-9]\d*|[1-9][\d.]*)r?em|(calc|var)\([^-]*--(?!.*(\* ?0\)|\* ?-)).*")
 IMPORTANT = "!important"
+# Effects whose value is the text that a style writes there, in hexadecimal UTF-8 so that it passes as a CSS value.
+PSEUDO_ELEMENTS = ("before", "after")
 
 
 def parse(text: str) -> dict[str, str]:
@@ -52,7 +55,19 @@ def _effect(name: str, value: str) -> tuple[str, str] | None:
             return "clip", "rect(0,0,0,0)" if _CLIPPED.fullmatch(value) else "auto"
         case "left" | "top" | "text-indent" if _FAR_OFF.match(value):
             return "clip", "rect(0,0,0,0)"
+        case "margin-left" | "margin-right" | "margin-inline-start" | "margin-inline-end" if _GAP.fullmatch(value):
+            return "margin", "apart"
+        case "margin" | "margin-inline" if value == "apart" or any(map(_GAP.fullmatch, _sides(name, value))):
+            return "margin", "apart"
+        case "before" | "after":
+            return name, value
     return None
+
+
+def _sides(name: str, value: str) -> list[str]:
+    """The left and right values of a shorthand."""
+    values = value.split()
+    return values[1::2] if name == "margin" and len(values) > 1 else values
 
 
 @lru_cache(maxsize=1 << 12)

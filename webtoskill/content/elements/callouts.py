@@ -5,7 +5,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webtoskill.content.dom.roles import Role, RoleIndex
+from webtoskill.content.dom.roles import Role, RoleIndex, spelled_out
 from webtoskill.content.dom.tree import HEADINGS, Element, has_few_children, holds, prepend, raw_text, text_of, within
 from webtoskill.text import words
 
@@ -20,6 +20,7 @@ _DANGER = re.compile(r"(?<![a-z])(warning|danger|caution|error)\b")
 _LABEL = re.compile(
     r"(?i)\W*(note|tip|hint|info|important|warning|caution|danger|注意|警告|提示|说明|說明|重要|危险|危險|须知)\W*"
 )
+_KIND_NAME = re.compile(f"{_LABEL.pattern}|{_DANGER.pattern}")
 _LONGEST_LABEL = len("⚠️ Important:")
 _SIGN = re.compile(r"[ℹ⚠❗‼💡📘📝📌🚧🚨🚫🛑👍🔔]\ufe0f?")
 _CALLOUT_ICON = re.compile(r"info|alert|warn|exclamation|bulb|callout", re.IGNORECASE)
@@ -76,7 +77,7 @@ def _note_kind(box: Element) -> None:
             if title.lower() in _DANGERS:
                 icon.tag, icon.text = "strong", title
     names = [value for name, value in box.items() if name != "class" and name != "id"]
-    names += [name for name in box.get("class", "").split() if "-" in name or "_" in name]
+    names += [spelled_out(name) for name in box.get("class", "").split() if "-" in name or "_" in name]
     if danger := _DANGER.search(" ".join(names).lower().replace("_", "-")):
         box.set(_KIND, danger[1])
 
@@ -127,8 +128,10 @@ def _box_of_icon(icon: Element) -> Element | None:
     if not _is_box_of_text(box) or (box.find(".//a[@href]") is not None and _is_card(box)):
         return None
     names = " ".join(f"{part.get('class', '')} {part.get('data-icon', '')}" for part in (icon, *boxes[:-1]))
+    # The kind may also be the value of one of the box's own attributes, as in `data-panel-type="error"`.
+    is_typed = any(name.startswith("data-") and _KIND_NAME.fullmatch(value) for name, value in box.items())
     painted = _painted_wrapper(box)
-    return box if painted is None and box.tag != "p" and _CALLOUT_ICON.search(names) else painted
+    return box if painted is None and box.tag != "p" and (is_typed or _CALLOUT_ICON.search(names)) else painted
 
 
 def _is_card(box: Element) -> bool:

@@ -3,7 +3,10 @@
 import re
 from itertools import islice
 
+from lxml import etree
+
 from webtoskill.content import decisions
+from webtoskill.content.dom.roles import spelled_out
 from webtoskill.content.dom.tree import Element, has_few, holds, raw_text, rewrite, text_of, within
 from webtoskill.content.elements import outlines
 
@@ -23,6 +26,9 @@ _STYLE_WORDS = re.compile(
     r"solid|regular|light|outlined?|fill(ed)?|line|circle|square|big|bold|fw|xs|sm|lg|\d+x?|icon|lucide|mdi|tabler|o"
 )
 _HANDLE = re.compile(r"\b(chevron|caret|angle|expand|collapse|copy|spacer|indent)")
+_STYLED_BLANK_CELLS = etree.XPath(
+    "(tr | tbody/tr)/td[not(text()[normalize-space()])][@class or *][not(normalize-space())]"
+)
 _LIGATURE_FONT = re.compile(r"(material|google)-(icons|symbols)")
 
 
@@ -39,6 +45,29 @@ def convert(root: Element, named: list[Element]) -> None:
                 rewrite(icon, "span", f" {label} ")
         elif is_ligature:
             decisions.remove(icon, "icon", "the name of a sign that an icon font draws")
+    for table in root.iter("table"):
+        _fill_styled_cells(table)
+
+
+def _fill_styled_cells(table: Element) -> None:
+    """Writes the answers that only a style draws in empty cells. Without a tick among them, names prove nothing."""
+    signs = {
+        cell: _sign_of_state(cell) for cell in _STYLED_BLANK_CELLS(table) if not holds(cell, "img", "svg", "input")
+    }
+    if any(signs.values()) and (outlines.TICK in signs.values() or outlines.TICK in raw_text(table)):
+        for cell in filter(signs.get, signs):
+            cell.text = signs[cell]
+
+
+def _sign_of_state(cell: Element) -> str:
+    """The tick or cross that an ARIA state or the last word of a class stands for, as in `compare-yes`."""
+    for part in cell.iter():
+        if state := part.get("aria-checked"):
+            return {"true": outlines.TICK, "false": outlines.CROSS}.get(state, "")
+        endings = (spelled_out(name).rpartition("-")[2] for name in part.get("class", "").split())
+        if part.tag != "button" and (sign := _sign(" ".join(endings))):
+            return sign
+    return ""
 
 
 def _is_wordless(icon: Element) -> bool:

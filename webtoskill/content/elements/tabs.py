@@ -114,7 +114,9 @@ def _rows_above(hidden: list[Element]) -> list[Element]:
                 row = row[0]
             if row is not None and len({child.tag for child in row}) == 1 and row[0].tag in ("div", "span", "li"):
                 rows.append(row)
-    return [row for row in dict.fromkeys(rows) if _holds_only(row, list(row)) and not holds(row, "p", "a", "img")]
+    # A box with a hidden part is no row of labels, but a question with its answer.
+    shown = (row for row in dict.fromkeys(rows) if not any(Role.HIDDEN in roles_of(label) for label in row))
+    return [row for row in shown if _holds_only(row, list(row)) and not holds(row, "p", "a", "img")]
 
 
 def _unfold_row(holder: Element, may_be_code: bool) -> None:

@@ -116,6 +116,6 @@ def _language_in_caption(nest: list[Element]) -> str:
         captions = [*islice(inner.itersiblings(preceding=True), 1), *islice(inner.itersiblings("figcaption"), 1)]
         for caption in captions:
             is_caption = next(caption.iter("pre", "li", *HEADINGS), None) is None and not (caption.tail or "").strip()
-            if is_caption and (language := languages.of_caption(caption)):
+            if is_caption and not _holds_tabs(caption) and (language := languages.of_caption(caption)):
                 return language
     return ""
