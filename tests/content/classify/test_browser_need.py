@@ -8,6 +8,7 @@ from webtoskill.records.reading import BrowserNeed
 ASK = '<button aria-expanded="false"{}>Can it run dry?</button>'
 TABS = '<div role="tablist"><button role="tab"{}>Go</button><button role="tab"{}>Rust</button></div>'
 BY_ID = TABS.format(' aria-controls="a"', ' aria-controls="b"') + '<div id="a">go get</div>'
+POINTER = "<style>.hand{cursor:pointer}</style>"
 NAMED_TABS = '<div><div class="tab active">Go</div><div class="tab">Rust</div></div>'
 
 
@@ -102,6 +103,15 @@ def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
             ["<button pick>"],
         ),
         ("<p>Loading…</p>", ["a loading notice"]),
+        (POINTER + '<div><div class="hand">Can it run dry?</div></div>', ["<div hand>"]),
+        (POINTER + '<div><div class="hand">Can it run dry?</div><div hidden>No</div></div>', []),
+        (POINTER + '<a href="pumps"><div class="hand">Pumps</div></a><div class="hand">Copy</div>', []),
+        (POINTER + '<ul class="pager"><li class="hand">1</li><li class="hand">2</li></ul>', ["<li hand>"]),
+        ('<div><a class="more" style="cursor:pointer">查看更多</a></div>', ["<a more>"]),
+        ('<table><tr><td><button class="open"><svg></svg></button><td>zone</table>', ["<button open>"]),
+        ('<table><tr><td>zone<td><button class="open"><svg></svg></button></table>', []),
+        ('<div><button class="view" aria-haspopup="dialog">View error codes</button></div>', ["<button view>"]),
+        ('<div><button class="view" aria-haspopup="dialog">Ask a question</button></div>', []),
         (TABS.format(*[' aria-controls="a"'] * 2) + '<div id="a">go get</div>', ["tabs that share one panel"]),
     ],
 )

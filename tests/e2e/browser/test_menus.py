@@ -18,6 +18,7 @@ MENUS = {
     "submenus": BUTTON.replace("<button", "<button role=menuitem aria-haspopup=true") + TOGGLE + REDRAWN,
     "accordion": BUTTON + "window.toggle = id => { opened.clear(); opened.add(id).add(id[0]); draw() };" + REDRAWN,
     "fetched": BUTTON + "window.toggle = id => fetch('/?' + id).then(() => { opened.add(id); setTimeout(draw, 200) });" + REDRAWN,
+    "double click": BUTTON.replace("onclick", "ondblclick") + TOGGLE + REDRAWN,
     "classes": """const group = (node, open) => `<li class="${open ? '' : 'is-collapsed'}"><div><i class=arrow onclick="toggle('${node.id}')">▸</i>${link(node)}</div>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
     "links": """const group = (node, open) => `<li><a href=/${node.id} aria-expanded=${open} onclick="toggle('${node.id}')">${node.id}</a>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
     "arrows": """const group = (node, open) => `<li>${link(node)}<i class=caret onclick="toggle('${node.id}')"></i>${open ? list(node.kids) : ''}</li>`;""" + TOGGLE + REDRAWN,
@@ -223,3 +224,9 @@ def test_a_row_named_like_an_action_is_a_page_if_its_fellows_are(show):
     rows = "".join(f"<div onclick=\"location = '/{name[0]}'\">{name}</div>" for name in names)
     result = show(f"<aside>{rows}</aside><main><h1>Start</h1></main>", explore=True)
     assert result.texts("aside a") == ["Install", "Usage", "Delete"]
+
+
+def test_a_row_that_only_a_double_click_opens(show):
+    script = """side.innerHTML = '<div>Guides</div>';
+      side.firstChild.addEventListener('dblclick', () => side.insertAdjacentHTML('beforeend', '<a href=/a>A</a>'))"""
+    assert show(LAYOUT, script, explore=True).css("aside a::attr(href)").getall() == ["/a"]

@@ -53,3 +53,31 @@ def test_a_control_that_folds_text_away_is_not_clicked(show):
     paths = show(f"<main><h1>Title</h1>{''.join(links)}</main>").site.paths
     assert "/details" in paths
     assert "/collapse" not in paths
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        '<div><button aria-label="expand row" onclick="more()"><svg width=9 height=9></svg></button></div>',
+        '<div><div onclick="more()"><svg width=9 height=9></svg></div>zone</div>',
+    ],
+)
+def test_an_icon_at_any_depth_of_a_first_cell_opens_its_row(show, control):
+    script = "window.more = () => w.insertAdjacentHTML('beforeend', '<tr><td>bench<td>number')"
+    result = show(f"<main><h1>Title</h1><table><tbody id=w><tr><td>{control}<td>object</table></main>", script)
+    assert result.texts("td:last-child") == ["object", "number"]
+
+
+def test_a_dialog_is_opened_if_its_button_promises_something_to_read(show):
+    script = "window.pop = text => document.body.insertAdjacentHTML('beforeend', `<div role=dialog><p>${text}</div>`)"
+    button = '<div><button aria-haspopup=dialog aria-expanded=false onclick="pop({!r})">{}</button></div>'
+    buttons = button.format("E7 is dry.", "View error codes") + button.format("Type here.", "Ask a question")
+    assert show(f"<main><h1>Title</h1>{buttons}</main>", script).texts("p") == ["E7 is dry."]
+
+
+def test_the_copy_has_the_text_and_the_gaps_that_styles_add(show):
+    style = '<style>.a::after{content:"new"} .b::after{content:attr(title)} .c{margin-left:2px} .d{margin:1px}</style>'
+    spans = "".join(f'<span class={name} title="Tip">zone</span>' for name in "abcd")
+    result = show(f"{style}<main><h1>Title</h1><p>{spans}</p></main>")
+    styles = [span.attrib.get("data-computed-style") for span in result.css("span")]
+    assert styles == [f"after:{b'new'.hex()}", None, "margin:apart", None]

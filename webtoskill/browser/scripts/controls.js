@@ -39,13 +39,13 @@ const unopened = [];
 const foundLinks = new Set();
 
 wrap(EventTarget.prototype, "addEventListener", (add, [type], target) => {
-  if (target && (type === "click" || type === "mousedown" || type === "pointerdown")) shared.listening.add(target);
+  if (target && ["click", "dblclick", "mousedown", "pointerdown"].includes(type)) shared.listening.add(target);
   add();
 });
 
 const cursorOf = (element) => element && getComputedStyle(element).cursor;
 // React listens at the root, but also gives each element with a handler an empty `onclick`.
-const hasListener = (element) => Boolean(element.onclick) || shared.listening.has(element);
+const hasListener = (element) => Boolean(element.onclick ?? element.ondblclick) || shared.listening.has(element);
 const startsPointer = (element) => cursorOf(element) === "pointer" && cursorOf(element.parentElement) !== "pointer";
 const isButton = (element) => element.matches("button, [role=button]");
 const isClickable = (element) => isButton(element) || hasListener(element) || startsPointer(element);
@@ -112,6 +112,11 @@ function click(element) {
   removeEventListener("click", stay, true);
   // A `details` element reports its toggle later.
   shared.needsRealFrame ||= Boolean(element.closest("summary"));
+}
+
+/** Sends the event that ends a double click, which is all that some trees listen for. */
+function doubleClick(element) {
+  element.dispatchEvent(new MouseEvent("dblclick", { bubbles: true, cancelable: true, composed: true, detail: 2 }));
 }
 
 function choose(select, index) {
@@ -195,6 +200,10 @@ async function pressUntil(hasFilled, hasReacted, targets) {
   let isOver = () => timeLeft() <= 0;
   for (let tries = 0; !isOver(); tries++) {
     const all = tries && hasReacted() ? [] : targets();
+    if (all.length && tries === all.length) {
+      if ((await guarded(() => doubleClick(all.at(-1)), false)) || hasFilled()) return Boolean(hasFilled());
+      if (hasReacted()) continue;
+    }
     // The page was listening, and chose to do nothing: this is a leaf that calls itself closed.
     if (all.length && tries >= all.length && all.some((one) => heard.has(one))) return false;
     const target = all[tries % all.length];

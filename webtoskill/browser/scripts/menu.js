@@ -220,7 +220,10 @@ class MenuExplorer {
     const [hasGained, find, opening] = [this.rowWatcher(), tracker(control), contentStart(SHORT_TEXT)];
     const [entry, look, label] = [this.recorder.entryOf(control), lookOf(control), textOf(control)];
     const length = this.find().textContent.length;
-    const { address, triedToWrite } = await tryOut(() => click(control));
+    const changes = shared.changes;
+    let { address, triedToWrite } = await tryOut(() => click(control));
+    if (!address && !triedToWrite && changes === shared.changes && label)
+      ({ address, triedToWrite } = await tryOut(() => doubleClick(control)));
     if (address && label) this.noteAddress(entry, address);
     const changedMenu = hasGained() || (await this.reopen(find, length));
     if ([SHOWS_MORE, NEXT].some((kind) => kind.test(label)) && hasGained(false)) this.clicked.delete(name);

@@ -14,7 +14,9 @@ const LONGEST_CONTROL = 300;
 let [sectionCount, sectionDepth] = [0, 0];
 const sectionTrials = new Trials();
 
-const isDeclared = (control) => control.matches(DECLARED_SECTION);
+/** Whether a control opens a dialog and promises something to read there, as "View error codes" does. */
+const showsDialog = (control) => control.ariaHasPopup === "dialog" && SHOWS.test(labelledText(control));
+const isDeclared = (control) => control.matches(DECLARED_SECTION) && !showsDialog(control);
 const isOpen = (control) => control.ariaExpanded === "true" || control.matches("details[open] > summary");
 
 /** Some trees call their leaves closed. This is asked of a control that a click has not opened. */
@@ -49,7 +51,7 @@ function undeclaredHeads(root) {
     element.textContent.length < LONGEST_CONTROL && !element.querySelector(`${DECLARED_SECTION}, pre, h1`);
   const found = clickablesIn(root).filter(
     (element) =>
-      (labelOf(element) || element.matches("td:first-child > *") || SHOWS_CODE.test(labelledText(element))) &&
+      (labelOf(element) || element.closest("td:first-child") || SHOWS_CODE.test(labelledText(element))) &&
       !element.closest(`${NO_TRIALS}, nav, [aria-expanded=false], button[aria-expanded], summary`) &&
       !isDeclared(element) &&
       !isInSentence(element) &&
@@ -100,8 +102,8 @@ function isTitle(control, controls) {
 }
 
 function mayHideContent(control, controls) {
-  if (isOpen(control) || control.matches(`${OPENS_POPUP}, ${DISABLED}, [role=menuitem], body > header *, footer *`))
-    return false;
+  if (isOpen(control) || control.matches(`${DISABLED}, [role=menuitem], body > header *, footer *`)) return false;
+  if (control.matches(OPENS_POPUP) && !showsDialog(control)) return false;
   if (control.matches("[role=tab][aria-selected]") || !isSafe(control) || !control.checkVisibility()) return false;
   const label = labelledText(control);
   if (LANGUAGE.test(label) || (ACTION.test(label) && !isTitle(control, controls))) return false;
@@ -193,7 +195,8 @@ function record(find, panel) {
 function restore({ find, live, label, text, content }) {
   const control = find();
   if (!control) return void (squeeze(document.body.textContent).includes(squeeze(text)) || unopened.push(label));
-  if (control.localName === "button" && !live.contains(control)) substitute(control, asTitle(control));
+  if (control.localName === "button" && textOf(control) && !live.contains(control))
+    substitute(control, asTitle(control));
   const panel = panelOf(control);
   const isStillOpen = isDeclared(control) ? isOpen(control) : panel?.textContent === text && panel.checkVisibility();
   if (isStillOpen && hasContent(panel)) return;

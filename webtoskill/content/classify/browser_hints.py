@@ -9,12 +9,15 @@ from lxml import etree
 from webtoskill.content.classify import closed_controls as controls
 from webtoskill.content.classify.empty_places import is_addressed, is_beside_prose
 from webtoskill.content.classify.served_page import ServedPage
+from webtoskill.content.css.cascade import cascade_of
 from webtoskill.content.dom.actions import is_action
-from webtoskill.content.dom.tree import Element, holds, select, text_of, within
+from webtoskill.content.dom.roles import Role
+from webtoskill.content.dom.tree import Element, has_few, holds, select, style_of, text_of, within
 
 SCRIPTED_LINK = "a link that only a script follows"
 _WITH_BRACES = etree.XPath(".//text()[contains(., '{{') and contains(., '}}')]/..")
 _VERBATIM = ("pre", "code", "tt", "kbd", "samp", "script", "style", "textarea", "math")
+_SHOWS = re.compile(r"(?i)(show|view|see)\b|查看|显示")
 _SHOWS_CODE = re.compile(r"(?i)(show|view|expand) (the )?(full )?(code|source)|(查看|显示|展开)(源?代?码)")
 _LOADING = re.compile(r"\s*(Loading[\w ]{0,30}|(正在)?加载中?)(\.{3}|…+)\s*")
 _CALL_WITH_ARGUMENT = re.compile(r"""location[.\w]*\s*=|(?<!void)(?<!void )\(\s*['"\d]""")
@@ -33,6 +36,10 @@ def hints(page: ServedPage, is_static: bool) -> Iterator[str]:
         *(() if is_static else filter(is_addressed, page.empty_places)),
     ]
     yield from (_kind_of(one) for one in suspects if page.is_content(one))
+    for one in () if is_static else _undeclared_controls(page):
+        # A pager is a kind of menu.
+        if page.is_content(one, frozenset({Role.MENU} if text_of(one).isdigit() else ())):
+            yield _kind_of(one)
     if any(page.is_content(one) for one in _terms_with_notes(page)):
         yield "a term that may have a note"
     if not is_static and any(_is_scripted_link(one) and page.is_content(one) for one in page.buttons):
@@ -47,6 +54,31 @@ def hints(page: ServedPage, is_static: bool) -> Iterator[str]:
 def empty_boxes(page: ServedPage) -> Iterator[str]:
     """Names for the empty blocks that have nothing but a class. Few of them are ever filled."""
     return (_kind_of(one) for one in page.empty_places if not is_addressed(one) and page.is_content(one))
+
+
+def _undeclared_controls(page: ServedPage) -> Iterator[Element]:
+    """What only a pointer cursor shows to be a control, and the buttons without a label that start a table's rows."""
+    cascade, seen = cascade_of(page.document), set[tuple[object, ...]]()
+    for one in page.main.iter("div", "li", "label", "a", "span"):
+        look = (one.tag, one.get("class") or one.getparent(), "pointer" in one.get("style", ""))
+        if look in seen or one.get("href"):
+            continue
+        seen.add(look)
+        has_pointer = "cursor" in style_of(one) or (cascade and cascade.is_clickable(one))
+        if has_pointer and _may_open_something(page, one):
+            yield one
+    for button in page.buttons:
+        cell = next(button.iterancestors("td"), None)
+        if cell is not None and cell.getprevious() is None and _may_open_something(page, button):
+            yield button
+
+
+def _may_open_something(page: ServedPage, control: Element) -> bool:
+    if not has_few(control, controls.LARGEST_CONTROL) or not (text_of(control) or within(control, "td")):
+        return False
+    is_other = within(control, "p", "th", "form", "button", "summary") or control.get("for") or control.get("role")
+    is_explained = (is_action(control) and not controls.loads_more(control)) or page.shows_hidden_block(control)
+    return not (is_other or is_explained) and controls.is_usable(control)
 
 
 def _is_scripted_link(control: Element) -> bool:
@@ -80,6 +112,8 @@ def _is_unexplained(page: ServedPage, button: Element) -> bool:
     """Whether a button has a label, and nothing shows what it is for. An icon counts if it is named "Show code"."""
     if button.get("role") == "combobox":
         return controls.is_usable(button) and any(holds(box, "pre") for box in islice(button.iterancestors(), 3))
+    if button.get("aria-haspopup") == "dialog" and _SHOWS.match(text_of(button)):
+        return controls.is_usable(button) and not page.shows_hidden_block(button) and not is_action(button)
     says_what = any(name.startswith(("aria-haspopup", "aria-expanded", "aria-controls")) for name in button.attrib)
     has_label = re.search(r"\w\w", text_of(button)) or _SHOWS_CODE.match(controls.label_of(button))
     if says_what or not has_label or is_action(button) or within(button, "form", "p", "th"):

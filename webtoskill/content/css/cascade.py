@@ -27,6 +27,7 @@ class Cascade:
         self._by_subject: dict[str, list[Rule]] = defaultdict(list)  # under one name of the subject, else its tag
         self._showing: dict[str, list[Rule]] = defaultdict(list)  # under each name in the selector
         self._kinds: dict[Kind, tuple[frozenset[str], list[Rule], list[Rule]]] = {}
+        self._pointers: dict[Kind, list[Rule]] = {}
         for rule in self._order:
             self._by_subject[max(rule.subject, key=_rarity, default=rule.tag)].append(rule)
             if any(_value(rule, name) not in ("", hiding) for name, hiding in _HIDING.items()):
@@ -51,8 +52,9 @@ class Cascade:
                 kinds.regroup(kind, dict.fromkeys(styled, (*kind, COMPUTED)))
 
     def is_clickable(self, element: Element) -> bool:
-        names, rules, _ = self._rules_for(self._kind(element))
-        return any("cursor" in rule.effects and rule.matches(element, names) for rule in rules)
+        if (kind := self._kind(element)) not in self._pointers:
+            self._pointers[kind] = [rule for rule in self._rules_for(kind)[1] if "cursor" in rule.effects]
+        return any(rule.matches(element, self._rules_for(kind)[0]) for rule in self._pointers[kind])
 
     def _write_styles(
         self, elements: dict[int, Element], names: frozenset[str], rules: list[Rule], telling: list[Rule]

@@ -125,11 +125,18 @@ def _unfold_row(holder: Element, may_be_code: bool) -> None:
         return
     panels = _following_panels(holder, len(holder))
     is_code = may_be_code and bool(panels) and all(panel.tag == "pre" or holds(panel, "pre") for panel in panels)
-    if is_code or sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1:
+    shows_one = sum(Role.HIDDEN in roles_of(panel) for panel in panels) == len(holder) - 1
+    if is_code or (shows_one and _are_of_one_kind(panels)):
         for label, panel in zip(holder, panels, strict=True):
             _put_label(panel, text_of(label))
             discard(label)
         decisions.remove(holder, "tabs", "what a strip of tabs holds beside its labels")
+
+
+def _are_of_one_kind(panels: list[Element]) -> bool:
+    """Panels share a tag, and a class if all have any. A control and the block that it opens do not."""
+    classes = [set(panel.get("class", "").split()) for panel in panels]
+    return len({panel.tag for panel in panels}) == 1 and (not all(classes) or bool(set.intersection(*classes)))
 
 
 def _labels(strip: Element, tabs: dict[Element, None]) -> list[Element]:
