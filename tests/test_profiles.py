@@ -61,7 +61,7 @@ def test_file_that_names_hosts_is_for_them_only(load):
         ("body = 3", "must be text"),
         ('drop = ["a", "div["]', "not a usable CSS selector"),
         ('drop = "svg|a"', "not a usable CSS selector"),
-        ('source = "notion"', "unknown source; use one of aliyun, chatwiki, feishu"),
+        ('source = "notion"', "unknown source; use one of aliyun, chatwiki, docusaurus"),
         ('steps = ["feishu-blocks", "feishu-nope"]', "'feishu-nope' is an unknown step; use one of aliyun-tabs"),
         ('render = "often"', "auto, static, always"),
         ("navigation_timeout = true", "whole number"),

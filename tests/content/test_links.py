@@ -24,6 +24,7 @@ def select(*values, attributes=""):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
+        ('<sl-button size="small" href="a">A</sl-button><x-card data-href="">B</x-card>', ["a"]),
         (select("", "/docs/a", "b.html"), ["a", "b.html"]),
         (select("a", "b", "-1", attributes='onchange="location.href = this.options[this.selectedIndex].value"'), ["a", "b"]),
         (select("a", "b", attributes="onchange=\"location = '/v/' + this.value\""), []),

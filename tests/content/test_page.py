@@ -157,3 +157,9 @@ def test_drop_sees_a_class_that_a_step_added(monkeypatch):
     monkeypatch.setattr(plugins, "repair_step", lambda _: lambda document: document.body[-1].set("class", "advert"))
     page = page_of("<h1>T</h1><p>Kept.</p><p>Buy now.</p>", steps=("mark",), drop=(".advert",))
     assert page.markdown == "# T\n\nKept.\n"
+
+
+def test_a_frame_from_elsewhere_and_a_canvas_are_named_as_not_saved():
+    frames = '<iframe src="https://other.org/sheet"></iframe><iframe src="https://other.org/a.pdf"></iframe>'
+    page = page_of(f"<main><h1>Zones</h1><p>Four benches.</p>{frames}<canvas></canvas></main>")
+    assert page.missing == ["embedded page", "drawing on a canvas"]

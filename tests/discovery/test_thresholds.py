@@ -3,6 +3,7 @@
 import pytest
 
 from webtoskill.discovery import copies, non_pages
+from webtoskill.discovery.edition_names import versions_in_query
 from webtoskill.discovery.editions import Edition, Editions
 from webtoskill.discovery.files import FileSamples, repeats_of_pages
 from webtoskill.discovery.hierarchy import Hierarchy
@@ -129,3 +130,9 @@ def test_a_page_with_more_links_than_a_pager_is_a_section(links, trail):
 def test_a_trail_has_at_most_six_sections():
     titles = {page_key(DOCS + "a/" * depth): "A" for depth in range(9)}
     assert [len(trail) for trail in Hierarchy().trails(page_key(DOCS), titles, {}).values()][-3:] == [5, 6, 6]
+
+
+def test_a_date_is_a_version_only_under_such_a_name():
+    assert versions_in_query(f"{DOCS}a?api-version=2024-01-01-preview&day=2024-01-01") == {
+        "api-version": "2024-01-01-preview"
+    }

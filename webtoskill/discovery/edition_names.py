@@ -19,6 +19,7 @@ _AMBIGUOUS_VERSION = re.compile(r"latest|stable|current|next|dev|devel|nightly|c
 # A version under any parameter, also with a product's name: `2.1`, `v3`, `net-8.0`, `sql-server-ver16`, `vs2022`.
 _VERSION_VALUE = re.compile(r"([a-z][a-z_-]*)?\d+(\.(\d+|x))+|[a-z][a-z_-]*\d{1,4}", re.IGNORECASE)
 _VERSION_PARAMETER = re.compile(r"v|[\w-]*(ver|version|release|edition)", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?([-.][a-z]+)?")
 _ARCHIVE = re.compile(r"versions?|archived?|archives|releases?|old|previous|v", re.IGNORECASE)
 _LANGUAGE_SUFFIX = re.compile(r"\.([a-z]{2}(?:[-_][a-zA-Z]{2,4})?)\.x?html?$|\.html\.([a-z-]{2,5})$")
 # A language anywhere in a URL, with its region and encoding, as in `/ja_JP.UTF-8`, `-cn` or `?l=de`.
@@ -69,8 +70,8 @@ def versions_in_query(url: str) -> dict[str, str]:
 
 
 def _may_be_version(name: str, value: str) -> bool:
-    """A bare number needs a name like `v`, since most number pages."""
-    if value.isdecimal():
+    """A bare number or a date needs a name like `v`, since most number pages."""
+    if value.isdecimal() or _DATE.fullmatch(value):
         return bool(_VERSION_PARAMETER.fullmatch(name))
     return bool(_VERSION_VALUE.fullmatch(value) or _AMBIGUOUS_VERSION.fullmatch(value))
 

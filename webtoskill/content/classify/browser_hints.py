@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from lxml import etree
 
@@ -59,8 +59,10 @@ def empty_boxes(page: ServedPage) -> Iterator[str]:
 def _undeclared_controls(page: ServedPage) -> Iterator[Element]:
     """What only a pointer cursor shows to be a control, and the buttons without a label that start a table's rows."""
     cascade, seen = cascade_of(page.document), set[tuple[object, ...]]()
-    for one in page.main.iter("div", "li", "label", "a", "span"):
-        look = (one.tag, one.get("class") or one.getparent(), "pointer" in one.get("style", ""))
+    # Other spans are mostly the tokens of code, of which a page has thousands.
+    spans = (span for block in page.blocks if len(block) == 1 for span in block.iterchildren("span", "a"))
+    for one in chain(page.main.iter("div", "li", "label"), spans):
+        look = (one.tag, one.get("class") or (one.getparent() if one.tag == "a" else None), one.get("style"))
         if look in seen or one.get("href"):
             continue
         seen.add(look)

@@ -14,8 +14,9 @@ from webtoskill.content.dom.tree import INLINE_TAGS, Element
 
 _HIDING = {"display": "none", "visibility": "hidden", "clip": "rect(0,0,0,0)"}
 _ANY_TAG = {*_HIDING.items(), ("display", "flex"), ("display", "inline-flex"), ("text-decoration", "line-through")}
+_GAP = ("margin", "apart")
 _BY_TAG = {"div": _ANY_TAG | {("white-space", "pre")}} | dict.fromkeys(INLINE_TAGS, _ANY_TAG | {("display", "block")})
-_BY_TAG["span"] = _BY_TAG["small"] = _BY_TAG["span"] | {("margin", "apart")}
+_BY_TAG["span"] = _BY_TAG["small"] = _BY_TAG["span"] | {_GAP}
 _TEXTLESS = frozenset({"img", "svg", "path", "br", "hr", "input", "pre"})  # or, for `pre`, read already
 
 
@@ -81,6 +82,8 @@ class Cascade:
             found = (rule for key in (tag, *names) for rule in self._by_subject.get(key, ()))
             rules = [rule for rule in found if rule.tag in ("", tag) and rule.subject <= names and rule.can_match]
             wanted = set() if tag in _TEXTLESS else _BY_TAG.get(tag, _ANY_TAG)
+            # Margins are everywhere, and testing a rule is dear. Those that part words are on spans with a name.
+            rules = [rule for rule in rules if rule.effects.keys() != {"margin"} or (rule.subject and _GAP in wanted)]
             telling = [rule for rule in rules if wanted and _tells(rule, wanted)]
             self._kinds[kind] = (names, rules, telling)
         return self._kinds[kind]

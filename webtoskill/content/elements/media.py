@@ -1,14 +1,18 @@
 """Every kind of picture becomes an `img` with its real address; players and frames become links."""
 
 import base64
+import re
 
 from lxml import etree
 
 from webtoskill.content import decisions
+from webtoskill.content.dom.document import NOT_SAVED
 from webtoskill.content.dom.tree import Element, first, rewrite, text_of, within
 from webtoskill.content.elements import icons, images, outlines, svg
 
 LONGEST_ALT = 1000  # characters of a drawing's labels, which are all that search can find of it
+# A frame of the site's own has been replaced by its content, and a document is followed like a link.
+_OTHER_PAGE = re.compile(r"(https?:)?//(?!.*\.(pdf|docx?|xlsx?|pptx?)\b)", re.IGNORECASE)
 
 
 def tidy(root: Element) -> None:
@@ -21,6 +25,8 @@ def tidy(root: Element) -> None:
     images.tidy(root)
     for element in list(root.iter("object", "embed", "iframe", "video", "audio")):
         _tidy_embedded(element)
+    for canvas in root.iter("canvas"):
+        canvas.set(NOT_SAVED, "drawing on a canvas")
 
 
 def _tidy_embedded(element: Element) -> None:
@@ -35,8 +41,9 @@ def _tidy_embedded(element: Element) -> None:
         _make_image(element, address, title or text_of(element))
     elif address and element.get("width") not in ("0", "1"):
         decisions.note(" ".join(element.itertext()), "fallback", "shown only where the embedded thing cannot be")
+        is_elsewhere = element.tag == "iframe" and _OTHER_PAGE.match(address)
         rewrite(element, "a", title or (element.tag if element.tag in ("video", "audio") else "embedded page"))
-        element.set("href", address)
+        element.attrib.update({"href": address} | ({NOT_SAVED: "embedded page"} if is_elsewhere else {}))
     elif element.tag != "object":
         decisions.remove(element, "fallback", "shown only where the embedded thing cannot be")
 

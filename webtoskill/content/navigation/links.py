@@ -19,6 +19,7 @@ _LINKING_TAGS = ("a", "area", "link", "frame", "iframe", "embed", "object", "sel
 _DOCUMENT = re.compile(r"[^?#]*\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf)([?#]|$)", re.IGNORECASE)
 _LOOKS_LIKE_URL = re.compile(r"(https?:|\.{0,2}/|#!?/|\?\w+=)\S*|\S+\.(x?html?|php|aspx?|jsp)([?#]\S*)?|\S+/")
 _GOES_TO_VALUE = re.compile(r"(location(\.href)?\s*=|(assign|replace|open)\()\s*this\.[\w.\[\]]*value\s*([;),}]|$)")
+_CUSTOM_LINK = re.compile(r"<([a-z]++-[a-z\d-]++)\s[^<>]{0,300}?\bhref=")
 _ROUTE_WITH_ID = re.compile(r"(#!?/[^?#]*)\?(?:[^#]*&)?id=([^&#]+)")
 
 
@@ -95,7 +96,9 @@ def _hrefs(root: Element, routes: set[str]) -> Iterator[tuple[Element, str]]:
 
 
 def _data_hrefs(document: Document) -> Iterator[tuple[Element, str]]:
-    """Where cards and table rows lead that a script makes clickable."""
+    """Where cards, table rows and custom elements lead that a script makes clickable."""
+    for tag in sorted(set(_CUSTOM_LINK.findall(document.source))):
+        yield from ((one, href) for one in document.body.iter(tag) if (href := one.get("href")))
     for element in select(document.body, "[data-href]") if "data-href" in document.source else ():
         if not element.get("href") and _LOOKS_LIKE_URL.fullmatch(target := element.get("data-href", "")):
             yield element, target
