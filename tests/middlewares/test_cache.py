@@ -1,18 +1,23 @@
 import gzip
 
+import pytest
+
 from support.in_process import build
 from support.prose import site, validated
 from support.server import Reply
 
 
-def test_a_resumed_run_gets_its_cookies_again_and_stores_none(serve, tmp_path):
-    def guarded(body):
-        return lambda handler: body if "visit=k7Qw2Z" in handler.headers.get("Cookie", "") else Reply(status=403)
+@pytest.mark.parametrize("by_redirect", [False, True])
+def test_a_resumed_run_gets_its_cookies_again_and_stores_none(serve, tmp_path, by_redirect):
+    def guarded(body, refusal=None):
+        refusal = refusal or Reply(status=403)
+        return lambda handler: body if "visit=k7Qw2Z" in handler.headers.get("Cookie", "") else refusal
 
     pages = site(*"abcdefgh")
     server = serve({path: guarded(body) for path, body in pages.items()})
-    server.routes["/docs/"] = Reply(pages["/docs/"], headers={"Set-Cookie": "visit=k7Qw2Z; Path=/"})
-    assert build(server, tmp_path, {"CLOSESPIDER_PAGECOUNT": 7}).result.error
+    headers = {"Set-Cookie": "visit=k7Qw2Z; Path=/", "Location": "/docs/"}
+    server.routes["/docs/"] = guarded(pages["/docs/"], Reply(pages["/docs/"], 302 if by_redirect else 200, headers))
+    assert build(server, tmp_path, {"CLOSESPIDER_PAGECOUNT": 7 + by_redirect}).result.error
     assert len(build(server, tmp_path).rows) == 9
     assert server.paths.count("/docs/a") == 1
     assert not any(b"k7Qw2Z" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())

@@ -3,6 +3,7 @@
 kind          a RequestKind; a request without one counts as a page
 profile       the site's Profile
 cache         the State that answers and keeps responses; without it, nothing is cached
+cookie_names  set by the cookie middleware: those that the response has set, or a redirect on its way
 recheck       ask the site even if the cache has an answer from this run
 render        fetch with the browser; `explore` also opens the page's menu
 on_loaded     called when a rendered page waits for no more requests, though it is still being read

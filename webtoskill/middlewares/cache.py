@@ -67,10 +67,11 @@ class ResponseCache:
         if stored and response.status == 304:
             state.confirm_response(cache_key(request.url))
             return _revived(stored, "revalidated")
-        self._cookies_received.update((urls.origin(response.url), name) for name in _cookie_names(response))
+        cookie_names = request.meta.get("cookie_names", [])
+        self._cookies_received.update((urls.origin(response.url), name) for name in cookie_names)
         if response.status in KEPT_STATUSES and not _is_notice(request, response):
             for key in _keys(request, response):
-                state.keep_response(key, _storable(response))
+                state.keep_response(key, _storable(response, cookie_names))
         return response
 
     def _lacks_cookies_of(self, stored: StoredResponse) -> bool:
@@ -90,10 +91,6 @@ def _keys(request: Request, response: Response) -> set[str]:
     return {cache_key(request.url)}
 
 
-def _cookie_names(response: Response) -> list[str]:
-    return [cookie.partition(b"=")[0].decode("latin-1") for cookie in response.headers.getlist("Set-Cookie")]
-
-
 def _is_notice(request: Request, response: Response) -> bool:
     """A page in place of an image must not replace its last good copy, whatever type it is declared to have."""
     if kind_of(request) is not RequestKind.IMAGE or response.status != 200:
@@ -107,7 +104,7 @@ def _revived(stored: StoredResponse, flag: str = "cached") -> Response:
     return kind(stored.url, status=stored.status, headers=headers, body=stored.body, flags=[*stored.flags, flag])
 
 
-def _storable(response: Response) -> StoredResponse:
+def _storable(response: Response, cookie_names: list[str]) -> StoredResponse:
     found = {name: response.headers.get(name) for name in ("Content-Type", *VALIDATORS)}
     headers = {name: value.decode("latin-1") for name, value in found.items() if value}
     if "rendered" in response.flags:
@@ -115,4 +112,4 @@ def _storable(response: Response) -> StoredResponse:
     if policies := response.headers.getlist("Referrer-Policy"):
         headers["Referrer-Policy"] = b",".join(policies).decode("latin-1")
     flags = [flag for flag in response.flags if flag in KEPT_FLAGS]
-    return StoredResponse(response.url, response.status, headers, flags, response.body, _cookie_names(response))
+    return StoredResponse(response.url, response.status, headers, flags, response.body, cookie_names)

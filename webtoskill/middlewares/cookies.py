@@ -27,7 +27,11 @@ class Cookies(Middleware):
             self._loaded().process_request(request)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        return self._loaded().process_response(request, response) if b"Set-Cookie" in response.headers else response
+        if not (cookies := response.headers.getlist("Set-Cookie")):
+            return response
+        names = (cookie.partition(b"=")[0].decode("latin-1") for cookie in cookies)
+        request.meta["cookie_names"] = sorted({*request.meta.get("cookie_names", ()), *names})
+        return self._loaded().process_response(request, response)
 
     def _loaded(self) -> "CookiesMiddleware":
         from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
