@@ -63,6 +63,7 @@ DOWNLOADER_MIDDLEWARES = {
     "webtoskill.middlewares.redirects.MetaRefresh": 580,
     "webtoskill.middlewares.redact.Redact": 583,
     "webtoskill.middlewares.bot_check.BotCheckPage": 586,
+    "webtoskill.middlewares.truncation.CutStream": 595,
     "webtoskill.middlewares.redirects.Redirect": 600,
     "webtoskill.middlewares.bot_check.BotCheckHeaders": 605,
     "webtoskill.middlewares.pace.Pace": 610,

@@ -41,3 +41,12 @@ def test_a_site_that_leaves_out_closing_tags_is_asked_twice_only_once(serve, tmp
     server = serve(routes)
     assert [row["partial"] for row in crawl_list(server, tmp_path, routes).rows] == [False] * 3
     assert server.paths == ["/a", "/a", "/b", "/c"]
+
+
+def test_a_compressed_file_that_is_cut_short_is_fetched_again_and_else_fails(serve, tmp_path):
+    packed, headers = gzip.compress(prose("long", 900).encode()), {"Content-Type": "text/markdown"}
+    whole, cut = (Reply(data, headers=headers | {"Content-Encoding": "gzip"}) for data in (packed, packed[:2000]))
+    routes = {"/once.md": [cut, whole], "/always.md": cut}
+    crawl = crawl_list(serve(dict(routes)), tmp_path, routes)
+    assert prose("long", 900) in crawl.markdown("/once.md")
+    assert [event["reason"] for event in crawl.events("page.failed")] == ["network error"]

@@ -1,6 +1,8 @@
 """Notices a page that was cut short where no length could show it: in a chunked, compressed or unframed body."""
 
 import re
+import zlib
+from contextlib import suppress
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -15,6 +17,22 @@ from webtoskill.records.outcomes import Reason
 _OPENS = re.compile(rb"<(!doctype|html|body)", re.IGNORECASE)
 _CLOSES = re.compile(rb"</(html|body)", re.IGNORECASE)
 _END = 256  # bytes in which the closing tags nearly always stand, to be searched first
+
+
+class CutStream(Middleware):
+    """Fails a file whose compressed stream has no end. Scrapy would unpack what came, and only markup shows a cut."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        is_packed = response.headers.get("Content-Encoding") in (b"gzip", b"deflate") and response.body
+        if not is_packed or response.status != 200 or kind_of(request) is RequestKind.IMAGE:
+            return response
+        stream, limit = zlib.decompressobj(wbits=47), self.crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        with suppress(zlib.error):  # Scrapy's middleware deals with those
+            if not stream.decompress(response.body, _END).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+                stream.decompress(stream.unconsumed_tail, limit)
+                if not (stream.eof or stream.unconsumed_tail):
+                    raise ResponseDataLossError
+        return response
 
 
 class Truncation(Middleware):
