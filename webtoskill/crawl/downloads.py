@@ -133,6 +133,7 @@ class Downloads:
         return await self._download(url, meta, {"Referer": urls.origin(page) + "/", "Accept": "text/css,*/*;q=0.1"})
 
     async def robots_rules(self, origin: str) -> Rules:
+        self._intervals.setdefault(origin, self._delay)
         async with self.limit:
             rules = await self.robots_txt.rules(origin, self._meta_for(origin))
         if rules.delay:

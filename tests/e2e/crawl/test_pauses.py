@@ -24,6 +24,12 @@ def test_requests_are_spaced(serve, tmp_path, settings, options):
     assert server.seen[-1].time - started > (0.07 * (len(server.seen) - 1) if "delay" in options else 0.4)
 
 
+def test_the_delay_also_parts_robots_txt_from_the_start_page(serve, tmp_path):
+    server, started = serve({}), time.monotonic()
+    build(server, tmp_path, delay=1, parallel=4)
+    assert server.seen[1].time - started > 0.95
+
+
 def test_a_mirrors_pages_are_a_second_apart(serve, in_own_folder):
     server = serve({"/": page("Start", links=["a", "b"]), "/a": page("Alpha"), "/b": page("Beta")})
     webtoskill("mirror", server.url())
