@@ -28,6 +28,8 @@ def gaps(site: SiteRecord, outcomes: Iterable[Outcome]) -> Iterator[str]:
     if site.other_files:
         kinds = f" ({_by_kind(Counter(site.file_kinds))})" if site.file_kinds else ""
         yield f"Left out {counted(site.other_files, 'link')} to other kinds of file{kinds}."
+    if site.foreign_documents:
+        yield f"Left out {counted(site.foreign_documents, 'document')} on other sites; the links to them stay."
     if incomplete := [item.page.missing for item in outcomes if isinstance(item, Saved) and item.page.missing]:
         things = Counter(phrase for phrases in incomplete for phrase in phrases)
         yield f"Not saved, on {counted(len(incomplete), 'page')}: {_by_kind(things)}."

@@ -27,6 +27,7 @@ from webtoskill.records.reading import BrowserNeed, Reading, Survey, Verdict
 from webtoskill.store.state import State
 
 MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each waits in memory
+LONGEST_WALL = 100  # words, of a page without a menu that stands in front of a document
 
 _ALLOW = "; allow one with --render auto"
 
@@ -54,6 +55,9 @@ class Visitor:
         if detect.by_name(url) or detect.is_data_name(url) or await self.descriptions.leads_into_viewer(url):
             async with self._documents_at_once:
                 visit, _ = await self._attempt(url, on_response, render=False, explore=False)
+            if _is_page_for_document(visit):
+                self._forget(url, visit.final_url)
+                visit = Visit(Failed(url, Reason.BLOCKED, "a web page answers in place of the document"))
             if not visit.html or visit.apis:  # else a page is only named like a file
                 return self._or_last_good(visit)
             on_response = None
@@ -202,6 +206,16 @@ class Visitor:
 
 def _has_content(visit: Visit) -> bool:
     return isinstance(visit.outcome, Saved) or bool(visit.apis)
+
+
+def _is_page_for_document(visit: Visit) -> bool:
+    """Whether a login form or a notice has come for a PDF or an Office file, and not a page that shows or names it."""
+    saved, survey = visit.outcome, visit.survey
+    if not (visit.html and isinstance(saved, Saved) and detect.is_binary_name(saved.url)):
+        return False
+    if visit.redirect is Redirect.PERMANENT or any(map(detect.is_binary_name, survey.addresses)):
+        return False
+    return visit.redirect is Redirect.TEMPORARY or (not survey.menu and saved.page.word_count < LONGEST_WALL)
 
 
 def _outcome(url: str, found: Reading, profile: Profile, is_partial: bool) -> Saved | Failed:

@@ -23,12 +23,14 @@ class Account:
     def __init__(self, context: Context, frontier: Frontier) -> None:
         self._context, self._frontier, self._site = context, frontier, context.site
         self._other_hosts: dict[str, dict[str, int]] = {}  # by page, which may be visited twice
+        self._foreign_documents: set[str] = set()
         self._tools: dict[str, None] = {}
         self._listed: dict[str, str] = {}  # page key -> URL
         self._list_entries: list[str] = []
 
     def note_page(self, url: str, survey: Survey) -> None:
         self._other_hosts[url] = survey.other_hosts
+        self._foreign_documents.update(link for link in survey.documents_elsewhere if not urls.share_domain(link, url))
         self._tools.update(dict.fromkeys(survey.tools))
 
     def note_listed(self, pages: list[str], entries: Iterable[str]) -> None:
@@ -70,6 +72,7 @@ class Account:
 
         self._site.dead_links = [item.url for item in outcomes if _is_dead(item) and item.url not in context.start_urls]
         self._site.listed_but_missing += self._listed_but_missing(outcomes)
+        self._site.foreign_documents += len(self._foreign_documents.difference(context.start_urls))
         self._log_other_hosts()
         if start == context.start_urls[-1]:  # until then, another manual may take a link
             self._log_left_out()

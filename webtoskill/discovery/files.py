@@ -17,7 +17,7 @@ MOST_FILES_ASKED_AMONG_PAGES = 20  # in a folder whose pages have no ending, whe
 FEWEST_MIRRORED_SOURCES = 2  # files that repeat the paths of pages, before their folder counts as the pages' sources
 _SOURCE_ENDING = re.compile(r"(\.(html|rst|mdx?|ipynb|txt))+$", re.IGNORECASE)
 _INDEX = re.compile(r"/(index|readme)$", re.IGNORECASE)
-_DOWNLOAD_SCRIPT = re.compile(r"(download|attachment)[^/?]*\?[^#]*id=", re.IGNORECASE)
+_DOWNLOAD_SCRIPT = re.compile(r"(download|attachment)[^/?]*(\?[^#]*id=|/\d+/?$)", re.IGNORECASE)
 _PARAMETER = re.compile(r"[?&][^=&]*=([^&#]*)")
 _PLAIN_NAME = re.compile(r"/[A-Za-z_$.%]+$")
 

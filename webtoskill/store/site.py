@@ -15,6 +15,7 @@ class SiteRecord:
     robots_excluded: int = 0
     other_files: int = 0
     file_kinds: dict[str, int] = field(default_factory=dict)  # of the other files, by ending or media type
+    foreign_documents: int = 0  # PDF and Office files that are linked on other domains
     dead_links: list[str] = field(default_factory=list)  # listed URLs that the site links and does not have
     listed_but_missing: list[str] = field(default_factory=list)  # named by a sitemap or the like, and not saved
     few_rendered_pages: int = 0  # the size of a manual that scripts draw, if it is suspiciously small

@@ -201,6 +201,30 @@ def test_a_manual_brings_the_documents_that_it_links_and_embeds(serve, tmp_path)
     assert ([again.done[name] for name in ("added", "changed", "removed")], again.files()) == ([0, 0, 0], files)
 
 
+@pytest.mark.parametrize(
+    ("reply", "is_wall"),
+    [
+        (Reply(status=302, headers={"Location": "/login"}), True),
+        (Reply(page("Members", "<p>" + "word " * 90 + "</p>"), headers={"Content-Type": "text/html"}), True),
+        (Reply(page("Printing", "<p>" + "word " * 110 + "</p>"), headers={"Content-Type": "text/html"}), False),
+    ],
+)
+def test_a_document_behind_a_wall_is_named(serve, tmp_path, reply, is_wall):
+    start = page("Workshop", GUIDE + '<a href="page.pdf">Handbook</a>')
+    site = serve({"/docs/": start, "/docs/page.pdf": reply, "/login": page("Members", GUIDE.replace("uide", "ate"))})
+    crawl = in_process.build(site, tmp_path)
+    assert crawl.paths == ["/docs/", "/docs/page.pdf"][: 2 - is_wall]
+    assert crawl.done["unread_documents"] == [f"{site.origin}/docs/page.pdf: blocked"] * is_wall
+
+
+def test_an_attachment_is_read_and_a_document_on_another_site_is_counted(serve, tmp_path):
+    links = '<a href="/hc/attachments/7">Prices</a> <a href="https://example.org/a.pdf">Paper</a>'
+    routes = {"/docs/": page("Workshop", GUIDE + links), "/hc/attachments/7": docx(paragraph("A pump costs ten."))}
+    crawl = in_process.build(serve(routes), tmp_path)
+    assert crawl.paths == list(routes)
+    assert crawl.done["gaps"] == ["Left out 1 document on other sites; the links to them stay."]
+
+
 def test_exclude_leaves_out_every_pdf_unasked(serve, tmp_path):
     site = serve(linking_site())
     assert "/files/prices.docx" in in_process.build(site, tmp_path, exclude=("*.pdf",)).paths
