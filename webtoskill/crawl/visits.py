@@ -25,6 +25,7 @@ from webtoskill.readers import HTML, OPENAPI, Resource, detect
 from webtoskill.records.outcomes import Failed, Reason, Redirect, Saved, Skipped, Visit
 from webtoskill.records.reading import BrowserNeed, Reading, Survey, Verdict
 from webtoskill.store.state import State
+from webtoskill.url_secrets import secret_pairs
 
 MOST_DOCUMENTS_AT_ONCE = 4  # they download faster than they convert, and each waits in memory
 LONGEST_WALL = 100  # words, of a page without a menu that stands in front of a document
@@ -171,6 +172,8 @@ class Visitor:
                 if problem.reason is not Reason.NEEDS_BROWSER or not rendered:
                     raise
         final_url = self.descriptions.page_of(urls.final_url(url, response.url, profile.private_parameters))
+        if kind != HTML and secret_pairs(final_url):
+            final_url = url  # a file store signs its URL anew for each download, and the signature runs out
         is_plain_html = kind == HTML and not rendered
         sheets = await self.converter.sheets.of(str(content), response.url) if is_plain_html else ()
         return Resource(final_url, kind, content, rendered, sheets)

@@ -225,6 +225,17 @@ def test_an_attachment_is_read_and_a_document_on_another_site_is_counted(serve, 
     assert crawl.done["gaps"] == ["Left out 1 document on other sites; the links to them stay."]
 
 
+def test_a_document_in_a_file_store_is_cited_by_its_link_and_not_by_a_signed_url(serve, tmp_path):
+    signed = [f"/blob?X-Amz-Signature={night}" for night in range(2)]
+    routes = {"/docs/": page("Workshop", GUIDE + '<a href="prices.docx">Prices</a>')}
+    site = serve(routes | dict.fromkeys(signed, docx(paragraph("A pump costs ten."))))
+    for target in signed:
+        site.routes["/docs/prices.docx"] = Reply(status=302, headers={"Location": target})
+        crawl = in_process.build(site, tmp_path)
+        assert crawl.paths == ["/docs/", "/docs/prices.docx"]
+    assert [crawl.done[name] for name in ("added", "changed", "removed", "stale")] == [0, 0, 0, 0]
+
+
 def test_exclude_leaves_out_every_pdf_unasked(serve, tmp_path):
     site = serve(linking_site())
     assert "/files/prices.docx" in in_process.build(site, tmp_path, exclude=("*.pdf",)).paths
