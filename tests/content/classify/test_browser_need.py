@@ -103,6 +103,7 @@ def test_a_closed_group_of_the_menu_concerns_the_menu_alone():
             ["<button pick>"],
         ),
         ("<p>Loading…</p>", ["a loading notice"]),
+        ('<div><button class="os" role="combobox">Linux</button></div>', ["<button os>"]),
         (POINTER + '<div><div class="hand">Can it run dry?</div></div>', ["<div hand>"]),
         (POINTER + '<div><div class="hand">Can it run dry?</div><div hidden>No</div></div>', []),
         (POINTER + '<a href="pumps"><div class="hand">Pumps</div></a><div class="hand">Copy</div>', []),

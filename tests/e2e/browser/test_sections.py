@@ -81,3 +81,37 @@ def test_the_copy_has_the_text_and_the_gaps_that_styles_add(show):
     result = show(f"{style}<main><h1>Title</h1><p>{spans}</p></main>")
     styles = [span.attrib.get("data-computed-style") for span in result.css("span")]
     assert styles == [f"after:{b'new'.hex()}", None, "margin:apart", None]
+
+
+def test_the_rows_that_a_row_adds_are_opened_in_turn(show):
+    script = """const row = (name, style = '') => `<tr><td><button style="${style}" aria-expanded=false onclick="more(this, '${name}')"></button>${name}<td>object`;
+      window.more = (button, name) => { if (name.length > 2) return; button.ariaExpanded = true;
+        button.closest('tr').insertAdjacentHTML('afterend', ['1', '2'].map(n => row(name + n, name[1] && 'visibility:hidden')).join('')) };
+      w.innerHTML = row('a')"""
+    result = show("<main><h1>Title</h1><table><tbody id=w></table></main>", script)
+    assert result.texts("td:first-child") == ["a", "a1", "a11", "a12", "a2", "a21", "a22"]
+    assert result.unopened == []
+
+
+@pytest.mark.parametrize("reuses_rows", [False, True])
+def test_the_sections_of_every_page_of_a_list_are_opened(show, reuses_rows):
+    script = """let page = 0; const row = '<li><button aria-expanded=false onclick=pick(this)></button><div></div></li>';
+      const draw = chosen => [...w.children].forEach(({firstChild: head, lastChild: panel}, n) => {
+        head.textContent = `Q${page}${n}`; head.ariaExpanded = head == chosen; panel.textContent = head == chosen ? `A${page}${n}` : '' });
+      window.pick = draw; w.innerHTML = row + row; draw();
+      next.onclick = () => { page++; next.disabled = true; if (!REUSES) w.innerHTML = row + row; draw() }"""
+    body = "<h1>Title</h1><ul id=w></ul><nav><button id=next>Next</button></nav>"
+    result = show(body, script.replace("REUSES", str(int(reuses_rows))))
+    assert result.texts("li") == ["Q00A00", "Q01A01", "Q10A10", "Q11A11"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "texts"), [(["Linux", "Mac"], ["Use Linux.", "Use Mac."]), (["English", "Deutsch"], ["Use English."])]
+)
+def test_a_list_that_chooses_a_variant_of_the_text_is_gone_through(show, labels, texts):
+    body = """<main><h1>Title</h1><div id=box><div><input role=combobox readonly></div><span id=face></span></div>
+      <p id=text></p></main><div id=list hidden></div>"""
+    script = f"""const pick = label => {{ face.textContent = label; text.textContent = `Use ${{label}}.`; list.hidden = true }};
+      for (const label of {labels}) list.insertAdjacentHTML('beforeend', `<div aria-selected=false>${{label}}</div>`);
+      list.onclick = event => pick(event.target.textContent); box.onclick = () => list.hidden = false; pick({labels}[0])"""
+    assert show(body, script).texts("main p") == texts

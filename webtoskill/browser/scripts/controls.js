@@ -84,7 +84,8 @@ function clickablesIn(root) {
   const found = [];
   const visit = (element) => {
     const tag = element.localName;
-    const isPager = tag === "nav" && element.closest(CONTENT);
+    const { start } = currentRegions();
+    const isPager = tag === "nav" && (element.closest(CONTENT) || (start && standsBelow(element, start)));
     if (tag === "pre" || (isSkipped(element) && !isPager) || isAroundContent(element)) return false;
     if (tag === "a" && /^(?!#$|javascript:)./.test(element.getAttribute("href") ?? "")) return false;
     const takesClicks = TEXT_TAGS.has(tag) ? hasListener(element) : isChoice(element) || isClickable(element);

@@ -78,10 +78,9 @@ function irregularParts(root, copies) {
 
 /**
  * Returns a copy of a node as it is shown. With `styled`, elements carry their computed style.
- * Without `substituted`, the copy has the live page's structure.
  * Each live element that is a key of the map `copies` gets its copy as the value.
  */
-function copy(root, { styled = true, substituted = true, copies = null } = {}) {
+function copy(root, { styled = true, copies = null } = {}) {
   const irregular = isElement(root) && irregularParts(root, copies);
   // Menus are large, mostly hidden, and not converted.
   const skipsStyles = (element) => copies && isMenu(element);
@@ -97,7 +96,7 @@ function copy(root, { styled = true, substituted = true, copies = null } = {}) {
     if (!isElement(node)) return node.nodeType === Node.COMMENT_NODE ? "" : (node.data ?? "");
     const isForeign = node.ownerDocument !== document || (node.localName === "style" && node.getRootNode().host);
     if (isForeign && UNREAD.has(node.localName)) return "";
-    const replacement = substituted ? substitutes.get(node) : null;
+    const replacement = substitutes.get(node);
     const result = replacement?.cloneNode(true) ?? copyElement(node, styled);
     if (copies?.has(node)) copies.set(node, result);
     return result;

@@ -59,7 +59,13 @@ class Pager {
     Object.assign(this, { findRoot: tracker(root), findBar: tracker(first.parentElement), label: labelledText(first) });
     // Only the first turn shows which element holds the rows, and by then the first page is gone.
     this.before = inert().importNode(root, true);
-    this.firstPage = copy(root, { substituted: false });
+    const parts = [root, ...root.querySelectorAll("*")];
+    const copies = new Map(parts.map((part) => [part, null]));
+    copy(root, { copies });
+    /** For each element of `before`, its copy as it is to be saved. */
+    this.firstPage = new Map(
+      [this.before, ...this.before.querySelectorAll("*")].map((twin, index) => [twin, copies.get(parts[index])]),
+    );
     Object.assign(this, { path: null, pages: [], seenRows: new Set() });
   }
 
@@ -77,7 +83,12 @@ class Pager {
   /** Notes the rows of a page, and returns whether any is new. A calendar or carousel soon repeats itself. */
   hasNewRows(holder) {
     const known = this.seenRows.size;
-    for (const row of holder.childNodes) if (!row.contains(this.findBar())) this.seenRows.add(textOf(row));
+    for (const row of holder.childNodes) {
+      if (row.contains(this.findBar()) || this.seenRows.has(textOf(row))) continue;
+      this.seenRows.add(textOf(row));
+      // A framework may have put the new row into the elements of an old one.
+      if (isElement(row)) walk(row, (part) => void (substitutes.delete(part), handled.delete(part)));
+    }
     return this.seenRows.size > known;
   }
 
@@ -109,7 +120,8 @@ class Pager {
     }
     if (this.findBar()) walk(this.findBar(), (element) => void (isPagerPart(element) && handled.add(element)));
     const shown = this.pages.length && this.findRoot() && this.holderIn(this.findRoot());
-    if (shown) substitute(shown, joinPages([this.holderIn(this.firstPage), ...this.pages]));
+    const first = shown && this.firstPage.get(this.holderIn(this.before));
+    if (first) substitute(shown, joinPages([first, ...this.pages]));
   }
 }
 
@@ -135,7 +147,10 @@ async function unfoldPagers(root) {
   const find = () =>
     labelledControls(root, NEXT).find(isFresh) ?? labelledControls(root, /^2$/).filter(followsOne).find(isFresh);
   for (let control; (control = find());) {
-    handled.add(control);
-    await new Pager(root, control).turnAll();
+    // The first page's sections are gone after the first turn.
+    const findControl = tracker(control);
+    await unfoldSections(root);
+    handled.add(control).add(findControl() ?? control);
+    if (findControl()) await new Pager(root, findControl()).turnAll();
   }
 }

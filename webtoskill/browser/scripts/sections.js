@@ -19,8 +19,9 @@ const showsDialog = (control) => control.ariaHasPopup === "dialog" && SHOWS.test
 const isDeclared = (control) => control.matches(DECLARED_SECTION) && !showsDialog(control);
 const isOpen = (control) => control.ariaExpanded === "true" || control.matches("details[open] > summary");
 
-/** Some trees call their leaves closed. This is asked of a control that a click has not opened. */
-const isLeaf = (control) => control?.role === "treeitem" && !isOpen(control);
+/** Some trees call their leaves closed, or give them an invisible arrow. Asked of what a click has not opened. */
+const isLeaf = (control) =>
+  control && !isOpen(control) && (control.role === "treeitem" || getComputedStyle(control).visibility === "hidden");
 
 /** The control with the wrappers that hold no other text. In a table, its row. */
 function headOf(control) {
@@ -138,7 +139,19 @@ function panelWatcher(find) {
     const now = find() && panelOf(find());
     if (hasContent(now) && now.textContent !== panelText) return now;
     // Some rows hold their own content.
-    return head.isConnected && head.textContent.length > headText.length + GROWTH_CHARACTERS ? head : null;
+    const least = head.matches("li, [role=treeitem]") ? 0 : GROWTH_CHARACTERS;
+    return head.isConnected && head.textContent.length > headText.length + least ? head : null;
+  };
+}
+
+/** Returns a function that gives the rows that a table or a flat tree has gained after a control's own since now. */
+function rowWatcher(find) {
+  const ownRow = () => find()?.closest("tr, [role=row], [role=treeitem]");
+  const count = ownRow()?.parentElement?.childElementCount;
+  return () => {
+    const rows = [...(ownRow()?.parentElement?.children ?? [])];
+    const first = rows.indexOf(ownRow()) + 1;
+    return rows.length > count ? rows.slice(first, first + rows.length - count) : [];
   };
 }
 
@@ -236,11 +249,13 @@ async function unfoldSections(root) {
       unopened.push(label);
       continue;
     }
+    const addedRows = rowWatcher(find);
     const panel = await (isDeclared(find()) ? openDeclared(find) : openUndeclared(find));
-    if (!panel) continue;
-    sectionDepth++;
-    await unfoldWidgets(panel).finally(() => sectionDepth--);
-    sections.push(record(find, panel));
+    for (const part of new Set([panel, ...addedRows()].filter(Boolean))) {
+      sectionDepth++;
+      await unfoldWidgets(part).finally(() => sectionDepth--);
+    }
+    if (panel) sections.push(record(find, panel));
   }
   sections.forEach(restore);
   sectionControls(root).forEach((control) => handled.add(control));

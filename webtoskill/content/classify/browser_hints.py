@@ -69,6 +69,7 @@ def _undeclared_controls(page: ServedPage) -> Iterator[Element]:
         has_pointer = "cursor" in style_of(one) or (cascade and cascade.is_clickable(one))
         if has_pointer and _may_open_something(page, one):
             yield one
+    yield from (one for one in page.with_attribute("role", "combobox") if not within(one, "form") and text_of(one))
     for button in page.buttons:
         cell = next(button.iterancestors("td"), None)
         if cell is not None and cell.getprevious() is None and _may_open_something(page, button):

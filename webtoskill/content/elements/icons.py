@@ -96,7 +96,7 @@ def _spell_out(icon: Element, cell: Element, ligature: str) -> None:
     wrappers = [wrapper for wrapper in islice(icon.iterancestors(), MOST_WRAPPERS) if cell in wrapper.iterancestors()]
     parts = [icon, *icon.iter("svg", "use"), *wrappers]
     label, name = _label(parts), ligature.replace("_", " ") or _name(parts)
-    if _HANDLE.search(name) or (cell.get("class") == "icon" and within(cell, "div")):
+    if _HANDLE.search(name) or _HANDLE.match(label.lower()) or (cell.get("class") == "icon" and within(cell, "div")):
         return  # the handle of a row, or the sign of a note that is drawn as a table
     if re.fullmatch(r"[a-z-]+", label):  # some libraries label an icon with its name in the set
         label = _sign(label) or label
