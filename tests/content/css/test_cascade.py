@@ -110,6 +110,8 @@ def test_text_is_set_apart_and_struck_out(css, fragment, expected):
         ('.a:hover:before{content:"Click"}', '<p class="a">zone</p>', "zone"),
         ('@media print{.a:before{content:"Draft"}}', '<p class="a">zone</p>', "zone"),
         ('.a:before{content:"Note:"}', '<p class="a">Note the zone</p>', "Note the zone"),
+        (f'.a:before{{content:"{"x" * 60}"}}', '<p class="a">zone</p>', f"{'x' * 60} zone"),
+        (f'.a:before{{content:"{"x" * 61}"}}', '<p class="a">zone</p>', "zone"),
         ("", '<p class="a" style="before:x">zone</p>', "zone"),
     ],
 )

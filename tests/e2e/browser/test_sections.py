@@ -115,3 +115,9 @@ def test_a_list_that_chooses_a_variant_of_the_text_is_gone_through(show, labels,
       for (const label of {labels}) list.insertAdjacentHTML('beforeend', `<div aria-selected=false>${{label}}</div>`);
       list.onclick = event => pick(event.target.textContent); box.onclick = () => list.hidden = false; pick({labels}[0])"""
     assert show(body, script).texts("main p") == texts
+
+
+def test_a_control_that_shows_a_hidden_row_is_not_reported(show):
+    opens = "this.ariaExpanded = true; child.hidden = false"
+    rows = f'<tr><td><button aria-expanded=false onclick="{opens}"></button>zone<td>object<tr id=child hidden><td>bench'
+    assert show(f"<main><h1>Title</h1><table>{rows}</table></main>").unopened == []

@@ -21,7 +21,7 @@ const isOpen = (control) => control.ariaExpanded === "true" || control.matches("
 
 /** Some trees call their leaves closed, or give them an invisible arrow. Asked of what a click has not opened. */
 const isLeaf = (control) =>
-  control && !isOpen(control) && (control.role === "treeitem" || getComputedStyle(control).visibility === "hidden");
+  control && ((control.role === "treeitem" && !isOpen(control)) || getComputedStyle(control).visibility === "hidden");
 
 /** The control with the wrappers that hold no other text. In a table, its row. */
 function headOf(control) {
@@ -160,7 +160,9 @@ async function openDeclared(find) {
   const [filled, label, size, place] = [panelWatcher(find), labelledText(find()), contentSize().text, currentPlace()];
   const changes = shared.changes;
   // Content may also appear elsewhere, or only have been out of sight.
-  const isShown = () => find() && isOpen(find()) && hasContent(panelOf(find()));
+  const nextRow = find().closest("tr")?.nextElementSibling;
+  const hiddenRow = nextRow?.checkVisibility() ? null : nextRow;
+  const isShown = () => find() && isOpen(find()) && (hasContent(panelOf(find())) || hiddenRow?.checkVisibility());
   const hasFilled = () => filled() || isShown() || contentSize().text > size || route() !== place.route;
   const hasReacted = () => !find() || isOpen(find()) || changes !== shared.changes;
   const targets = () => (find() ? [find(), ...partsOf(find()), labelElement(find())].filter(isSafe) : []);

@@ -8,6 +8,7 @@ from webtoskill.content.dom import styles
 from webtoskill.content.dom.tree import HEADINGS, Element, holds, style_of, text_of, within
 from webtoskill.portable.text import printable
 
+LONGEST_LABEL = 60  # characters; a longer text is the theme's message to the author
 _CONTENT = re.compile(r"""(?:^|;)\s*content\s*:\s*(["'])((?:(?!\1)[^\\]|\\.)*+)\1\s*(?:!important\s*)?(?:;|$)""")
 _UNREAD = re.compile(r"display: ?none|visibility: ?hidden|opacity: ?0(?![.\d])|font[^;]*(icon|symbol|awesome)", re.I)
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -46,5 +47,7 @@ def _meaning(host: Element, place: str) -> str:
     if _ANSWER.fullmatch(text):
         cell = host if host.tag == "td" else next(host.iterancestors("td"), None)
         return text if cell is not None and not text_of(cell) else ""
-    is_word = _WORD.search(text) and not _ICON_NAME.fullmatch(text) and text.isprintable()
+    is_word = (
+        _WORD.search(text) and not _ICON_NAME.fullmatch(text) and len(text) <= LONGEST_LABEL and text.isprintable()
+    )
     return text if is_word and text.strip(":()[] ").lower() not in text_of(host).lower() else ""
