@@ -121,6 +121,31 @@ def test_a_name_gets_its_definition_first(ask, query, cited, opening):
     assert "not_in_manual" not in ask(query)
 
 
+def reference(path, signature, anchor):
+    html = f'<dl><dt id="{anchor}"><code>{signature}</code></dt></dl>'
+    return page(path, path.title(), f"{FILLER}\n\n- `{signature}`\n\n  Does it.", html=html)
+
+
+@pytest.mark.parametrize(
+    ("query", "cited"),
+    [
+        ("on_trace", "hooks#c.on_trace"),  # only its id says which word is the name
+        ("make_engine", "engines#db.make_engine"),  # before a heading that mentions it, and a longer name
+        ("uuid", "ids#db.uuid"),  # before the listing of a module with its name
+    ],
+)
+def test_the_reference_entry_comes_before_other_places_with_its_name(tmp_path, query, cited):
+    pages = [
+        page("tips", "Tips", f"{FILLER}\n\n## Tuning make_engine()\n\nDo it.", heading_ids={"tuning-make_engine": "tip-7"}),
+        reference("future", "db.future.compat.make_engine(url)", "db.future.compat.make_engine"),
+        reference("engines", "db.make_engine(url)", "db.make_engine"),
+        reference("hooks", "typedef int (*on_trace)(int what)", "c.on_trace"),
+        page("listing", "Source code for db.uuid", "```\ndef uuid():\n    return uuid4()\n```"),
+        reference("ids", "db.uuid()", "db.uuid"),
+    ]  # fmt: skip
+    assert Manual(tmp_path, pages).best(query)["source_url"] == SITE + cited
+
+
 def test_a_definition_ends_where_the_next_begins(ask):
     assert ask.section(ask.best("Stack.put")) == "- `put(item)`\n\n    Pushes an item."
     assert ask.section(ask.best("lower")).endswith("Makes it small.")
@@ -157,6 +182,8 @@ def test_a_misspelt_name_is_suggested(ask):
         ("The max_size option", ["max_size"]),
         ("type: string", ["type"]),
         ("Getting started", []),
+        ("public static final synchronized unsigned long int size(x)", ["size"]),
+        ("This column will be copied to all other relationship(s)", []),
     ],
 )
 def test_the_names_that_a_signature_declares(text, names):

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from html import unescape
 
 from ..headings import plain
-from .name_syntax import ENDPOINT, Kind, looks_like_code
+from .name_syntax import ENDPOINT, Kind, looks_like_code, name_in_id
 from .signatures import declared_names
 
 TERM_START = 200  # characters, in which a term has its name
@@ -139,9 +139,16 @@ def _in_item(item: str, has_body: bool, anchors: _Anchors) -> tuple[list[str], K
         texts = [_plain(part.strip()) for part in item.split("\n")] if "\n" in item else [_plain(item.strip())]
         anchor = anchors.take(texts[0])
         if anchor is not None or (has_body and item[0] in "`*"):
-            return [name for text in texts for name in declared_names(text, anchor or "")], Kind.TERM, anchor or ""
+            return _names_in_term(texts, anchor or ""), Kind.TERM, anchor or ""
     leading = _LEADING_NAME.match(item)
     return declared_names(leading[1] or plain(leading[2])) if leading else [], Kind.ITEM, ""
+
+
+def _names_in_term(lines: list[str], anchor: str) -> list[str]:
+    """Where the syntax is unusual, as a function pointer's is, the term's id says which word is the name."""
+    names, own = [name for text in lines for name in declared_names(text, anchor)], name_in_id(anchor)
+    is_missed = own and not any(name.endswith(own) for name in names) and own in re.findall(r"\w+", lines[0])
+    return [own] if is_missed else names
 
 
 def _in_line(cell: str | None, alone: str, anchors: _Anchors) -> tuple[list[str], Kind, str]:

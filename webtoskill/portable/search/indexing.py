@@ -56,8 +56,9 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
 
     url_path = re.sub(r"^\w+://[^/]*|\.\w{2,5}$", "", unquote(row["url"]))
     starts = [first for first, _ in spans]
-    is_index = page_kinds.is_index(unlinked)
-    defined = names_in_headings(row.get("heading_ids", {}), outline, markdown)
+    is_index, is_listing = page_kinds.is_index(unlinked), page_kinds.is_listing(row, code, offsets)
+    # A listing's heading names the file that it shows.
+    defined = [] if is_listing else names_in_headings(row.get("heading_ids", {}), outline, markdown)
     if not is_index:  # whose entries only point at definitions
         defined += names_in_text(unlinked, is_code, snapshot) + names_in_prototypes(lines, code)
     return IndexedPage(
@@ -78,7 +79,7 @@ def index_page(row: Mapping[str, Any], markdown: str, snapshot: str) -> IndexedP
         link_share=page_kinds.link_share(markdown.count("]("), offsets[-1]),
         is_index=is_index,
         is_history=page_kinds.is_history(row["title"], [text for _, _, text, _ in outline]),
-        is_listing=page_kinds.is_listing(row, code, offsets),
+        is_listing=is_listing,
     )
 
 

@@ -39,6 +39,11 @@ def name_parts(name: str) -> list[str]:
     return [part for part in re.split(r"\.|::|#|->", name) if part] or [name]
 
 
+def name_in_id(anchor: str) -> str:
+    """An id without its qualifiers. Generators make an id from the name that it marks, as in `c.PyList_New`."""
+    return anchor.replace(":", ".").rpartition(".")[2]
+
+
 def name_key(own_part: str) -> str:
     """The spelling under which a name is stored, so that `git commit` finds `git-commit`."""
     return own_part.lower().replace(" ", "-").lstrip("$@") or own_part

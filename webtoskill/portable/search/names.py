@@ -6,7 +6,7 @@ import re
 from collections import namedtuple
 
 from .library import Library
-from .name_syntax import ENDPOINT, Kind, looks_like_code, name_key, name_parts
+from .name_syntax import ENDPOINT, Kind, looks_like_code, name_in_id, name_key, name_parts
 from .words import ABOUT_A_NAME
 
 TYPE_CHECKING = False
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 MOST_WORDS = 4  # in a query that is a name, such as `git stash push --all`
 # Among the definitions that fit a name's qualifiers equally well, these count beside their kind's own number.
 HAS_ANCHOR = 1.0  # the site itself links to it
+NAMED_BY_ID = 1.5  # and its id spells the name, which that of a heading that merely mentions it does not
 SAME_CASE = 2.5
 WHOLE_NAME = 0.5  # `open` is the function before it is anyone's method
+QUALIFIER = -0.2  # for each one that was not asked for: `json.loads` comes before `json.compat.loads`
 PAGE_SCORE = 1.5
 CHANGELOG = -5.0
 
@@ -49,6 +51,8 @@ def asked_definition(library: Library, query: Query, page_scores: dict[int, floa
         return float(
             min(each.kind, Kind.TERM + 0.5 * (each.kind - Kind.TERM))
             + HAS_ANCHOR * (bool(each.anchor) or each.kind == Kind.TITLE)
+            + NAMED_BY_ID * (name_in_id(each.anchor) == asked[-1])
+            + QUALIFIER * max(len(parts) - len(asked), 0)
             + SAME_CASE * (parts[-len(asked) :] == asked or parts[-1] == asked[-1])
             + WHOLE_NAME * (parts == asked)
             + PAGE_SCORE * page_scores.get(each.page, 0)

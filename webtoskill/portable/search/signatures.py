@@ -6,6 +6,8 @@ import re
 
 from .name_syntax import ENDPOINT, looks_like_code
 
+MOST_SIGNATURE_WORDS = 8  # up to and with the name, as in `public static final unsigned long int size(`
+
 _SIMPLE = re.compile(r"(?!func )([A-Za-z_](?:[\w.]*\w)?)(?:$| ?\()")
 _FLAG = re.compile(r"(?<![^\s,|/])--?\w[\w.-]*")
 _GO_RECEIVER = re.compile(r"^func \((?:\w+ )?\*?(\w+)[^)]*\) ")
@@ -41,7 +43,7 @@ def declared_names(text: str, anchor: str = "") -> list[str]:
     elif 1 < len(words) <= 3 and _DECLARATION.fullmatch(words[-1]) and looks_like_code(words[-2]):
         words = words[-2:-1]  # "The max_size option"
     elif len(words) > 1:
-        is_call = bool(_ARGUMENTS.match(text, len(head.rstrip())))
+        is_call = len(words) <= MOST_SIGNATURE_WORDS and bool(_ARGUMENTS.match(text, len(head.rstrip())))
         words = words[-1:] if is_call or _is_declaration(words, anchor) else _translated_name(words)
     return [name[1].rstrip(".:") for name in map(_NAME.fullmatch, words) if name]
 
