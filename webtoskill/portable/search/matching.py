@@ -19,7 +19,7 @@ COMMON_SHARE, COMMON_COUNT = 0.05, 200  # a word in more passages than both need
 # BM25 costs ten times as much as a look-up. A common word in more passages than this may get typical strengths.
 SLOW_COUNT = 500
 IN_TEXT, IN_HEADING = 1.1, 1.6
-RARITY_DAMPING = 0.3  # a question's rarest word is often just the asker's own, so IDF is raised to 1 minus this
+RARITY_DAMPING = 0.45  # a question's rarest word is often just the asker's own, so IDF is raised to 1 minus this
 SOURCE_BLOCK = 0.3  # what a match counts inside a folded "view source" block
 
 PageFacts = namedtuple("PageFacts", "first_passage passages link_share is_history is_listing is_index")

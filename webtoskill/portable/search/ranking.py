@@ -9,7 +9,7 @@ from .query import Query
 
 WHOLE_PAGE = 0.85  # beside the best passage, which counts 1
 SECOND_PASSAGE = 0.15
-OPENING_BONUS = 0.2  # a page's first passage says what the page is about
+OPENING_BONUS = 0.1  # a page's first passage says what the page is about
 # What a page's score is multiplied by, unless the query asks for such a page.
 LINKS = 0.5  # for a page made of links alone; in proportion for others
 INDEX = 0.5

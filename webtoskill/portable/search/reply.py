@@ -27,7 +27,7 @@ BYTES_PER_RESULT = 1500  # and once more for the reply: 6,000 for three results
 SHORT_REPLY = 1400  # when only common words match
 POOR_PHRASING = 0.7  # the weight of a phrasing that matches only by common words, or is in another script
 # Shares of the reply that one block may take together with what belongs to it.
-DEFINITION_SHARE, BEST_SHARE, OTHER_SHARE = 0.6, 0.45, 0.12
+DEFINITION_SHARE, BEST_SHARE, OTHER_SHARE = 0.6, 0.45, 0.08
 LONG_PAGE = 30  # passages; such a page may have a result for each of several sections
 FURTHER_SECTION = 0.4  # the score of such a result, against that of its page
 LABEL_BYTES = 100  # for the heading and the gap mark that an excerpt may bring
