@@ -1,8 +1,14 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from support.in_process import build
+from webtoskill.crawl.workers import Workers
+from webtoskill.middlewares.robots import RobotsTxt
+from webtoskill.plan import Options, Plan
+from webtoskill.spiders.pages import PagesSpider
+
+from support.in_process import build, run_spider
 from support.prose import NOTICE, site
 from support.server import Reply, redirect
 
@@ -50,3 +56,14 @@ def test_the_rules_can_be_lifted(serve, tmp_path, text, is_fresh):
     server.routes["/robots.txt"] = text
     crawl = build(server, tmp_path, fresh=is_fresh)
     assert (len(crawl.rows), crawl.result.warnings) == (3, [])
+
+
+def test_a_run_that_fails_at_once_leaves_no_download_of_the_file_behind(serve, tmp_path):
+    def never(handler):
+        handler.rfile.read()  # until the client hangs up
+
+    server = serve({"/docs/": Reply(status=403), "/robots.txt": never})
+    plan = Plan.skill([server.url("/docs/")], Options(task_dir=tmp_path, parallel=4))
+    crawler = run_spider(PagesSpider, plan=plan, workers=Workers(replace(plan, discover=False, save=False)))
+    assert "403" in crawler.spider.result.error
+    assert [task.cancelled() for task in crawler.get_downloader_middleware(RobotsTxt)._rules.values()] == [True]

@@ -61,6 +61,7 @@ def opened(plan: Plan, crawler: Crawler, workers: Workers, watcher: Watcher) -> 
         if plan.task:
             plan.task.claim(plan.urls, plan.discover, may_drop=options.fresh)
         session = Session(plan, crawler, profiles, stored, staging, workers, watcher)
+        stack.callback(session.cancel_shared_downloads)
         try:
             yield session
         except WebToSkillError as error:
@@ -181,6 +182,11 @@ class Session:
         has_skipped = any(isinstance(outcome, Skipped) for outcome in self.items.outcomes.values())
         if self.plan.save and not (has_skipped or self._catch_up.is_needed):
             self.state.end_run()
+
+    def cancel_shared_downloads(self) -> None:
+        """Several pages wait for one robots.txt or style sheet, so cancelling the pages leaves those running."""
+        self.downloads.robots_txt.cancel()
+        self._visitor.converter.sheets.cancel()
 
     def _begin_or_resume(self) -> None:
         plan, stored = self.plan, self.state

@@ -34,6 +34,10 @@ class StyleSheets:
             self._known[linked] = await self._with_imports(linked, url, DEEPEST_IMPORT)
         return self._known[linked]
 
+    def cancel(self) -> None:
+        for read in self._reads.values():
+            read.cancel()
+
     async def _with_imports(self, addresses: tuple[str, ...], page: str, depth: int) -> Sheets:
         reads = [self._read_once(address, page) for address in addresses]
         found: list[str | None] = []

@@ -216,7 +216,8 @@ def _is_page_for_document(visit: Visit) -> bool:
     saved, survey = visit.outcome, visit.survey
     if not (visit.html and isinstance(saved, Saved) and detect.is_binary_name(saved.url)):
         return False
-    if visit.redirect is Redirect.PERMANENT or any(map(detect.is_binary_name, survey.addresses)):
+    is_named = urls.path_segments(saved.url)[-1] in saved.page.title
+    if is_named or visit.redirect is Redirect.PERMANENT or any(map(detect.is_binary_name, survey.addresses)):
         return False
     return visit.redirect is Redirect.TEMPORARY or (not survey.menu and saved.page.word_count < LONGEST_WALL)
 

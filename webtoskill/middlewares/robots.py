@@ -69,6 +69,11 @@ class RobotsTxt(Middleware):
         task = self._rules[origin]
         return task.result() if task.done() else await asyncio.shield(task)
 
+    def cancel(self) -> None:
+        """Ends the downloads that are still running, which would otherwise outlive their cache."""
+        for task in self._rules.values():
+            task.cancel()
+
     async def _load(self, origin: str, meta: dict[str, Any]) -> Rules:
         url = f"{origin}/robots.txt"
         if (text := await self._download(url, meta)) is not None:

@@ -206,6 +206,7 @@ def test_a_manual_brings_the_documents_that_it_links_and_embeds(serve, tmp_path)
     [
         (Reply(status=302, headers={"Location": "/login"}), True),
         (Reply(page("Members", "<p>" + "word " * 90 + "</p>"), headers={"Content-Type": "text/html"}), True),
+        (Reply(page("page.pdf()", "<p>Prints the page.</p>"), headers={"Content-Type": "text/html"}), False),
         (Reply(page("Printing", "<p>" + "word " * 110 + "</p>"), headers={"Content-Type": "text/html"}), False),
     ],
 )
