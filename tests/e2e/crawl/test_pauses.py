@@ -25,8 +25,9 @@ def test_requests_are_spaced(serve, tmp_path, settings, options):
 
 
 def test_the_delay_also_parts_robots_txt_from_the_start_page(serve, tmp_path):
-    server, started = serve({}), time.monotonic()
+    server, started = serve({"/docs/": page("Start")}), time.monotonic()
     build(server, tmp_path, delay=1, parallel=4)
+    assert {request.path for request in server.seen[:2]} == {"/docs/", "/robots.txt"}
     assert server.seen[1].time - started > 0.95
 
 
